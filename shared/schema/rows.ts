@@ -12,8 +12,8 @@ export type SessionState =
 interface EnumColumns {
   runs: {
     state: RunState;
-    /** Where the task came from. Timed grants apply only to tasks that a person typed. */
-    origin: 'typed' | 'forward' | 'schedule' | 'agent';
+    /** Where the task came from. Timed grants apply only to `typed`, and an `ask` is read-only. */
+    origin: 'typed' | 'forward' | 'schedule' | 'agent' | 'ask';
     /** Once the run has been told to stop, the state in which it will end. */
     stopping: 'cancelled' | 'parked' | null;
     /** The limit that paused the run: its own time limit, or the daily cost limit. */

@@ -279,6 +279,7 @@ export interface Tables {
     usedAt: number;
     closedAt: number | null;
     sandboxProblem: string | null;
+    isSide: number;
   };
   sessionStates: {
     id: string;

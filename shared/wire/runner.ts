@@ -160,6 +160,8 @@ export const runnerOrders = [
       mode: z.string().optional(),
       /** Puts the agent in the preset's bypass mode, in which it does not ask, until an `agent.end` order. */
       bypass: z.boolean().optional(),
+      /** The gateway refuses all but reads for this run, so it may run beside another and needs no checkpoint. */
+      readOnly: z.boolean().optional(),
       /** Whether the sender has agreed that the agent may act without asking in this session. */
       consented: z.boolean().optional(),
       /** Whether work inside the sandbox is allowed without a card. If so, the runner can skip slow risk checks. */

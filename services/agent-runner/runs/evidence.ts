@@ -42,6 +42,16 @@ type Changes = Omit<RequestOf<'run.evidence'>, 'type' | 'run' | 'failedCommands'
 const NO_CHANGES: Changes = { files: 0, added: 0, removed: 0, checkpoints: 'same' };
 const NO_CHECKPOINT: Changes = { ...NO_CHANGES, checkpoints: 'missing' };
 
+/** The record of a turn that may only read. It takes no checkpoint, which would end that of the turn beside it. */
+export const READ_ONLY_RECORD: TurnRecord = {
+  begun: Promise.resolve({ type: 'done' }),
+  abortBegin() {},
+  recordWrite() {},
+  recordWriteWithoutCheckpoint() {},
+  hasWritten: () => false,
+  end() {},
+};
+
 export class ChangeRecorder {
   /** The turns that have written and not ended. */
   private readonly writingTurns = new Set<UnreportedTurn>();

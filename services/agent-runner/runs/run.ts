@@ -14,7 +14,7 @@ import { sanitizeLine, sanitizeSessionInfo } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 import { sessionAttachmentsOf } from './attachments.ts';
 import { Countdown } from './countdown.ts';
-import type { ChangeRecorder, TurnRecord } from './evidence.ts';
+import { type ChangeRecorder, READ_ONLY_RECORD, type TurnRecord } from './evidence.ts';
 import { MAX_OUTPUT_MB, Output } from './output.ts';
 import { type AskingTurn, decideCall } from './permissions.ts';
 import { Requests } from './requests.ts';
@@ -37,6 +37,7 @@ export interface RunKey {
   workspace: string;
   /** Whether work that stays inside the sandbox needed no card when the run began. */
   sandboxGranted?: boolean;
+  readOnly?: boolean;
 }
 
 const writesUnasked = ({ spec, consented }: Lease) => Boolean(spec.bypass || consented);
@@ -94,6 +95,16 @@ export class Run {
     return this.state === 'ended';
   }
 
+  /** The sandbox to check for planted files. A read-only run plants none, and leaves the check to the run beside it. */
+  private get guardedSandbox() {
+    return this.key.readOnly ? undefined : this.lease?.spec.sandbox;
+  }
+
+  /** Shows in the chat that the run has to wait for another one. */
+  showWait() {
+    this.output.activity(this.texts.waitingForAgent);
+  }
+
   /** Resolves once the agent may be prompted. An agent that may write without asking waits for the checkpoint. */
   async beforePrompt(lease: Lease) {
     if (this.hasEnded || !writesUnasked(lease)) return;
@@ -111,8 +122,8 @@ export class Run {
     const { service, output, calls, requests } = this;
     const { record, writeGate } = this.startRecording(lease);
     const tripwire = this.tripwireFor(lease, sessionState);
-    lease.spec.sandbox?.beginTurn();
     this.lease = lease;
+    this.guardedSandbox?.beginTurn();
     this.secrets = secrets;
     this.sessionState = sessionState;
     this.isAgentInitiated = isAgentInitiated;
@@ -201,6 +212,8 @@ export class Run {
     this.requests.close();
     this.resetSilenceTimer('spoke');
     this.cancelTimer = setTimeout(() => {
+      // A read-only turn can do no harm, and ending its agent would end the task beside it.
+      if (this.key.readOnly) return this.end('cancelled', problem);
       void this.lease?.agent.end();
       this.end('cancelled', problem ?? this.texts.forced);
     }, CANCEL_GRACE_MS);
@@ -221,7 +234,7 @@ export class Run {
 
   /** Ends a turn that the agent has finished. Planted files are set aside first, so that its checkpoint has them so. */
   async finish(outcome: Outcome, problem?: string) {
-    const sandbox = this.lease?.spec.sandbox;
+    const sandbox = this.guardedSandbox;
     if (sandbox && !this.hasEnded) await sandbox.endTurn();
     this.end(outcome, problem);
   }
@@ -237,8 +250,8 @@ export class Run {
     clearTimeout(this.silenceTimer);
     clearTimeout(this.cancelTimer);
     this.secrets?.finishSearchSync();
-    const plantedNotice = lease?.spec.sandbox?.describePlanted();
-    lease?.spec.sandbox?.markPlantedAsReported();
+    const plantedNotice = this.guardedSandbox?.describePlanted();
+    this.guardedSandbox?.markPlantedAsReported();
     const problemText = paragraphs(problem ?? this.problemMessage, plantedNotice && `⚠️ ${plantedNotice}`) || undefined;
     this.endReported = retryWhileDiskFull(() =>
       link.say({
@@ -259,7 +272,9 @@ export class Run {
   /** Starts the checkpoint of the turn's start, unless that has been done. */
   private startRecording(lease: Lease) {
     if (this.recording) return this.recording;
-    const record = this.changes.begin(this.key.run, lease.spec.workspace, { isPromptWaiting: writesUnasked(lease) });
+    const record = this.key.readOnly
+      ? READ_ONLY_RECORD
+      : this.changes.begin(this.key.run, lease.spec.workspace, { isPromptWaiting: writesUnasked(lease) });
     const showWait = () => this.output.activity(this.texts.savingCheckpoint);
     this.recording = { record, writeGate: new WriteGate(this.service, record, this.requests, showWait) };
     return this.recording;

@@ -5,6 +5,7 @@ import type { Link } from '../../../shared/wire/link.ts';
 import type { OrderOf } from '../../../shared/wire/messages.ts';
 import type { Session } from '../agents/agent.ts';
 import type { AgentPool, Lease } from '../agents/pool/pool.ts';
+import { hasOneSessionPerProcess } from '../agents/spec.ts';
 import { agentTexts } from '../agents/texts.ts';
 import { keepAwake } from '../process/awake.ts';
 import type { Secrets } from '../secrets/secrets.ts';
@@ -44,11 +45,10 @@ export class Runs {
 
   start(order: StartOrder) {
     if (this.openRuns.has(order.run)) return;
-    // The new run must wait until the workspace's other runs have ended. The gateway may not know of them yet, because
-    // an agent can start a run by itself.
-    const earlierRunsEnded = this.runsIn(order.workspace).map((run) => run.ended);
+    // The gateway may not know of all the workspace's runs yet, because an agent can start a run by itself.
+    const earlierRuns = this.runsIn(order.workspace);
     const run = this.createRun(order);
-    this.execute(run, order, earlierRunsEnded).catch((error) => run.fail(error));
+    this.execute(run, order, earlierRuns).catch((error) => run.fail(error));
   }
 
   /**
@@ -78,10 +78,12 @@ export class Runs {
     return run;
   }
 
-  private async execute(run: Run, order: StartOrder, earlierRunsEnded: Promise<void>[]) {
-    await Promise.all(earlierRunsEnded);
+  private async execute(run: Run, order: StartOrder, earlierRuns: Run[]) {
+    const sharedSpec = earlierRuns.length ? this.specToShare(order, earlierRuns) : undefined;
+    if (!sharedSpec && earlierRuns.length) run.showWait();
+    await Promise.all(sharedSpec ? [] : earlierRuns.map(({ ended }) => ended));
     if (run.hasEnded) return;
-    const lease = await this.leaseAgent(run, order);
+    const lease = await this.leaseAgent(run, order, sharedSpec);
     if (!lease) return;
     const { session } = lease;
     await session.configure(order);
@@ -100,9 +102,24 @@ export class Runs {
     else await run.finish(cancelled ? 'cancelled' : 'done');
   }
 
+  /**
+   * Returns the spec of the workspace's busy agent if the new run may use it beside the earlier runs. At most one of
+   * the runs may write, and the agent must ask before it acts.
+   */
+  private specToShare(order: StartOrder, earlierRuns: Run[]) {
+    const spec = this.pool.specIfBusy(order.workspace);
+    const canOverlap = earlierRuns.every(
+      ({ key }) => (order.readOnly || key.readOnly) && key.session !== order.session,
+    );
+    if (!canOverlap || spec?.route !== 'acp' || spec.bypass || spec.consentReason || hasOneSessionPerProcess(spec))
+      return undefined;
+    // A run that writes needs exactly the sandbox and the settings that it asked for. One that only reads takes any.
+    const isSuitable = order.readOnly ? spec.preset.id === order.agent : this.pool.specFor(order) === spec;
+    return isSuitable ? spec : undefined;
+  }
+
   /** Gets the run's agent. If that agent is slow to start, the wait is used to prepare the turn's checkpoint. */
-  private leaseAgent(run: Run, order: StartOrder) {
-    const spec = this.pool.specFor(order);
+  private leaseAgent(run: Run, order: StartOrder, spec = this.pool.specFor(order)) {
     const warmUpTimer = setTimeout(this.changes.warm, SLOW_START_MS, spec.workspace);
     return this.admission.admit(run, order, spec).finally(() => clearTimeout(warmUpTimer));
   }

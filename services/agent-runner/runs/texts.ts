@@ -14,6 +14,7 @@ export const runTexts = catalogue(
     forced: 'The agent did not stop when asked, so its process was ended.',
     noRoom: 'The disk is full. A request is waiting for free space.',
     notShown: 'A request from the agent could not be shown to you, so it was refused.',
+    waitingForAgent: 'Waiting, because this agent cannot do two things at once',
     savingCheckpoint: 'Saving a checkpoint, so that this turn can be undone',
     writeWithoutCheckpoint: 'Change files without a checkpoint',
     noCheckpoint: (why: string) =>
@@ -32,6 +33,7 @@ export const runTexts = catalogue(
     forced: 'Agen tidak berhenti saat diminta, jadi prosesnya diakhiri.',
     noRoom: 'Disk penuh. Sebuah permintaan menunggu sampai ada ruang kosong.',
     notShown: 'Sebuah permintaan dari agen tidak bisa ditampilkan kepada Anda, jadi ditolak.',
+    waitingForAgent: 'Menunggu, karena agen ini tidak bisa mengerjakan dua hal sekaligus',
     savingCheckpoint: 'Menyimpan checkpoint, supaya giliran ini bisa diurungkan',
     writeWithoutCheckpoint: 'Ubah berkas tanpa checkpoint',
     noCheckpoint: (why) =>

@@ -26,6 +26,8 @@ export interface Command {
   startsWork?: boolean;
   /** True if the command may open a session. A thread that the chat app created for the command is then not deleted. */
   opensSession?: boolean;
+  /** True if the command can be a file's caption. The file then goes with the task that the command starts. */
+  takesFiles?: boolean;
   run: CommandHandler;
 }
 

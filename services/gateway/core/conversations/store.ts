@@ -71,18 +71,18 @@ export function insertSession(
  */
 export const latestSessionIn = (gw: Gateway, { channel, chat, thread }: Place, workspace?: string) =>
   sqlOf(gw).from('sessions').get`WHERE channel = ${channel} AND chat = ${chat.id} AND thread IS ${thread}
-    AND workspace = coalesce(${workspace}, workspace) ORDER BY usedAt DESC LIMIT 1`;
+    AND workspace = coalesce(${workspace}, workspace) AND NOT isSide ORDER BY usedAt DESC LIMIT 1`;
 
 /** The chat's open sessions, latest first. */
 export const openSessionsIn = (gw: Gateway, { channel, chat }: Place, limit: number) =>
   sqlOf(gw).from('sessions').all`WHERE channel = ${channel} AND chat = ${chat.id} AND closedAt IS NULL
-    ORDER BY usedAt DESC LIMIT ${limit}`;
+    AND NOT isSide ORDER BY usedAt DESC LIMIT ${limit}`;
 
 export const lastUsedSession = (gw: Gateway) => sqlOf(gw).from('sessions').get`ORDER BY usedAt DESC LIMIT 1`;
 
 export const lastOpenSessionOf = (gw: Gateway, workspace: string) =>
   sqlOf(gw).from('sessions').get`INDEXED BY sessions_used WHERE workspace = ${workspace} AND closedAt IS NULL
-    ORDER BY usedAt DESC LIMIT 1`;
+    AND NOT isSide ORDER BY usedAt DESC LIMIT 1`;
 
 /** The latest session in which this agent has reported its commands, models and modes. */
 export const latestSessionWithAgentInfo = (gw: Gateway, workspace: string, agent: string) =>

@@ -12,6 +12,9 @@ import { findRun, openRunsIn, openRunsOfChat } from './store.ts';
 
 export const isRunning = (run: Run) => run.state === 'running';
 
+/** Whether the run is an /ask. It may only read, so it runs beside the workspace's task. */
+export const isAsk = (run: Pick<Run, 'origin'>) => run.origin === 'ask';
+
 /** Finds the run, but only if it is running and has not been told to stop. */
 export function findLiveRun(gw: Gateway, id: string | null | undefined) {
   const run = findRun(gw, id);

@@ -1,4 +1,5 @@
-// Manages each workspace's queue of runs. A workspace runs one task at a time, and the others wait in order.
+// Manages each workspace's queue of runs. A workspace runs one task at a time, and the others wait in order. Each /ask
+// waits in a second queue of the same kind.
 
 import { newId } from '../../../../shared/base/ids.ts';
 import { actorOf } from '../../../../shared/schema/actor.ts';
@@ -11,11 +12,11 @@ import { agentOf, agentSessionFor, sessionInfoOf } from '../conversations/agent.
 import { notify, orderOutOfSequence } from '../conversations/messages.ts';
 import { placeOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
-import { findSession, sessionById, touchSession } from '../conversations/store.ts';
+import { findSession, sessionById, touchSession, updateSession } from '../conversations/store.ts';
 import { showState } from '../conversations/threads.ts';
 import { hasTripped } from '../workspaces/store.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
-import { isRunning, promptOf, subjectOf } from './lookup.ts';
+import { isAsk, isRunning, promptOf, subjectOf } from './lookup.ts';
 import { isRunnerAcceptingRuns } from './runner.ts';
 import type { Run, Task } from './store.ts';
 import {
@@ -24,6 +25,7 @@ import {
   insertRun,
   lastStartedRunOf,
   openRunsIn,
+  saveTask,
   setRunState,
   shownStateOf,
   taskOf,
@@ -77,9 +79,11 @@ function announceRunAdded(gw: Gateway, id: string) {
 }
 
 /** Tells the chat what a new run waits for: its turn in the queue, or the runner. */
-function explainQueueing(gw: Gateway, session: Session, id: string) {
+function explainQueueing(gw: Gateway, session: Session, id: string, origin: Run['origin']) {
   const texts = runTexts[gw.language];
-  const runsNotOnHold = openRunsIn(gw, session.workspace).filter((run) => !run.held);
+  const runsNotOnHold = openRunsIn(gw, session.workspace).filter(
+    (run) => !run.held && (isAsk(run) === isAsk({ origin }) || run.session === session.id),
+  );
   const queuePosition = runsNotOnHold.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
   if (runsNotOnHold.length > 1) notify(gw, placeOf(session), texts.queued(queuePosition, session.workspace));
   else if (!isRunnerAcceptingRuns(gw)) notify(gw, placeOf(session), texts.runnerAway);
@@ -100,22 +104,29 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   touchSession(gw, session.id);
   if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
-  if (startNext(gw, workspace) === id) return;
+  if (startNext(gw, workspace).includes(id)) return;
   // If the cost limit has paused all work, the budget feature explains the wait instead.
-  if (shownStateOf(gw, id) !== 'parked') explainQueueing(gw, session, id);
+  if (shownStateOf(gw, id) !== 'parked') explainQueueing(gw, session, id, fields.origin);
   announceRunAdded(gw, id);
 }
 
 function startRun(gw: Gateway, run: Run) {
   const { workspace } = run;
+  const { mode: taskMode, ...task } = taskOf(gw, run);
+  if (taskMode) {
+    // Move the mode to the session. A retry then goes on in whichever mode the agent had reached.
+    updateSession(gw, run.session, { mode: taskMode });
+    saveTask(gw, run.id, task);
+  }
   const session = sessionById(gw, run.session);
   const agent = agentOf(gw, session);
-  const task = taskOf(gw, run);
   const extrasOfModules = gw.modules.map((module) => module.onRunStarting?.(gw, run, agent) ?? {});
   const startExtras: StartExtras = Object.assign({}, ...extrasOfModules);
+  // A bypass is a mode too, so it would override the one that the task asks for.
+  const bypass = taskMode ? undefined : startExtras.bypass;
 
   setRunState(gw, run.id, 'running', { agent, mode: session.mode, startedAt: Date.now(), pauseReason: null });
-  audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass: startExtras.bypass });
+  audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass });
   orderRunner(gw, {
     type: 'start',
     run: run.id,
@@ -127,7 +138,8 @@ function startRun(gw: Gateway, run: Run) {
     files: task.files,
     model: session.model ?? undefined,
     mode: session.mode ?? undefined,
-    bypass: Boolean(startExtras.bypass),
+    bypass: Boolean(bypass),
+    readOnly: isAsk(run) || undefined,
     consented: startExtras.consented,
     sandbox: startExtras.sandbox,
     sandboxGranted: startExtras.sandboxGranted,
@@ -136,16 +148,28 @@ function startRun(gw: Gateway, run: Run) {
   showState(gw, session.id);
 }
 
-/** Starts the workspace's next run if it can. Returns the id of the run that started or is about to start. */
-export function startNext(gw: Gateway, workspace: string) {
-  const [run] = openRunsIn(gw, workspace);
-  if (run?.state !== 'queued' || run.held || !isRunnerAcceptingRuns(gw)) return undefined;
+/** Starts the run if every gate lets it. Returns whether it has started or is about to. */
+function startIfAllowed(gw: Gateway, run: Run) {
   for (const module of gw.modules) {
     const gateVerdict = module.startGate?.(gw, run) ?? 'go';
-    if (gateVerdict !== 'go') return gateVerdict === 'wait-briefly' ? run.id : undefined;
+    if (gateVerdict !== 'go') return gateVerdict === 'wait-briefly';
   }
   startRun(gw, run);
-  return run.id;
+  return true;
+}
+
+/** Starts the workspace's next task and next /ask if they can. Returns the ids of those that start or are about to. */
+export function startNext(gw: Gateway, workspace: string) {
+  const openRuns = openRunsIn(gw, workspace);
+  if (!openRuns.length || !isRunnerAcceptingRuns(gw)) return [];
+  const busySessions = new Set(openRuns.filter(isRunning).map(({ session }) => session));
+  const startingIds: string[] = [];
+  for (const run of [openRuns.find(isAsk), openRuns.find((openRun) => !isAsk(openRun))]) {
+    if (run?.state !== 'queued' || run.held || busySessions.has(run.session) || !startIfAllowed(gw, run)) continue;
+    busySessions.add(run.session);
+    startingIds.push(run.id);
+  }
+  return startingIds;
 }
 
 /**

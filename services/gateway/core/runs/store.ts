@@ -18,6 +18,8 @@ export const Task = z.object({
   prompt: z.string(),
   /** Text that goes before the prompt of a retried task, to tell the agent why it gets the task again. */
   preface: z.string().optional(),
+  /** The agent's mode to which the session switches when this task starts. */
+  mode: z.string().optional(),
   /** The attachments that are still to be downloaded. */
   attachments: z.array(Attachment).optional(),
   /** The voice notes that are downloaded, and still to be transcribed. */

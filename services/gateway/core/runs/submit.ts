@@ -10,7 +10,9 @@ import { attachmentsOf, authorOf, hasForward, hasMoreThanText, promptFrom } from
 import { notify } from '../conversations/messages.ts';
 import { openSession, sessionToContinue, workspaceAt } from '../conversations/routing.ts';
 import { openSessionsOf, titleFrom, titleIfUntitled } from '../conversations/sessions.ts';
+import type { Session } from '../conversations/store.ts';
 import { discardUnusedThread } from '../conversations/threads.ts';
+import type { NewRun } from './queue.ts';
 import { enqueue, isQueueFull } from './queue.ts';
 import { warmUp } from './runner.ts';
 import { newestRunOf, releaseFollowUps } from './store.ts';
@@ -43,10 +45,20 @@ function sessionForTask(gw: Gateway, message: Incoming, workspace: string, title
   return session;
 }
 
+/** Lets a command change how a message's task is queued, once its session is known. */
+type Enqueue = (gw: Gateway, session: Session, run: NewRun) => undefined;
+
+/** Queues a task as a new message does: the session's held follow-ups go on, ahead of it. */
+export const enqueueMessage: Enqueue = (gw, session, run) => {
+  releaseFollowUps(gw, session.id);
+  return enqueue(gw, session, run);
+};
+
 export function submitTask(
   gw: Gateway,
   message: Incoming,
   { named: namedWorkspace, unknown: unknownName, rest: taskText } = parseAddressedMessage(gw, message),
+  enqueueRun = enqueueMessage,
 ): undefined {
   if (unknownName) return askAboutName(gw, message, unknownName);
   const workspace = namedWorkspace ?? workspaceAt(gw, message);
@@ -66,8 +78,7 @@ export function submitTask(
   const fileName = attachments.find((attachment) => !attachment.voice)?.name;
   const title = titleFrom(gw, taskText || message.forwards?.[0]?.text || fileName || '');
   const session = sessionForTask(gw, message, workspace, title);
-  releaseFollowUps(gw, session.id);
-  enqueue(gw, session, {
+  enqueueRun(gw, session, {
     task: { prompt: promptFrom(message, taskText), attachments },
     sender: message.sender.id,
     origin: hasForward(message) ? 'forward' : 'typed',

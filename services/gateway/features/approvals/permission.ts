@@ -14,7 +14,7 @@ import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { showState } from '../../core/conversations/threads.ts';
 import { isOperator } from '../../core/people/access.ts';
-import { findLiveRun, subjectOf } from '../../core/runs/lookup.ts';
+import { findLiveRun, isAsk, subjectOf } from '../../core/runs/lookup.ts';
 import { steer } from '../../core/runs/steer.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { addAutoAllowed } from '../../core/runs/store.ts';
@@ -186,7 +186,11 @@ export function decideWithoutCard(gw: Gateway, run: Run, id: string, request: Pe
   if (verdict.action === 'allow') allowWithoutCard(gw, run, openRequest, request, verdict.grants);
   if (verdict.action === 'refuse') {
     sendDecisionToAgent(gw, run, openRequest, 'reject', { by: 'read-only', form: request.form, risk: request.risk });
-    notify(gw, placeFor(gw, run), approvalTexts[gw.language].readOnly(openRequest.name));
+    notify(
+      gw,
+      placeFor(gw, run),
+      approvalTexts[gw.language][isAsk(run) ? 'askOnlyReads' : 'readOnly'](openRequest.name),
+    );
   }
   return verdict.action !== 'ask';
 }

@@ -45,6 +45,7 @@ export const approvalTexts = catalogue(
     reminder: (remainingMs: number) =>
       `⏳ The agent is still waiting for you. In ${duration(remainingMs, 'en')} the task will be paused.`,
     readOnly: (name: string) => md`🚫 Refused, because this chat or sender is read-only: ${code(name)}`,
+    askOnlyReads: (name: string) => md`🚫 Refused, because this answer may only read: ${code(name)}`,
     doneButton: 'Done',
     skipButton: 'Skip',
     howToReply: (options: boolean, isMultiSelect: boolean): string => {
@@ -62,7 +63,7 @@ export const approvalTexts = catalogue(
     unanswered: '⏸ No answer came, so nothing was run. Resume asks again.',
     markedFixed: 'It is expected to ask again, and is stopped if it does not.',
     noConsentInReadOnly: (agent: string) =>
-      md`🚫 ${agent} can act without approval, so it does not run in a read-only chat.`,
+      md`🚫 ${agent} can act without approval, so it cannot take a read-only task.`,
   },
   {
     headings: {
@@ -104,6 +105,7 @@ export const approvalTexts = catalogue(
       '⏸ Kartu ini kedaluwarsa, jadi tugas dijeda dan workspace bebas. Anda bisa melanjutkannya dalam 24 jam; agen akan bertanya lagi.',
     reminder: (remainingMs) => `⏳ Agen masih menunggu Anda. Dalam ${duration(remainingMs, 'id')} tugas akan dijeda.`,
     readOnly: (name) => md`🚫 Ditolak, karena chat atau pengirim ini hanya-baca: ${code(name)}`,
+    askOnlyReads: (name) => md`🚫 Ditolak, karena jawaban ini hanya boleh membaca: ${code(name)}`,
     doneButton: 'Selesai',
     skipButton: 'Lewati',
     howToReply: (options, isMultiSelect) => {
@@ -120,6 +122,6 @@ export const approvalTexts = catalogue(
     unanswered: '⏸ Tidak ada jawaban, jadi tidak ada yang dijalankan. Lanjutkan untuk ditanya lagi.',
     markedFixed: 'Ia diharapkan meminta izin lagi, dan akan dihentikan jika tidak.',
     noConsentInReadOnly: (agent) =>
-      md`🚫 ${agent} bisa bertindak tanpa persetujuan, jadi tidak dijalankan di chat hanya-baca.`,
+      md`🚫 ${agent} bisa bertindak tanpa persetujuan, jadi tidak bisa menerima tugas hanya-baca.`,
   },
 );

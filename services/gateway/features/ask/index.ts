@@ -1,3 +1,11 @@
-import type { Module } from '../../kernel/context.ts';
+// The commands whose tasks change nothing by themselves: /ask gets a read-only answer, and /plan gets a plan.
 
-export const ask: Module = {};
+import type { Module } from '../../kernel/context.ts';
+import { askCommand, briefAgentOnAsk, releaseSideSession } from './ask.ts';
+import { planCommand } from './plan.ts';
+
+export const ask: Module = {
+  commands: [planCommand, askCommand],
+  onRunStarting: briefAgentOnAsk,
+  onRunEnded: releaseSideSession,
+};

@@ -35,6 +35,7 @@ export const forkCommand: Command = {
   },
   startsWork: true,
   opensSession: true,
+  takesFiles: true,
   run(gw, message, argument) {
     const texts = forkTexts[gw.language];
     const sender = message.sender.id;

@@ -62,12 +62,13 @@ export const menuEntries = (gw: Gateway): MenuEntry[] =>
   }));
 
 /**
- * Returns the Caraka command that the message invokes, if any. An unknown `/word`, a forwarded message and a file's
- * caption are never commands: they go to the agent as tasks.
+ * Returns the Caraka command that the message invokes, if any. An unknown `/word` and a forwarded message are never
+ * commands, and neither is a file's caption unless the command takes files: they go to the agent as tasks.
  */
 export function findCommandInMessage(gw: Gateway, { text, forwardedFrom, attachments }: Incoming) {
   const commandName = COMMAND_WORD.exec(text)?.[1];
-  return commandName && forwardedFrom === undefined && !attachments?.length ? findCommand(gw, commandName) : undefined;
+  const command = commandName && forwardedFrom === undefined ? findCommand(gw, commandName) : undefined;
+  return attachments?.length && !command?.takesFiles ? undefined : command;
 }
 
 function runCommandForReply(gw: Gateway, command: Command, message: Incoming) {
@@ -77,7 +78,7 @@ function runCommandForReply(gw: Gateway, command: Command, message: Incoming) {
     audit(gw, 'command.refused', { actor: authorOf(message) }, { command: command.name });
     return texts.operatorOnly(command.name);
   }
-  if (command.argument?.startsWith('<') && !argument) return helpLine(gw, command);
+  if (command.argument?.startsWith('<') && !argument && !message.attachments?.length) return helpLine(gw, command);
   if (command.argument || !argument) return command.run(gw, message, argument);
   if (command.neverWaits)
     return paragraphs(command.run(gw, message, ''), conversationTexts[gw.language].wordsUnused(command.name));

@@ -5,6 +5,7 @@ import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { isLasting } from '../../../../../shared/schema/grants.ts';
 import type { Order } from '../../../../../shared/wire/messages.ts';
 import type { SandboxWish } from '../../../../../shared/wire/sandbox.ts';
+import { isAsk } from '../../../core/runs/lookup.ts';
 import type { Run } from '../../../core/runs/store.ts';
 import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../../kernel/context.ts';
@@ -27,6 +28,9 @@ function sandboxWishFor(gw: Gateway, slug: string, grants: Grant[]): SandboxWish
 
 export function prepareGrantsForRun(gw: Gateway, run: Run, agent: string) {
   const policyContext = policyContextOf(gw, run);
+  // An /ask can use no grant, so it has no reason to restart the agent, which may be in the middle of a task.
+  if (isAsk(run))
+    return { sandbox: sandboxWishFor(gw, policyContext.workspace, grantsIn(gw, policyContext.workspace)) };
   const grants = usableGrants(policyContext);
   const bypass = grants.find(({ scope }) => scope === 'bypass');
   const consent = grants.find(({ scope, value }) => scope === 'consent' && value === agent);

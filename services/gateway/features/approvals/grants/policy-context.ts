@@ -3,6 +3,7 @@
 import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
 import { placeFor } from '../../../core/conversations/sessions.ts';
 import { isOperator, isReadOnly } from '../../../core/people/access.ts';
+import { isAsk } from '../../../core/runs/lookup.ts';
 import type { Run } from '../../../core/runs/store.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import type { PolicyContext } from './policy.ts';
@@ -29,4 +30,4 @@ export function policyContextOf(gw: Gateway, run: Run): PolicyContext {
   };
 }
 
-export const isRunReadOnly = (gw: Gateway, run: Run) => isReadOnly(gw, placeFor(gw, run), run.sender);
+export const isRunReadOnly = (gw: Gateway, run: Run) => isAsk(run) || isReadOnly(gw, placeFor(gw, run), run.sender);
