@@ -89,7 +89,7 @@ it('asks each sender and each session, and never runs for a read-only one', asyn
   await first.sees('Turn 1.');
 
   reader.say(`write x @${bridge.tg.bot.username}`);
-  await reader.sees('does not run in a read-only chat');
+  await reader.sees('cannot take a read-only task');
   second.say(`me too @${bridge.tg.bot.username}`);
   second.tap(await second.card(CARD), 'Run');
   await second.sees('Turn 2.');
