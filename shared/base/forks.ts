@@ -14,6 +14,8 @@ export const isFork = (key: string) => key !== mainWorkspaceOf(key);
 
 export const branchOf = (key: string) => `caraka/${key}`;
 
+export const MAX_COMMIT_MESSAGE_CHARS = 2000;
+
 /** How long the files and commits of an ended fork can be recovered. */
 export const FORK_RECOVERY_DAYS = 7;
 

@@ -124,6 +124,7 @@ export const AUDIT_EVENTS = {
   'fork.failed': forkFields,
   'fork.refused': { fork: optionalTextField, digest: optionalTextField, why: textField },
   'fork.merged': { ...forkFields, commit: textField },
+  'fork.branched': { ...forkFields, commit: textField, branch: textField },
   'fork.discarded': forkFields,
   'fork.removed': forkFields,
 

@@ -81,6 +81,7 @@ export interface Tables {
     session: string;
     principal: string;
     state: string;
+    task: string | null;
   };
   grants: {
     id: string;

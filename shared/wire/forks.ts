@@ -10,6 +10,8 @@ const ForkReview = tagged('review', {
   digest: z.string(),
   into: z.string(),
   empty: z.boolean(),
+  /** The messages of the agent's commits, as one. Absent if it has made none. */
+  message: z.string().optional(),
 });
 
 export const forkOrders = [
@@ -28,9 +30,15 @@ export const forkOrders = [
   order('fork.settle', {
     to: 'runner',
     about:
-      'Merges the fork if `merge` has a commit message, or else confirms its discard with `done`. If the fork has changed since `digest`, it only gives a new `review`.',
-    params: { workspace: Id, digest: z.string(), merge: z.string().optional() },
-    results: [ForkReview, tagged('merged', { commit: z.string(), into: z.string() }), Done],
+      'Merges the fork if `merge` has a commit message, or keeps it as a branch if `branch` has one, or else confirms its discard with `done`. If the fork has changed since `digest`, it only gives a new `review`. `blocked` is a failure that the agent could resolve, with the `task` that asks it to.',
+    params: { workspace: Id, digest: z.string(), merge: z.string().optional(), branch: z.string().optional() },
+    results: [
+      ForkReview,
+      tagged('merged', { commit: z.string(), into: z.string() }),
+      tagged('branched', { commit: z.string(), branch: z.string() }),
+      tagged('blocked', { text: z.string(), task: z.string() }),
+      Done,
+    ],
   }),
   order('fork.remove', {
     to: 'runner',

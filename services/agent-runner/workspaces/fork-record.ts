@@ -15,6 +15,8 @@ export interface Fork extends Worktree {
    * The commit being merged, recorded when a merge starts. After a crash, it is used to check if the merge finished.
    */
   merging?: string;
+  /** The branch that is being made of the fork. After a crash, it keeps a second one from being made. */
+  branching?: { branch: string; commit: string };
 }
 
 export const worktreePathOf = (home: Home, key: string) => join(realpathSync(home.forks), key);

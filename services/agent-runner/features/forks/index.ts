@@ -11,8 +11,10 @@ import type { Feature, Runner } from '../../feature.ts';
 import { GitError } from '../../git/git.ts';
 import { findFork } from '../../workspaces/find.ts';
 import { readFork } from '../../workspaces/fork-record.ts';
+import { branchFork, findEarlierBranch } from './branch.ts';
 import { clearEndedForksHourly, removeFork } from './ended.ts';
 import { findEarlierMerge, mergeFork } from './merge.ts';
+import { ResolvableProblem } from './obstacles.ts';
 import { buildReview, diffFork, inspectFork } from './review.ts';
 import { cleanUpAfterMerge } from './rollback.ts';
 import { forkTexts } from './texts.ts';
@@ -24,11 +26,11 @@ type ForkJob = Of<Order, `fork.${string}` | 'diff'>;
 const DISK_FULL_MESSAGE = /No space left|quota exceeded|out of diskspace|unable to write|couldn't write/i;
 
 /**
- * Carries out the decision on a fork's review card, and merges the fork if that was chosen. If the fork has changed
- * since the review, returns a new review instead.
+ * Carries out the decision on a fork's review card, and merges the fork or makes its branch if that was chosen. If the
+ * fork has changed since the review, returns a new review instead.
  */
 async function settleFork(
-  { workspace, digest, merge }: Of<Order, 'fork.settle'>,
+  { workspace, digest, merge, branch }: Of<Order, 'fork.settle'>,
   runner: Runner,
 ): Promise<ResultOf<'fork.settle'>> {
   const { service, runs, pool, changes } = runner;
@@ -39,25 +41,30 @@ async function settleFork(
   const fork = findFork(service, workspace);
   // First roll back any merge that an earlier runner left unfinished when it was killed.
   await cleanUpAfterMerge(service, fork);
-  const inspection = await inspectFork(service, fork, { keep: Boolean(merge) });
-  let commit = await findEarlierMerge(fork, inspection);
-  if (!commit && inspection.digest !== digest) return buildReview(service, inspection);
-  if (merge)
-    commit ??= await mergeFork(
-      service,
-      fork,
-      inspection,
-      merge,
-      () => runs.runsIn(mainWorkspaceOf(workspace)).length > 0,
-    );
-  return commit ? { type: 'merged', commit, into: inspection.into } : { type: 'done' };
+  const inspection = await inspectFork(service, fork, { keep: Boolean(merge ?? branch) });
+  const { into } = inspection;
+  const [earlierMerge, earlierBranch] = await Promise.all([
+    findEarlierMerge(fork, inspection),
+    findEarlierBranch(fork, inspection),
+  ]);
+  if (earlierMerge) return { type: 'merged', commit: earlierMerge, into };
+  if (earlierBranch) return { type: 'branched', ...earlierBranch };
+  if (inspection.digest !== digest) return buildReview(service, inspection);
+  const isMainBusy = () => runs.runsIn(mainWorkspaceOf(workspace)).length > 0;
+  try {
+    if (merge) return { type: 'merged', commit: await mergeFork(service, fork, inspection, merge, isMainBusy), into };
+    return branch ? { type: 'branched', ...(await branchFork(service, fork, inspection, branch)) } : { type: 'done' };
+  } catch (error) {
+    if (!(error instanceof ResolvableProblem)) throw error;
+    return { type: 'blocked', text: error.message, task: error.task };
+  }
 }
 
 /** Gives a git failure or a full disk a message for the chat. Any other error is returned unchanged. */
-function toProblem({ config, scrubber }: Service, job: ForkJob, error: unknown) {
+function toProblem({ config, scrubber }: Service, error: unknown) {
   const texts = forkTexts[config.language];
   if (isDiskFull(error) || (error instanceof GitError && DISK_FULL_MESSAGE.test(error.message)))
-    return new Problem(job.type === 'fork.settle' && job.merge ? texts.notMerged(texts.diskFull) : texts.diskFull);
+    return new Problem(texts.diskFull);
   if (!(error instanceof GitError)) return error;
   return new Problem(texts.gitFailed(shorten(scrubber.scrub(error.message || error.reason), 400)));
 }
@@ -69,7 +76,7 @@ export const forks: Feature = (runner) => {
   /** Queues a job. All forks of a workspace share one queue, so that two merges never overlap. */
   function enqueue<Result>(job: ForkJob, work: () => Promise<Result>) {
     return gitJobs(mainWorkspaceOf(job.workspace), work).catch((error) => {
-      throw toProblem(service, job, error);
+      throw toProblem(service, error);
     });
   }
 

@@ -5,20 +5,12 @@ import type { Service } from '../../../../shared/runtime/service.ts';
 import { resolveInside } from '../../assess/paths.ts';
 import { Problem } from '../../base/problem.ts';
 import { type Git, GitError, outputText } from '../../git/git.ts';
-import { decodePath, joinRecords, splitRecords } from '../../git/snapshot.ts';
+import { decodePath, splitRecords } from '../../git/snapshot.ts';
 import { type Fork, writeFork } from '../../workspaces/fork-record.ts';
-import { unmergeableRepositories } from './leftovers.ts';
+import { createRefuser, refuseLossyCommit } from './obstacles.ts';
 import type { Inspection } from './review.ts';
 import { cleanUpAfterMerge, prepareRollback } from './rollback.ts';
 import { forkTexts } from './texts.ts';
-
-type MergeObstacle = keyof typeof forkTexts.en.obstacles;
-
-/** Returns the paths that have a git filter, such as LFS. Caraka never runs filters, so it cannot merge these files. */
-async function pathsWithFilter(git: Git, paths: string[]) {
-  const fields = splitRecords(await git(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(paths) }));
-  return paths.filter((_, index) => !/^(unspecified|unset)$/.test(fields[index * 3 + 2] ?? ''));
-}
 
 async function uncommittedPaths(git: Git) {
   const pathListings = [
@@ -49,16 +41,12 @@ export async function mergeFork(
   message: string,
   isBusy: () => boolean,
 ) {
-  const { home, config, scrubber } = service;
+  const { home, config } = service;
   const texts = forkTexts[config.language];
-  const { main, worktree, head, into: targetBranch, base, tree } = inspection;
+  const { main, head, into: targetBranch, base, tree } = inspection;
   const { git } = main;
 
-  function refuseIfAnyPaths(obstacle: MergeObstacle, paths: string[]) {
-    const fileNames = [...new Set(paths)].map((path) => scrubber.scrub(decodePath(path)));
-    if (fileNames.length)
-      throw new Problem(texts.notMerged(texts.obstacles[obstacle](targetBranch, fork.top), fileNames));
-  }
+  const refuseIfAnyPaths = createRefuser(service, inspection);
 
   const createCommit = async (treeId: string, parent: string) =>
     outputText(await git(['commit-tree', treeId, '-p', parent], { input: Buffer.from(message) }));
@@ -71,25 +59,20 @@ export async function mergeFork(
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       refuseIfAnyPaths('conflict', splitRecords(error.output).slice(1));
-      throw /^usage:|--write-tree/.test(error.message) ? new Problem(texts.notMerged(texts.oldGit)) : error;
+      throw /^usage:|--write-tree/.test(error.message) ? new Problem(texts.oldGit) : error;
     }
   }
 
-  if (!targetBranch) throw new Problem(texts.notMerged(texts.detached));
+  if (!targetBranch) throw new Problem(texts.detached);
   const paths = inspection.changes.flatMap((change) => change.paths);
   const isInCarakaHome = (path: string) => resolveInside(home.root, join(fork.main, decodePath(path)));
-  refuseIfAnyPaths('nested', await unmergeableRepositories(worktree, inspection));
-  refuseIfAnyPaths('unread', inspection.skipped);
+  await refuseLossyCommit(service, inspection, paths);
   refuseIfAnyPaths('home', resolveInside(home.root, fork.main) ? [] : paths.filter(isInCarakaHome));
-  refuseIfAnyPaths(
-    'filtered',
-    (await Promise.all([pathsWithFilter(git, paths), pathsWithFilter(worktree.git, paths)])).flat(),
-  );
   refuseIfAnyPaths('dirty', await uncommittedPaths(git));
 
   const reviewedCommit = await createCommit(tree, base);
   const mergeCommit = head === base ? reviewedCommit : await createCommit(`${await mergeTrees(reviewedCommit)}`, head);
-  if (isBusy()) throw new Problem(texts.notMerged(texts.mainBusy));
+  if (isBusy()) throw new Problem(texts.mainBusy);
   writeFork(home, { ...fork, merging: mergeCommit });
   await prepareRollback(home, fork, git, head, mergeCommit);
   // Force a plain fast-forward whatever the repository's config says, and never overwrite an ignored file. Git already

@@ -1,5 +1,5 @@
 // Shows what merging a fork would change: its current files, compared with its merge base with the main checkout.
-import { branchOf } from '../../../../shared/base/forks.ts';
+import { branchOf, MAX_COMMIT_MESSAGE_CHARS } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
@@ -7,7 +7,7 @@ import { toLongText, writeToSpool } from '../../../../shared/wire/spool.ts';
 import { Problem } from '../../base/problem.ts';
 import { makeVisible } from '../../base/visible.ts';
 import { findBase, readChanges } from '../../git/changes.ts';
-import { openRepository, openWorktree, outputText } from '../../git/git.ts';
+import { findCommit, openRepository, openWorktree, outputText } from '../../git/git.ts';
 import { decodePath } from '../../git/snapshot.ts';
 import { describeChanges, diffResult, displayName, hasChanges } from '../../outbound/diff.ts';
 import { diffTexts } from '../../outbound/texts.ts';
@@ -39,8 +39,17 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep:
     head,
     into: targetBranch,
     base,
+    forkHead: (await findCommit(main.git, headRefOf(fork))) ?? base,
     digest: `${changeSet.tree} ${base} ${targetBranch}`,
   };
+}
+
+/** Joins the messages of the agent's commits, oldest first. It leaves out whole paragraphs if they are too long. */
+async function readAgentMessage({ scrubber }: Service, { main, base, forkHead }: Inspection) {
+  const log = await main.git(['log', '--reverse', '--no-merges', '--format=%B', `${base}..${forkHead}`, '--']);
+  const message = makeVisible(scrubber.scrub(log.toString().trim()));
+  if (message.length <= MAX_COMMIT_MESSAGE_CHARS) return message || undefined;
+  return message.slice(0, Math.max(0, message.lastIndexOf('\n\n', MAX_COMMIT_MESSAGE_CHARS))) || undefined;
 }
 
 /**
@@ -49,7 +58,8 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep:
  */
 export async function buildReview(service: Service, inspection: Inspection): Promise<ResultOf<'fork.review'>> {
   const texts = forkTexts[service.config.language];
-  const [unmergeablePaths, ignoredPaths] = await Promise.all([
+  const [message, unmergeablePaths, ignoredPaths] = await Promise.all([
+    readAgentMessage(service, inspection),
     unmergeableRepositories(inspection.worktree, inspection),
     ignoredFiles(inspection.worktree, inspection),
   ]);
@@ -79,6 +89,7 @@ export async function buildReview(service: Service, inspection: Inspection): Pro
     digest: inspection.digest,
     into: service.scrubber.scrub(inspection.into),
     empty: isEmpty,
+    message,
   };
 }
 

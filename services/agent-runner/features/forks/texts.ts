@@ -24,12 +24,9 @@ export const forkTexts = catalogue(
         `Git ignores these, so they are not merged. They are kept for ${FORK_RECOVERY_DAYS} days after the fork ends:`,
         bulletList(fileNames),
       ),
-    notMerged: (why: string, fileNames: string[] = []) =>
-      paragraphs(
-        `**Not merged**, and both sides are as they were. ${why}`,
-        bulletList(fileNames),
-        'Send /merge to try again.',
-      ),
+    becauseOfFiles: (why: string, fileNames: string[]) => paragraphs(why, bulletList(fileNames)),
+    tooMuchToCopy: (files: number, gigabytes: number) =>
+      `\`copyToForks\` in the config matches more than ${files} files or ${gigabytes} GB. List less there.`,
     mainBusy: 'A task is running in the main workspace. Wait until it is done.',
     diskFull: 'The disk is full, or cannot be written to. Free some space.',
     notPutBack: (why: string) =>
@@ -37,8 +34,7 @@ export const forkTexts = catalogue(
     detached: 'The main checkout is on no branch. Switch to one.',
     oldGit: 'The branch has moved on, and merging then needs git 2.38 or later.',
     obstacles: {
-      conflict: (branch: string, _folder: string) =>
-        md`These files conflict. Ask the agent here to commit its work, merge ${code(branch)} and resolve them:`,
+      conflict: (branch: string, _folder: string) => md`These files conflict with newer commits on ${code(branch)}:`,
       dirty: (_branch: string, _folder: string) => 'The main checkout has uncommitted changes. Commit or stash them:',
       untracked: (_branch: string, _folder: string) => 'It would overwrite these in the main checkout. Move them away:',
       unread: (_branch: string, _folder: string) =>
@@ -66,12 +62,9 @@ export const forkTexts = catalogue(
         `Berkas berikut diabaikan git, jadi tidak digabungkan. Semuanya disimpan ${FORK_RECOVERY_DAYS} hari setelah fork berakhir:`,
         bulletList(fileNames),
       ),
-    notMerged: (why, fileNames = []) =>
-      paragraphs(
-        `**Tidak digabungkan**, dan kedua sisi tetap utuh. ${why}`,
-        bulletList(fileNames),
-        'Kirim /merge untuk mencoba lagi.',
-      ),
+    becauseOfFiles: (why, fileNames) => paragraphs(why, bulletList(fileNames)),
+    tooMuchToCopy: (files, gigabytes) =>
+      `\`copyToForks\` di config mencakup lebih dari ${files} berkas atau ${gigabytes} GB. Kurangi daftarnya.`,
     mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',
     diskFull: 'Disk penuh atau tidak bisa ditulisi. Kosongkan sebagian ruangnya.',
     notPutBack: (why) =>
@@ -79,8 +72,7 @@ export const forkTexts = catalogue(
     detached: 'Checkout utama tidak berada di branch mana pun. Pindah dulu ke sebuah branch.',
     oldGit: 'Branch sudah bergerak maju, dan penggabungannya memerlukan git 2.38 atau lebih baru.',
     obstacles: {
-      conflict: (branch) =>
-        md`Berkas berikut berkonflik. Minta agen di sini meng-commit pekerjaannya, menggabungkan ${code(branch)}, lalu menyelesaikan konfliknya:`,
+      conflict: (branch) => md`Berkas berikut berkonflik dengan commit yang lebih baru di ${code(branch)}:`,
       dirty: () => 'Checkout utama punya perubahan yang belum di-commit. Commit atau stash dulu:',
       untracked: () => 'Berkas berikut di checkout utama akan tertimpa. Pindahkan dulu:',
       unread: () =>

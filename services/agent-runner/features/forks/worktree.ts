@@ -9,6 +9,7 @@ import { isIgnoredFolder } from '../../git/changes.ts';
 import { openRepository, openWorktree, outputText } from '../../git/git.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
 import { type Fork, readFork, worktreePathOf, writeFork } from '../../workspaces/fork-record.ts';
+import { copyIgnoredFiles } from './copy.ts';
 import { forkTexts } from './texts.ts';
 
 /** The folder in which git keeps the worktree's HEAD and index. */
@@ -24,7 +25,7 @@ const removeWorktreeFolders = (fork: Fork) =>
 export async function createFork(service: Service, key: string) {
   const { home, config } = service;
   if (readFork(home, key)) return;
-  const { path } = findWorkspace(service, mainWorkspaceOf(key));
+  const { path, copyToForks } = findWorkspace(service, mainWorkspaceOf(key));
   const repository = await openRepository(path);
   const head = await repository?.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(outputText, () => undefined);
   if (!repository || !head) throw new Problem(forkTexts[config.language].noCommit);
@@ -46,7 +47,9 @@ export async function createFork(service: Service, key: string) {
   try {
     // The worktree is locked, because a contained agent's git cannot see it and would prune it.
     await git(['worktree', 'add', '--lock', '--no-checkout', '-B', branchOf(key), fork.top, head]);
-    await (await openWorktree(fork)).git(['read-tree', '--reset', '-u', head]);
+    const worktree = await openWorktree(fork);
+    await worktree.git(['read-tree', '--reset', '-u', head]);
+    if (copyToForks?.length) await copyIgnoredFiles(service, fork, [repository, worktree], copyToForks);
     mkdirSync(join(fork.top, prefix), { recursive: true });
   } catch (error) {
     await eraseWorktree(fork);

@@ -1,7 +1,7 @@
 // The /fork command. The task waits in the fork's queue until the runner has made the worktree.
 
-import { branchOf, mainWorkspaceOf, newForkKey } from '../../../../shared/base/forks.ts';
-import { paragraphs } from '../../../../shared/markdown/write.ts';
+import { branchOf, MAX_COMMIT_MESSAGE_CHARS, mainWorkspaceOf, newForkKey } from '../../../../shared/base/forks.ts';
+import { paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';
 import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
@@ -25,6 +25,13 @@ import { forkTexts } from './texts.ts';
 
 /** Whether the session posts in the chat's main view, which the main workspace's sessions use too. */
 const postsInMainView = (session: Session) => !session.ownThread && !session.thread;
+
+/** Turns a task into a commit message. Its first sentence is the subject, and the rest is the body. */
+function commitMessageFrom(task: string) {
+  const [subject = '', body] = task.replace(/\.?\n\s*|\.\s+|(?<=[?!])\s+/, '\0').split('\0');
+  const message = paragraphs(subject, body);
+  return message.length > MAX_COMMIT_MESSAGE_CHARS ? shorten(subject, MAX_COMMIT_MESSAGE_CHARS) : message;
+}
 
 export const forkCommand: Command = {
   name: 'fork',
@@ -59,7 +66,8 @@ export const forkCommand: Command = {
 
     const key = newForkKey(workspace);
     const session = openSession(gw, message, { workspace: key, title: titleFrom(gw, taskText), hasTask: true });
-    insertFork(gw, { key, workspace, session: session.id, principal: sender, state: 'opening' });
+    const taskStart = commitMessageFrom(gw.scrub(taskText));
+    insertFork(gw, { key, workspace, session: session.id, principal: sender, state: 'opening', task: taskStart });
     if (postsInMainView(session)) pickWorkspace(gw, message, key);
     audit(gw, 'fork.requested', { actor, session: session.id }, { fork: key });
     orderAnyRunner(gw, { type: 'fork.open', workspace: key }, { place: placeOf(session) });

@@ -1,13 +1,14 @@
-// The card on which a user merges, keeps or discards a fork. Merge and Discard act only if the fork's files have not
-// changed since the card was shown.
+// The card on which a user merges a fork, keeps it open or as a branch, or discards it. A fork ends only if its files
+// have not changed since the card was shown.
 
 import * as z from 'zod/v4';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
-import { fence, paragraphs } from '../../../../shared/markdown/write.ts';
+import { fence, lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { withdraw } from '../../core/choices/close.ts';
 import type { Option } from '../../core/choices/kind.ts';
-import { choiceKind } from '../../core/choices/kind.ts';
+import { choiceKind, optionsOf } from '../../core/choices/kind.ts';
+import type { Offer } from '../../core/choices/offer.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -17,7 +18,7 @@ import { placeFor } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
 import { isOperator, isReadOnly } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
-import { startNext } from '../../core/runs/queue.ts';
+import { enqueue, startNext } from '../../core/runs/queue.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -58,33 +59,60 @@ export const mergeCommand: Command = {
   },
 };
 
-/**
- * Offers the card with Merge, Keep and Discard. The card is offered even if git cannot read the fork, so that the fork
- * can be discarded.
- */
-function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
+/** What a tap on the card applies to. */
+const Reviewed = z.object({
+  key: z.string(),
+  /** A hash of the changes on the card. It is absent if git could not read the fork. */
+  digest: z.string().optional(),
+  /** The commit message on the card. */
+  message: z.string().optional(),
+  /** A task with which the agent could resolve what blocked the last attempt. */
+  remedy: z.string().optional(),
+});
+type Reviewed = z.infer<typeof Reviewed>;
+
+const fallbackMessageOf = (gw: Gateway, fork: Fork) => fork.task ?? sessionById(gw, fork.session).title;
+
+function offerForkCard(gw: Gateway, fork: Fork, payload: Reviewed, card: Pick<Offer<Reviewed>, 'text' | 'whole'>) {
   const texts = forkTexts[gw.language];
-  const review = result.type === 'review' ? result : undefined;
-  const isMergeable = review?.empty === false;
-  const mergeOptions: Option[] = isMergeable ? [{ value: 'merge', label: texts.mergeButton, style: 'good' }] : [];
+  const options: (Option | undefined | '')[] = [
+    payload.remedy && { value: 'resolve', label: texts.resolveButton },
+    payload.message && { value: 'merge', label: texts.mergeButton, style: 'good' },
+    { value: 'keep', label: texts.keepButton },
+    payload.message && { value: 'branch', label: texts.branchButton },
+    { value: 'discard', label: texts.discardButton, style: 'danger' },
+  ];
   for (const olderCard of openChoices(gw, { session: fork.session, kind: forkChoice.name }))
     withdraw(gw, olderCard, texts.replaced);
   offer(gw, forkChoice, {
+    ...card,
     place: placeFor(gw, fork),
     principal: fork.principal,
-    text: paragraphs(
-      `${CARD_MARK} **${isMergeable ? texts.heading(review.into) : texts.nothingToMerge}**`,
-      review ? review.text : failureTextOf(gw, result),
-      review?.patch.text && fence(review.patch.text, 'diff'),
-    ),
-    whole: review?.patch.whole,
-    digest: review?.digest,
-    options: [
-      ...mergeOptions,
-      { value: 'keep', label: texts.keepButton },
-      { value: 'discard', label: texts.discardButton, style: 'danger' },
-    ],
-    payload: { key: fork.key, digest: review?.digest },
+    digest: payload.digest,
+    options: options.flatMap((option) => option || []),
+    payload,
+  });
+}
+
+/** Shows the fork's changes. The card is offered even if git cannot read the fork, so that it can be discarded. */
+function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
+  const texts = forkTexts[gw.language];
+  const review = result.type === 'review' ? result : undefined;
+  const message = review?.empty === false ? (review.message ?? fallbackMessageOf(gw, fork)) : undefined;
+  const text = paragraphs(
+    `${CARD_MARK} **${review && message ? texts.heading(review.into) : texts.nothingToMerge}**`,
+    message && lines(texts.commitMessage, fence(message)),
+    review ? review.text : failureTextOf(gw, result),
+    review?.patch.text && fence(review.patch.text, 'diff'),
+  );
+  offerForkCard(gw, fork, { key: fork.key, digest: review?.digest, message }, { text, whole: review?.patch.whole });
+}
+
+/** Says why a tap did nothing, and offers the same decision again. */
+function offerAgain(gw: Gateway, fork: Fork, reviewed: Reviewed, wasMerge: boolean, why: string) {
+  const texts = forkTexts[gw.language];
+  offerForkCard(gw, fork, reviewed, {
+    text: paragraphs(`${CARD_MARK} ${wasMerge ? texts.notMerged : texts.notDone}`, why),
   });
 }
 
@@ -98,53 +126,74 @@ function discardFork(gw: Gateway, fork: Fork, digest?: string) {
   endFork(gw, fork, forkTexts[gw.language].discarded);
 }
 
-export const forkChoice = choiceKind({
+/** Has the runner carry out the decision, which it does only if the fork still has the reviewed changes. */
+function settleFork(gw: Gateway, fork: Fork, reviewed: Reviewed, decision: string) {
+  const { key, digest, message = fallbackMessageOf(gw, fork) } = reviewed;
+  if (!digest) return discardFork(gw, fork);
+  const messageFor = (action: string) => (decision === action ? `${message}\n` : undefined);
+  updateFork(gw, key, { state: 'settling' });
+  orderAnyRunner(
+    gw,
+    { type: 'fork.settle', workspace: key, digest, merge: messageFor('merge'), branch: messageFor('branch') },
+    { place: placeFor(gw, fork), memo: reviewed },
+  );
+}
+
+export const forkChoice = choiceKind<Reviewed>({
   name: 'fork',
-  /**
-   * `key` identifies the fork. `digest` is a hash of the changes on the card, and is absent if git could not read the
-   * fork.
-   */
-  payload: sealedAs(z.object({ key: z.string(), digest: z.string().optional() })),
-  decide(gw, { payload: { key, digest }, place }, { value, by, actor }) {
+  payload: sealedAs(Reviewed),
+  decide(gw, choice, { value, by, actor }) {
     const texts = forkTexts[gw.language];
-    const fork = findFork(gw, key);
+    const { payload, place } = choice;
+    const fork = findFork(gw, payload.key);
     if (!fork) return texts.ended;
     if (value === 'keep') return texts.kept;
-    const refuse = (why: string, text: string) => {
-      audit(gw, 'fork.refused', { actor, session: fork.session }, { fork: key, why });
-      return text;
-    };
+    const refuse = (why: string) =>
+      audit(gw, 'fork.refused', { actor, session: fork.session }, { fork: fork.key, why });
     // Check read-only again, since the config may have changed after the card was shown.
-    if (isReadOnly(gw, place, by.id)) return refuse('read-only', texts.readOnly);
-    if (!isForkIdle(gw, fork)) return refuse('fork busy', texts.forkBusy);
-    if (value === 'merge' && openRunsIn(gw, fork.workspace).some(isRunning))
-      return refuse('main busy', texts.notMerged(texts.mainBusy));
-
-    const commitMessage = value === 'merge' ? `${sessionById(gw, fork.session).title}\n` : undefined;
-    if (digest) {
-      updateFork(gw, key, { state: 'settling' });
-      orderAnyRunner(gw, { type: 'fork.settle', workspace: key, digest, merge: commitMessage }, { place });
-    } else {
-      discardFork(gw, fork);
+    const isReader = isReadOnly(gw, place, by.id);
+    if (isReader || !isForkIdle(gw, fork)) {
+      refuse(isReader ? 'read-only' : 'fork busy');
+      return isReader ? texts.readOnly : texts.forkBusy;
     }
-    return texts.chose(value === 'merge' ? texts.mergeButton : texts.discardButton, by.name);
+
+    if (value === 'resolve' && payload.remedy) {
+      enqueue(gw, sessionById(gw, fork.session), { task: { prompt: payload.remedy }, sender: by.id, origin: 'typed' });
+    } else if (value === 'merge' && openRunsIn(gw, fork.workspace).some(isRunning)) {
+      refuse('main busy');
+      offerAgain(gw, fork, payload, true, texts.mainBusy);
+    } else {
+      settleFork(gw, fork, payload, value);
+    }
+    return texts.chose(optionsOf(choice).find((option) => option.value === value)?.label ?? value, by.name);
   },
 });
 
-export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { order }: Job<'fork.settle'>) {
+export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { order, memo }: Job<'fork.settle'>) {
   const texts = forkTexts[gw.language];
   const { workspace: key, digest } = order;
   const fork = findFork(gw, key);
   if (!fork) return;
+  const subject = { session: fork.session };
   if (result.type === 'done') return discardFork(gw, fork, digest);
   if (result.type === 'merged') {
-    audit(gw, 'fork.merged', { session: fork.session }, { fork: key, digest, commit: result.commit });
+    audit(gw, 'fork.merged', subject, { fork: key, digest, commit: result.commit });
     return endFork(gw, fork, texts.merged(result.into, result.commit.slice(0, 7)));
   }
-  const why = result.type === 'failed' ? failureTextOf(gw, result) : texts.changed;
-  audit(gw, 'fork.refused', { session: fork.session }, { fork: key, digest, why });
-  notify(gw, placeFor(gw, fork), why);
+  if (result.type === 'branched') {
+    audit(gw, 'fork.branched', subject, { fork: key, digest, commit: result.commit, branch: result.branch });
+    return endFork(gw, fork, texts.branched(result.branch, fork.workspace));
+  }
+  const why = result.type === 'review' ? texts.changed : result.text || failureTextOf(gw, result);
+  audit(gw, 'fork.refused', subject, { fork: key, digest, why });
   updateFork(gw, key, { state: 'open' });
-  if (result.type === 'review') offerMergeCard(gw, fork, result);
+  if (result.type === 'review') {
+    notify(gw, placeFor(gw, fork), why);
+    offerMergeCard(gw, fork, result);
+  } else {
+    const { message } = Reviewed.optional().parse(memo) ?? { message: order.merge };
+    const remedy = result.type === 'blocked' ? result.task : undefined;
+    offerAgain(gw, fork, { key, digest, message, remedy }, Boolean(order.merge), why);
+  }
   for (const blockedWorkspace of [key, fork.workspace]) startNext(gw, blockedWorkspace);
 }

@@ -11,20 +11,25 @@ export const forkTexts = catalogue(
     opened: (branch: string) => md`Forked from the last commit, on the branch ${code(branch)}.`,
     wayBack: (workspace: string) =>
       md`Your messages now go to this fork. ${code(`@${workspace}`)} leaves it, and /sessions brings you back.`,
-    noForkHere: 'This conversation is no fork. Go to one with /sessions, or start one with `/fork <task>`.',
+    noForkHere: 'This conversation is not in a fork. Go to one with /sessions, or start one with `/fork <task>`.',
     notYours: 'Only whoever started this fork, or the operator, can decide on it.',
     forkBusy: 'This fork is still at work. Wait for its next card, or send /stop and then /merge.',
     heading: (branch: string) => md`Merge this into ${code(branch || 'HEAD')}?`,
     nothingToMerge: 'This fork has nothing to merge',
     mergeButton: 'Merge',
-    keepButton: 'Keep',
+    commitMessage: 'Commit message:',
+    resolveButton: 'Have the agent resolve it',
+    keepButton: 'Keep open',
+    branchButton: 'Keep as a branch',
     discardButton: 'Discard',
-    chose: (label: string, name: string) => md`${name} chose ${label}.`,
-    kept: 'Kept. Write here to go on with it, or send /merge to decide again.',
+    chose: (label: string, name: string) => md`${name} chose “${label}”.`,
+    kept: 'Kept open. Write here to go on with it, or send /merge to decide again.',
     replaced: 'A newer card follows.',
     ended: 'This fork has ended.',
     changed: 'The fork or the branch changed after that card was shown, so nothing was done. This is how it is now:',
     merged: (branch: string, commit: string) => md`Merged into ${code(branch)} as ${code(commit)}. The fork is closed.`,
+    branched: (branch: string, workspace: string) =>
+      md`Kept as the branch ${code(branch)}. The fork is closed. For a pull request, ask the agent in ${workspace} to push that branch.`,
     discarded: 'Discarded. The fork is closed.',
     recoverable: (folder: string, ref: string) =>
       md`For ${FORK_RECOVERY_DAYS} days you can still copy its files from ${code(folder)}, and see its commits with ${code(`git log ${ref}`)}.`,
@@ -34,8 +39,8 @@ export const forkTexts = catalogue(
         md`${code(key)} could not be put away, so its files may still be in its worktree, and its commits on its branch.`,
         why,
       ),
-    notMerged: (why: string) =>
-      paragraphs(`**Not merged**, and both sides are as they were. ${why}`, 'Send /merge to try again.'),
+    notMerged: '**Not merged.** The fork and the workspace are as they were.',
+    notDone: '**That did not work.** The fork is still open.',
     mainBusy: 'A task is running in the main workspace. Wait until it is done.',
   },
   {
@@ -52,15 +57,20 @@ export const forkTexts = catalogue(
     heading: (branch) => md`Gabungkan ke ${code(branch || 'HEAD')}?`,
     nothingToMerge: 'Tidak ada yang bisa digabungkan dari fork ini',
     mergeButton: 'Gabungkan',
-    keepButton: 'Simpan',
+    commitMessage: 'Pesan commit:',
+    resolveButton: 'Minta agen menyelesaikannya',
+    keepButton: 'Biarkan terbuka',
+    branchButton: 'Simpan sebagai branch',
     discardButton: 'Buang',
-    chose: (label, name) => md`${name} memilih ${label}.`,
-    kept: 'Disimpan. Tulis di sini untuk melanjutkan, atau kirim /merge untuk memutuskan lagi.',
+    chose: (label, name) => md`${name} memilih “${label}”.`,
+    kept: 'Tetap terbuka. Tulis di sini untuk melanjutkan, atau kirim /merge untuk memutuskan lagi.',
     replaced: 'Ada kartu yang lebih baru.',
     ended: 'Fork ini sudah berakhir.',
     changed:
       'Fork atau branch berubah setelah kartu itu ditampilkan, jadi tidak ada yang dilakukan. Keadaannya sekarang:',
     merged: (branch, commit) => md`Digabungkan ke ${code(branch)} sebagai ${code(commit)}. Fork ditutup.`,
+    branched: (branch, workspace) =>
+      md`Disimpan sebagai branch ${code(branch)}. Fork ditutup. Untuk pull request, minta agen di ${workspace} mem-push branch itu.`,
     discarded: 'Dibuang. Fork ditutup.',
     recoverable: (folder, ref) =>
       md`Selama ${FORK_RECOVERY_DAYS} hari, berkasnya masih bisa disalin dari ${code(folder)}, dan commit-nya bisa dilihat dengan ${code(`git log ${ref}`)}.`,
@@ -70,12 +80,8 @@ export const forkTexts = catalogue(
         md`${code(key)} tidak bisa dipindahkan, jadi berkasnya mungkin masih ada di worktree-nya, dan commit-nya di branch-nya.`,
         why,
       ),
-    notMerged: (why) =>
-      paragraphs(
-        `**Tidak digabungkan**, dan kedua sisi tetap utuh. ${why}`,
-
-        'Kirim /merge untuk mencoba lagi.',
-      ),
+    notMerged: '**Tidak digabungkan.** Fork dan workspace tetap seperti semula.',
+    notDone: '**Tidak berhasil.** Fork masih terbuka.',
     mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',
   },
 );

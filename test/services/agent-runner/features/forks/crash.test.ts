@@ -76,7 +76,7 @@ async function openFork({ smallDisk = false } = {}) {
   return { runner, home, main, top, inMain, settle, intercept, killDuring };
 }
 
-const DISK_FULL = { type: 'failed', text: expect.stringMatching(/Not merged.*disk is full/s) };
+const DISK_FULL = { type: 'failed', text: expect.stringMatching(/disk is full/) };
 
 onSmallDisk('a merge that runs out of disk leaves the checkout as it was, and works once there is room', async () => {
   const { runner, main, inMain, settle, intercept } = await openFork({ smallDisk: true });

@@ -109,11 +109,60 @@ it('names a conflict, and merges once the agent has resolved it', async () => {
   expect([stateOfMain(), readFileSync(join(fork.top, 'a.txt'), 'utf8')]).toEqual([before, 'theirs\n']);
 
   const resolve = 'git commit -qam Theirs; git merge main || :; echo both > a.txt; git commit -qam Both';
+  await fork.choose('Have the agent resolve it', /Noted/);
+  expect(rig.agent.events('prompt').at(-1).text).toMatch(/merge the local branch "main".*\["a\.txt"\]/s);
+  await fork.card();
   fork.person.say(rig.agent.script([sh(resolve)]).prompt);
   expect((await fork.card()).text).toContain('-ours\n+both');
   await fork.choose('Merge', /Merged into/);
-  expect(rig.inMain('cat a.txt; git rev-list --count HEAD')).toBe('both\n3');
+  expect(rig.inMain('cat a.txt; git rev-list --count HEAD; git log -1 --format=%B')).toBe('both\n3\nTheirs');
   await fork.removed();
+});
+
+it('keeps its buttons after a refusal', async () => {
+  const fork = await rig.fork([sh('echo b > b.txt')]);
+  rig.inMain('echo dirty > a.txt');
+  await fork.choose('Merge', /Not merged.*uncommitted/s);
+  expect((await fork.card()).buttons.map(({ text }) => text)).toEqual([
+    'Merge',
+    'Keep open',
+    'Keep as a branch',
+    'Discard',
+  ]);
+  rig.inMain('git checkout a.txt');
+  await fork.choose('Merge', /Merged into/);
+  await fork.removed();
+});
+
+it("commits the whole message that the card shows: the agent's, or else the task", async () => {
+  const subject = 'Add a coupon field to the checkout page, next to the total';
+  const plain = await rig.fork([sh('echo b > b.txt')], undefined, `${subject}. Keep it small.`);
+  const message = `${subject}\n\nKeep it small. ${plain.task.prompt}`;
+  expect((await plain.card()).text).toContain(message);
+  await plain.choose('Merge', /Merged into/);
+  expect(rig.inMain('git log -1 --format=%B')).toBe(message);
+
+  const committed = await rig.fork([sh(`echo c > c.txt; git add c.txt; git commit -qm 'Add c' -m 'Because ${TOKEN}'`)]);
+  expect((await committed.card()).text).toContain('Add c\n\nBecause [redacted]');
+  await committed.choose('Merge', /Merged into/);
+  expect(rig.inMain('git log -1 --format=%B')).toBe('Add c\n\nBecause [redacted]');
+  await Promise.all([plain.removed(), committed.removed()]);
+});
+
+it("becomes a branch with the agent's commits and its uncommitted work, and moves no other branch", async () => {
+  rig.inMain('git branch caraka/add-b-cafe');
+  onTestFinished(() => rig.inMain('git branch -D caraka/add-b-cafe caraka/add-b-cafe-2'));
+  const before = stateOfMain();
+  const fork = await rig.fork([sh("echo b > b.txt; git add b.txt; git commit -qm 'Add b: café'; echo c > c.txt")]);
+  await fork.choose('Keep as a branch', /Kept as the branch caraka\/add-b-cafe-2/);
+  await fork.removed();
+  expect(rig.inMain('git log --format=%s --name-only main..caraka/add-b-cafe-2').split(/\n+/)).toEqual([
+    'Commit the remaining changes',
+    'c.txt',
+    'Add b: café',
+    'b.txt',
+  ]);
+  expect([stateOfMain(), rig.inMain('git rev-list --count main..caraka/add-b-cafe')]).toEqual([before, '0']);
 });
 
 it("runs nothing of the repository's, and does not follow the worktree's .git", async () => {
@@ -158,11 +207,22 @@ it('repeats any step without doing it twice', async () => {
   expect(rig.inMain(`cd ${runner.path()}; git status --short; git log --all --format=%s`)).toBe('Add b\nStart');
 });
 
+it('makes one branch however often it is asked to', async () => {
+  const runner = await startRunner();
+  onTestFinished(runner.close);
+  const order = (fields) => runner.order({ ...fields, workspace: 'shop+abc123' });
+  await order({ type: 'fork.open' });
+  writeFileSync(join(runner.home.forks, 'shop+abc123', 'b.txt'), 'b\n');
+  const settle = { type: 'fork.settle', digest: (await order({ type: 'fork.review' })).digest, branch: 'Add b' };
+  const first = await order(settle);
+  expect([first.branch, await order(settle)]).toEqual(['caraka/add-b', first]);
+});
+
 it('keeps a tap on Merge while the runner and the gateway are down', async () => {
   const fork = await rig.fork([sh('echo b > b.txt')]);
   await fork.card();
   await rig.stop('agent-runner', 'SIGKILL');
-  await fork.choose('Merge', /chose Merge/);
+  await fork.choose('Merge', /chose “Merge”/);
   await rig.kill('gateway');
   await rig.start('agent-runner');
   await fork.sees(/Merged into/);
@@ -172,7 +232,7 @@ it('keeps a tap on Merge while the runner and the gateway are down', async () =>
 
 it('can be discarded once its worktree is gone', async () => {
   const fork = await rig.fork([]);
-  expect((await fork.card()).buttons.map(({ text }) => text)).toEqual(['Keep', 'Discard']);
+  expect((await fork.card()).buttons.map(({ text }) => text)).toEqual(['Keep open', 'Discard']);
   rig.inMain(`rm -rf ${fork.top}`);
   await fork.discard();
   expect(rig.inMain('git branch')).toBe('* main');

@@ -13,16 +13,18 @@ export async function startForks(options = {}) {
     execFileSync('sh', ['-ec', script], { cwd: main, env: bridge.env, encoding: 'utf8' }).trim();
 
   /** Starts a fork, and follows it into its topic. */
-  async function fork(steps, person = bridge.person()) {
+  async function fork(steps, person = bridge.person(), words = '') {
     const task = bridge.agent.script(steps);
-    person.say(`/fork ${task.prompt}`);
+    person.say(`/fork ${words} ${task.prompt}`);
     const [key] = /shop\+\w{6}/.exec((await person.sees('Forked from')).text) ?? [''];
     const top = join(bridge.home.forks, key);
     const inTopic = (pattern) => (message) => message.thread === person.thread && pattern.test(message.text);
     const sees = (pattern) => bridge.until(`${pattern} in ${key}`, () => person.news().find(inTopic(pattern)));
     const card = () =>
       bridge.until(`the card of ${key}`, () =>
-        person.news().find((message) => inTopic(/Merge this|nothing to merge/)(message) && message.buttons.length),
+        person
+          .news()
+          .find((message) => inTopic(/Merge this|nothing to merge|Not merged/)(message) && message.buttons.length),
       );
     const removed = () => bridge.until(`${key} to be removed`, () => !existsSync(`${top}.json`));
     return {

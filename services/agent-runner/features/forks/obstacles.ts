@@ -1,0 +1,64 @@
+// What can keep a fork's work from being committed or merged, and how its agent could resolve that.
+import type { Service } from '../../../../shared/runtime/service.ts';
+import { Problem } from '../../base/problem.ts';
+import type { Git } from '../../git/git.ts';
+import { decodePath, joinRecords, splitRecords } from '../../git/snapshot.ts';
+import { unmergeableRepositories } from './leftovers.ts';
+import type { Inspection } from './review.ts';
+import { forkTexts } from './texts.ts';
+
+type Obstacle = keyof typeof forkTexts.en.obstacles;
+
+const MAX_FILES_IN_TASK = 50;
+
+/** What to ask of the agent. The other obstacles lie outside the fork, or need the user's own tools. */
+const REMEDIES: Partial<Record<Obstacle, (branch: string) => string>> = {
+  conflict: (branch) =>
+    `Commit your work, merge the local branch ${JSON.stringify(branch)} into yours, resolve the conflicts so that the intent of both sides is kept, and commit the merge. These files conflict:`,
+  unread: () => 'These uncommitted files are too large, too many or unreadable. Commit, ignore or delete them:',
+  nested: () =>
+    'These are submodules or nested repositories with work that cannot be carried over. Push that work from the submodule, move the files into this repository, or undo it:',
+  home: () => "These files would land in Caraka's own folder. Move or delete them:",
+};
+
+/** A problem that the fork's agent could resolve, if it were given `task`. */
+export class ResolvableProblem extends Problem {
+  constructor(
+    message: string,
+    readonly task: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Returns a function that throws a Problem about an obstacle, if any paths have it. */
+export const createRefuser =
+  ({ config, scrubber }: Service, { into, worktree }: Inspection) =>
+  (obstacle: Obstacle, paths: string[]) => {
+    if (!paths.length) return;
+    const texts = forkTexts[config.language];
+    const fileNames = [...new Set(paths)].map((path) => scrubber.scrub(decodePath(path)));
+    const message = texts.becauseOfFiles(texts.obstacles[obstacle](into, worktree.folder), fileNames);
+    const remedy = REMEDIES[obstacle]?.(into);
+    if (!remedy) throw new Problem(message);
+    const listedNames = JSON.stringify(fileNames.slice(0, MAX_FILES_IN_TASK));
+    throw new ResolvableProblem(
+      message,
+      `Your work in this worktree cannot be taken over yet. ${remedy} ${listedNames}`,
+    );
+  };
+
+/** Returns the paths that have a git filter, such as LFS. Caraka never runs filters, so it cannot commit these files. */
+async function pathsWithFilter(git: Git, paths: string[]) {
+  const fields = splitRecords(await git(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(paths) }));
+  return paths.filter((_, index) => !/^(unspecified|unset)$/.test(fields[index * 3 + 2] ?? ''));
+}
+
+/** Throws a Problem if a commit of these changed paths would lose some of the fork's work. */
+export async function refuseLossyCommit(service: Service, inspection: Inspection, paths: string[]) {
+  const { main, worktree, skipped } = inspection;
+  const refuseIfAny = createRefuser(service, inspection);
+  refuseIfAny('nested', await unmergeableRepositories(worktree, inspection));
+  refuseIfAny('unread', skipped);
+  refuseIfAny('filtered', (await Promise.all([main, worktree].map(({ git }) => pathsWithFilter(git, paths)))).flat());
+}
