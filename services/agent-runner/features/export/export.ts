@@ -2,11 +2,13 @@ import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import { expandTilde } from '../../../../shared/base/home.ts';
+import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { writeToSpool } from '../../../../shared/wire/spool.ts';
 import { isIgnoredSecret } from '../../assess/index.ts';
 import { checkSendable, MAX_SEND_BYTES, MAX_SEND_MEGABYTES, scrubContent } from '../../outbound/filter.ts';
+import { findByName, listFolder } from './browse.ts';
 import { exportTexts } from './texts.ts';
 
 /** The file types that chat apps display inline. */
@@ -38,31 +40,38 @@ async function readRegularFile(path: string) {
 
 /**
  * Copies a workspace file into the spool, with its secrets redacted. A git-ignored file may be a secret, so it first
- * gives an `ignored` result. To send it anyway, call again with that result's path and `isConfirmed`.
+ * gives an `ignored` result. To send it anyway, call again with that result's path as `confirmed`.
  */
 export async function exportFile(
   service: Service,
   workspacePath: string,
   file: string,
-  isConfirmed = false,
+  mode: 'search' | 'found' | 'confirmed' = 'search',
 ): Promise<ResultOf<'export'>> {
   const texts = exportTexts[service.config.language];
-  const requestedPath = isConfirmed ? file : file.trim().replace(/^["'`“‘](.+)["'`”’]$/, '$1');
+  const requestedPath = mode !== 'search' ? file : file.trim().replace(/^["'`“‘](.+)["'`”’]$/, '$1');
   const refuse = (reason: keyof typeof texts.refused): ResultOf<'export'> => ({
     type: 'failed',
     text: texts.refused[reason](service.scrubber.scrub(requestedPath) || '.', MAX_SEND_MEGABYTES),
   });
 
-  const target = checkSendable(service, workspacePath, isConfirmed ? requestedPath : expandTilde(requestedPath));
+  const target = checkSendable(service, workspacePath, mode === 'search' ? expandTilde(requestedPath) : file);
   if (typeof target === 'string') return refuse(target);
   const bytesOrRefusal = await readRegularFile(target.real).catch(({ code }) =>
     code === 'ENOENT' ? 'missing' : 'unreadable',
   );
+  if (bytesOrRefusal === 'folder')
+    return { type: 'entries', ...(await listFolder(service, workspacePath, target.relative)) };
+  if (bytesOrRefusal === 'missing' && mode === 'search') {
+    const { isExact, paths, total } = await findByName(service, workspacePath, target.relative);
+    if (isExact && total === 1 && paths[0]) return exportFile(service, workspacePath, paths[0], 'found');
+    if (paths.length) return { type: 'entries', paths, total };
+  }
   if (typeof bytesOrRefusal === 'string') return refuse(bytesOrRefusal);
   const scrubResult = scrubContent(service.scrubber, bytesOrRefusal);
   if (!scrubResult) return refuse('secret');
   // The user's confirmation covers only the exact path that they saw, and not the target of a symlink put there since.
-  const isPathConfirmed = isConfirmed && target.relative === file;
+  const isPathConfirmed = mode === 'confirmed' && target.relative === file;
   if (!isPathConfirmed && isIgnoredSecret(workspacePath, target.real))
     return { type: 'ignored', path: target.relative };
 
@@ -70,5 +79,6 @@ export async function exportFile(
   const mime =
     INLINE_MIME_TYPES[extname(name).toLowerCase()] ?? (scrubResult.isText ? 'text/plain' : 'application/octet-stream');
   const files = [{ path: writeToSpool(service.home, scrubResult.content), name, mime }];
-  return { type: 'text', text: scrubResult.redacted ? texts.redacted : '', files };
+  const foundPath = mode === 'found' && md`${code(service.scrubber.scrub(target.relative))}`;
+  return { type: 'text', text: paragraphs(foundPath, scrubResult.redacted && texts.redacted), files };
 }

@@ -6,6 +6,6 @@ import { exportFile } from './export.ts';
 export const fileExport: Feature = ({ service, secrets }) => ({
   async export({ workspace, path, confirmed }) {
     await secrets.search(workspace);
-    return exportFile(service, findWorkspace(service, workspace).path, path, confirmed);
+    return exportFile(service, findWorkspace(service, workspace).path, path, confirmed ? 'confirmed' : 'search');
   },
 });

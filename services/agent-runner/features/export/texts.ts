@@ -4,7 +4,7 @@ import { code, md } from '../../../../shared/markdown/write.ts';
 
 type RefusalText = (path: string, megabytes: number) => string;
 type RefusalReason =
-  'outside' | 'credential' | 'git' | 'secret' | 'missing' | 'unreadable' | 'folder' | 'special' | 'empty' | 'large';
+  'outside' | 'credential' | 'git' | 'secret' | 'missing' | 'unreadable' | 'special' | 'empty' | 'large';
 
 export const exportTexts = catalogue<{ redacted: string; refused: Record<RefusalReason, RefusalText> }>(
   {
@@ -16,10 +16,8 @@ export const exportTexts = catalogue<{ redacted: string; refused: Record<Refusal
       git: (path) => md`${code(path)} is part of git’s own data, which is never sent. Use /diff to see the changes.`,
       secret: (path) =>
         md`${code(path)} seems to hold a secret, which cannot be taken out of this kind of file. Open it on your computer, or ask the agent for a plain-text copy.`,
-      missing: (path) =>
-        md`There is no ${code(path)} in the workspace. Give the path from the workspace’s folder, such as \`/file src/app.ts\`.`,
+      missing: (path) => md`There is no ${code(path)} in the workspace. Send /file to look through its folders.`,
       unreadable: (path) => md`Caraka cannot read ${code(path)}. Check its permissions on your computer.`,
-      folder: (path) => md`${code(path)} is a folder. Name one file in it.`,
       special: (path) => md`${code(path)} is a pipe or a device. Name a regular file.`,
       empty: (path) => md`${code(path)} is empty, so there is nothing to send.`,
       large: (path, megabytes) =>
@@ -36,10 +34,8 @@ export const exportTexts = catalogue<{ redacted: string; refused: Record<Refusal
         md`${code(path)} adalah data internal git, yang tidak pernah dikirim. Gunakan /diff untuk melihat perubahan.`,
       secret: (path) =>
         md`${code(path)} tampaknya memuat rahasia yang tidak bisa dihapus dari berkas jenis ini. Bukalah di komputer Anda, atau minta agen membuat salinan teks biasa.`,
-      missing: (path) =>
-        md`Tidak ada ${code(path)} di workspace. Tulis path dari folder workspace, misalnya \`/file src/app.ts\`.`,
+      missing: (path) => md`Tidak ada ${code(path)} di workspace. Kirim /file untuk menelusuri foldernya.`,
       unreadable: (path) => md`Caraka tidak bisa membaca ${code(path)}. Periksa izin berkasnya di komputer Anda.`,
-      folder: (path) => md`${code(path)} adalah folder. Sebutkan satu berkas di dalamnya.`,
       special: (path) => md`${code(path)} adalah pipe atau perangkat. Sebutkan berkas biasa.`,
       empty: (path) => md`${code(path)} kosong, jadi tidak ada yang bisa dikirim.`,
       large: (path, megabytes) =>

@@ -2,31 +2,33 @@
 
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import type { Command } from '../../core/conversations/command.ts';
-import { authorOf } from '../../core/conversations/incoming.ts';
 import { showResult } from '../../core/conversations/messages.ts';
-import { audit } from '../../kernel/audit/audit.ts';
 import type { Module } from '../../kernel/context.ts';
-import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import { entryChoice, offerEntries, requestFile } from './browse.ts';
 import { ignoredFileChoice, offerIgnoredFile } from './ignored.ts';
 import { mediaChoice, offerMedia } from './media.ts';
 
 const fileCommand: Command = {
   name: 'file',
-  argument: '<path>',
-  about: { en: 'Get a file from the workspace', id: 'Ambil berkas dari workspace' },
-  run: inWorkspace((gw, message, path, workspace) => {
-    audit(gw, 'file.requested', { actor: authorOf(message) }, { workspace, path });
-    orderAnyRunner(gw, { type: 'export', workspace, path }, { place: message });
-    return undefined;
-  }),
+  argument: '[name]',
+  about: {
+    en: 'Get a file by its name or path, or list a folder',
+    id: 'Ambil berkas menurut nama atau path, atau lihat isi folder',
+  },
+  run: inWorkspace((gw, message, path, workspace) => requestFile(gw, message, message.sender.id, workspace, path)),
 };
 
 export const files: Module = {
   commands: [fileCommand],
-  choices: [mediaChoice, ignoredFileChoice],
+  choices: [mediaChoice, entryChoice, ignoredFileChoice],
   results: {
-    export(gw, result, { order: { workspace }, place }) {
+    export(gw, result, job) {
+      const {
+        order: { workspace },
+        place,
+      } = job;
       if (result.type === 'ignored' && place) offerIgnoredFile(gw, { workspace, path: result.path, place });
+      else if (result.type === 'entries') offerEntries(gw, result, job);
       else showResult(gw, result, { place });
     },
   },

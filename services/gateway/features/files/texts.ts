@@ -1,3 +1,4 @@
+import { plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
 import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 
@@ -17,6 +18,11 @@ export const fileTexts = catalogue(
       md`Git ignores ${code(path)}, so it may hold secrets. The operator has been asked whether to send it.`,
     notSent: (path: string) => md`${code(path)} was not sent.`,
     offersFile: (path: string) => md`📎 The agent offers ${code(path)}`,
+    folder: (path: string, count: number) =>
+      md`📁 ${code(path)} ${count ? `has ${plural(count, 'item')}` : 'is empty'}.`,
+    matches: (name: string, count: number) => md`🔎 Found ${plural(count, 'item')} for ${code(name)}.`,
+    otherEntries: 'For one of these, send /file and its name:',
+    upButton: '⬆️ Up',
     sendButton: 'Send',
     sendingFile: (path: string) => md`📎 You asked for ${code(path)}`,
   },
@@ -35,6 +41,10 @@ export const fileTexts = catalogue(
       md`Git mengabaikan ${code(path)}, jadi isinya mungkin rahasia. Operator sudah ditanya apakah boleh dikirim.`,
     notSent: (path) => md`${code(path)} tidak dikirim.`,
     offersFile: (path) => md`📎 Agen menawarkan ${code(path)}`,
+    folder: (path, count) => md`📁 ${code(path)} ${count ? `berisi ${count} item` : 'kosong'}.`,
+    matches: (name, count) => md`🔎 Ditemukan ${count} item untuk ${code(name)}.`,
+    otherEntries: 'Untuk salah satu dari ini, kirim /file beserta namanya:',
+    upButton: '⬆️ Naik',
     sendButton: 'Kirim',
     sendingFile: (path) => md`📎 Anda meminta ${code(path)}`,
   },

@@ -43,7 +43,6 @@ it.each([
   ['unmarked-utf16.txt', 'seems to hold a secret'],
   ['data.db', 'seems to hold a secret'],
   ['nothing.txt', 'There is no'],
-  ['', 'is a folder'],
   ['pipe', 'is a pipe'],
   ['empty.txt', 'is empty'],
   ['huge.bin', '20 MB'],
@@ -75,7 +74,7 @@ it('sends a file that git ignores only once its real path is confirmed', async (
     expect(await exportFile(service, path, asked)).toEqual({ type: 'ignored', path: 'config/database.yml' });
   expect(readdirSync(service.home.spool)).toEqual([]);
 
-  expect(sent(await exportFile(service, path, 'config/database.yml', true))).toBe('host: db\nkey: [redacted]\n');
+  expect(sent(await exportFile(service, path, 'config/database.yml', 'confirmed'))).toBe('host: db\nkey: [redacted]\n');
   expect(sent(await exportFile(service, path, 'dist/app.js'))).toBe('built');
   for (const confirmed of [false, true])
     expect((await exportFile(service, path, '.env', confirmed)).text).toContain('credentials');
@@ -86,8 +85,8 @@ it('takes a confirmation for the path that was shown, and for no other', async (
   commit({ '.gitignore': '*_key*\n' });
   write({ deploy_key: 'other', "'a_key'": 'quoted', a_key: 'bare' });
   symlinkSync('deploy_key', join(path, 'shown_key'));
-  expect(await exportFile(service, path, 'shown_key', true)).toEqual({ type: 'ignored', path: 'deploy_key' });
-  expect(sent(await exportFile(service, path, "'a_key'", true))).toBe('quoted');
+  expect(await exportFile(service, path, 'shown_key', 'confirmed')).toEqual({ type: 'ignored', path: 'deploy_key' });
+  expect(sent(await exportFile(service, path, "'a_key'", 'confirmed'))).toBe('quoted');
 });
 
 it('asks about no ignored file that it could not send', async () => {
@@ -102,4 +101,26 @@ it("refuses Caraka's own files when the workspace holds its home", async () => {
   const { root, service, write } = fixture();
   write({ '../home/state.db': 'history' });
   expect((await exportFile(service, root, 'home/state.db')).text).toContain('never sent');
+});
+
+it('lists a folder, and names nothing that may never be sent', async () => {
+  const { path, service, write } = fixture();
+  write({ 'src/cart.js': 'x', 'src/.env': 'A=1', 'src/lib/a.js': 'x', 'src/.eslintrc': 'x', [`src/${TOKEN}`]: 'x' });
+  symlinkSync('/etc', join(path, 'src/out'));
+  const paths = ['src/lib/', 'src/cart.js', 'src/.eslintrc'];
+  expect(await exportFile(service, path, 'src/')).toEqual({ type: 'entries', folder: 'src', paths, total: 3 });
+  expect((await exportFile(service, path, '')).paths).not.toContain('.git/');
+});
+
+it('finds a file by its name, through the same rules as by its path', async () => {
+  const { path, service, write } = fixture();
+  write({ 'src/Cart.js': 'cart', 'node_modules/x/cart.js': 'x', 'a/util.js': 'x', 'b/c/util.js': 'x' });
+  write({ '.gitignore': 'notes.txt', 'a/notes.txt': 'x', 'a/.env': 'A=1' });
+  const found = await exportFile(service, path, 'cart.js');
+  expect([found.text, `${sent(found, null)}`]).toEqual(['`src/Cart.js`', 'cart']);
+  expect(await exportFile(service, path, 'util.js')).toMatchObject({ paths: ['a/util.js', 'b/c/util.js'], total: 2 });
+  expect(await exportFile(service, path, 'c/util.js')).toMatchObject({ text: '`b/c/util.js`' });
+  expect(await exportFile(service, path, 'car')).toMatchObject({ type: 'entries', paths: ['src/Cart.js'] });
+  expect(await exportFile(service, path, 'notes.txt')).toEqual({ type: 'ignored', path: 'a/notes.txt' });
+  expect(await exportFile(service, path, 'env')).toMatchObject({ text: expect.stringContaining('There is no') });
 });
