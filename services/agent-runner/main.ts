@@ -21,7 +21,6 @@ import { forks } from './features/forks/index.ts';
 import { jobs } from './features/jobs/index.ts';
 import { projects } from './features/projects/index.ts';
 import { sandbox } from './features/sandbox/index.ts';
-import { status } from './features/status/index.ts';
 import { tasks } from './features/tasks/index.ts';
 import { undo } from './features/undo/index.ts';
 import { voice } from './features/voice/index.ts';
@@ -35,7 +34,7 @@ import { Secrets } from './secrets/secrets.ts';
  * Order matters: `forks` and `diff` both handle `diff` orders, and `forks` must get them first to answer for a fork.
  * `undo` only takes note of a `warm` order, which `tasks` then answers.
  */
-const FEATURES = [undo, tasks, sandbox, forks, diff, fileExport, voice, desk, status, jobs, projects];
+const FEATURES = [undo, tasks, sandbox, forks, diff, fileExport, voice, desk, jobs, projects];
 
 void runService('agent-runner', CHANNELS, (service) => {
   void clearScratches(service.home);

@@ -12,6 +12,8 @@ export interface Bot extends Client {
   settings: Settings;
   stateFile: StateFile;
   knownChannels: KnownChannels;
+  /** The ids of the registered slash commands, by their names with the slash. */
+  commandIds: Map<string, string>;
   log: Log;
   texts: (typeof discordTexts)['en'];
 }

@@ -37,13 +37,14 @@ export function createDiscord(service: Service): Channel {
     settings,
     stateFile,
     knownChannels: createDiscordChannelCache(client, stateFile),
+    commandIds: new Map(),
     log,
     texts,
   };
 
   return {
     capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: false },
-    fits: fitsInOneMessage,
+    fits: (content) => fitsInOneMessage(content, bot.commandIds),
     listen: (say, signal) => listen(service, bot, say, signal),
     ...createSendMethods(bot),
     threads: createThreads(bot),

@@ -21,7 +21,7 @@ const MAX_DESCRIPTION_CHARS = 100;
  */
 export const SLASH_MESSAGE_ID_PREFIX = 'slash/';
 
-export async function registerCommands({ api, settings, texts }: Bot, entries: MenuEntry[]) {
+export async function registerCommands({ api, settings, texts, commandIds }: Bot, entries: MenuEntry[]) {
   const commands: RESTPutAPIApplicationCommandsJSONBody = [
     {
       name: TASK_COMMAND,
@@ -41,10 +41,11 @@ export async function registerCommands({ api, settings, texts }: Bot, entries: M
     contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
     integration_types: [ApplicationIntegrationType.GuildInstall],
   };
-  await api.applicationCommands.bulkOverwriteGlobalCommands(
+  const registeredCommands = await api.applicationCommands.bulkOverwriteGlobalCommands(
     settings.appId,
     commands.map((command) => ({ ...command, ...whereAvailable })),
   );
+  for (const { name, id } of registeredCommands) commandIds.set(`/${name}`, id);
 }
 
 export function readCommand({ id, data }: APIChatInputApplicationCommandInteraction, user: APIUser): MessageFields {

@@ -40,7 +40,10 @@ function inlineCode(text: string) {
   return `\`\`${startsWithBacktick ? ' ' : ''}${separatedText}${endsWithBacktick ? ' ' : ''}\`\``;
 }
 
-function renderSpan({ text, bold, italic, strike, code, link }: Span) {
+type CommandIds = Map<string, string>;
+
+function renderSpan({ text, bold, italic, strike, code, link }: Span, commandIds?: CommandIds) {
+  if (code && commandIds?.has(text)) return `<${text}:${commandIds.get(text)}>`;
   if (code) return text && inlineCode(text);
   if (link) return `<${text.replace(/[<>\s]/g, encodeURIComponent)}>`;
   const emphasisDelimiter = '*'.repeat((bold ? 2 : 0) + (italic ? 1 : 0));
@@ -53,10 +56,10 @@ function renderSpan({ text, bold, italic, strike, code, link }: Span) {
   );
 }
 
-function renderSpans(spanList: Span[]) {
+function renderSpans(spanList: Span[], commandIds?: CommandIds) {
   let markdown = '';
   let previousSpan = '';
-  for (const renderedSpan of spanList.map(renderSpan).filter(Boolean)) {
+  for (const renderedSpan of spanList.map((span) => renderSpan(span, commandIds)).filter(Boolean)) {
     markdown +=
       '*~`'.includes(renderedSpan.charAt(0)) && previousSpan.endsWith(renderedSpan.charAt(0))
         ? ZERO_WIDTH_SPACE + renderedSpan
@@ -73,17 +76,22 @@ function renderCodeBlock({ text, language }: BlockOf<'code'>) {
   return `\`\`\`${safeLanguage}\n${safeText}\n\`\`\``;
 }
 
-export const toDiscordMarkdown = (blocks: Block[]) =>
+export const toDiscordMarkdown = (blocks: Block[], commandIds?: CommandIds) =>
   render(blocks, {
-    spans: renderSpans,
+    spans: (spans) => renderSpans(spans, commandIds),
     code: renderCodeBlock,
     heading: (block) => `${block.level < 3 ? '##' : '###'} ${renderSpans(block.spans)}`,
     bullet: '-',
     columns: PHONE_CODE_COLUMNS,
   });
 
-export const fitsInOneMessage = ({ blocks }: Content) =>
-  !truncateBlocks(blocks, 2 * MAX_MESSAGE_CHARS) && toDiscordMarkdown(blocks).length <= MAX_MESSAGE_CHARS;
+/** A message's text. In Caraka's own messages, a command such as `/status` becomes a mention that can be tapped. */
+export const messageTextOf = ({ blocks, kind }: Content, commandIds?: CommandIds) =>
+  toDiscordMarkdown(blocks, kind === 'notice' || kind === 'card' ? commandIds : undefined);
+
+export const fitsInOneMessage = (content: Content, commandIds?: CommandIds) =>
+  !truncateBlocks(content.blocks, 2 * MAX_MESSAGE_CHARS) &&
+  messageTextOf(content, commandIds).length <= MAX_MESSAGE_CHARS;
 
 export function buttonRowsOf(buttons: Button[] = []) {
   const components = buttons.map(({ label, data, style }) => ({

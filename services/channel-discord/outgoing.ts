@@ -7,7 +7,7 @@ import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import { isRefusalWithCode, Refusal } from './client/client.ts';
 import type { Permission } from './client/permissions.ts';
-import { buttonRowsOf, NO_PINGS_OR_EMBEDS, toDiscordMarkdown } from './format.ts';
+import { buttonRowsOf, messageTextOf, NO_PINGS_OR_EMBEDS } from './format.ts';
 
 /** The fields of every new message. Discord ignores a second message with the same nonce, so retries are safe. */
 const newMessageFields = ({ kind, key }: Envelope) => ({
@@ -17,12 +17,11 @@ const newMessageFields = ({ kind, key }: Envelope) => ({
   enforce_nonce: true,
 });
 
-const bodyOf = ({ blocks, buttons }: Part) => ({
-  content: toDiscordMarkdown(blocks).trim() ? toDiscordMarkdown(blocks) : '…',
-  components: buttonRowsOf(buttons),
-});
-
-export function createSendMethods({ api, previewApi, knownChannels, texts }: Bot) {
+export function createSendMethods({ api, previewApi, knownChannels, texts, commandIds }: Bot) {
+  function bodyOf(part: Part) {
+    const text = messageTextOf(part, commandIds);
+    return { content: text.trim() ? text : '…', components: buttonRowsOf(part.buttons) };
+  }
   const apiFor = ({ kind }: Envelope) => (kind === 'preview' ? previewApi : api);
 
   function explainRefusal(error: unknown, { thread }: Address, neededPermission: Permission) {

@@ -25,7 +25,8 @@ export function createTelegram(service: Service): Channel {
   if (!botId) throw new SetupError(texts['bad-token']);
   const api = openApi(token, settings.apiRoot, proxy);
   let sayWithBotPrefix: Say | undefined;
-  const outgoing = createSendMethods(api, (from, to) => {
+  const menuCommands = new Set<string>();
+  const outgoing = createSendMethods(api, menuCommands, (from, to) => {
     const { fact, id } = chatMovedFact(from, to);
     void sayWithBotPrefix?.(fact, id);
   });
@@ -49,6 +50,7 @@ export function createTelegram(service: Service): Channel {
       const commands = entries
         .filter(({ name }) => /^[a-z0-9_]{1,32}$/.test(name))
         .map(({ name, description }) => ({ command: name, description: shorten(description, 256) }));
+      for (const { command } of commands) menuCommands.add(`/${command}`);
       await api.call('setMyCommands', { commands });
     },
   };

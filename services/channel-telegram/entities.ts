@@ -1,7 +1,7 @@
 // Renders Markdown blocks as a plain message, which every Telegram app can show: one text, and entities that style it.
 import type { MessageEntity } from 'grammy/types';
 import { alignedTable, labelledRows } from '../../shared/markdown/table.ts';
-import { type Block, type Span, textOf } from '../../shared/markdown/tree.ts';
+import { type Block, type BlockOf, type Span, textOf } from '../../shared/markdown/tree.ts';
 
 /** How many fixed-width cells a code block shows on a narrow phone. */
 const PHONE_CODE_COLUMNS = 32;
@@ -52,7 +52,8 @@ function entityTypesOf(span: Span) {
   return span.link ? [...styles, 'url' as const] : styles;
 }
 
-export function plainMessage(blocks: Block[]) {
+/** A piece of code that is one of `commands`, such as `/status`, becomes a command that a tap sends. */
+export function plainMessage(blocks: Block[], commands?: Set<string>) {
   const entities: MessageEntity[] = [];
   let text = '';
   let isInQuote = false;
@@ -65,17 +66,19 @@ export function plainMessage(blocks: Block[]) {
     for (const span of withoutAutoLinks(spans)) {
       const offset = text.length;
       text += span.text.replaceAll('\n', `\n${indent}`);
-      for (const type of entityTypesOf(span)) addEntityStartingAt(offset, { type });
+      const isCommand = span.code && commands?.has(span.text);
+      for (const type of isCommand ? (['bot_command'] as const) : entityTypesOf(span))
+        addEntityStartingAt(offset, { type });
     }
   }
 
   /** Telegram does not allow nested quotations, so only the outermost is marked. */
-  function writeQuote(quotedBlocks: Block[], indent: string) {
+  function writeQuote({ blocks: quotedBlocks, folded }: BlockOf<'quote'>, indent: string) {
     const [offset, isNested] = [text.length, isInQuote];
     isInQuote = true;
     writeBlocks(quotedBlocks, indent);
     isInQuote = isNested;
-    if (!isNested) addEntityStartingAt(offset, { type: 'blockquote' });
+    if (!isNested) addEntityStartingAt(offset, { type: folded ? 'expandable_blockquote' : 'blockquote' });
   }
 
   function writeBlock(block: Block, indent: string) {
@@ -92,7 +95,7 @@ export function plainMessage(blocks: Block[]) {
         text += block.text;
         return addEntityStartingAt(offset, { type: 'pre', language: block.language || undefined });
       case 'quote':
-        return writeQuote(block.blocks, indent);
+        return writeQuote(block, indent);
       case 'list':
         for (const [index, { number, blocks: itemBlocks }] of block.items.entries()) {
           const listMarker = number === undefined ? '• ' : `${number}. `;

@@ -21,6 +21,7 @@ const MAX_BUTTONS_PER_ROW = 3;
 type RichTextBlock =
   | Extract<InputRichBlock, { type: 'paragraph' | 'heading' | 'pre' | 'table' | 'divider' }>
   | { type: 'blockquote'; blocks: RichTextBlock[] }
+  | { type: 'details'; summary: RichText; blocks: RichTextBlock[] }
   | { type: 'list'; items: { blocks: RichTextBlock[] }[] };
 
 function renderRichSpan(span: Span) {
@@ -49,8 +50,12 @@ function renderRichBlock(block: Block): RichTextBlock[] {
     }
     case 'code':
       return block.text.trim() ? [{ type: 'pre', text: block.text, language: block.language || undefined }] : [];
-    case 'quote':
+    case 'quote': {
+      const [summary, ...details] = block.blocks;
+      if (block.folded && summary?.type === 'paragraph')
+        return [{ type: 'details', summary: renderRichText(summary.spans), blocks: renderRichBlocks(details) }];
       return [{ type: 'blockquote', blocks: renderRichBlocks(block.blocks) }];
+    }
     case 'list': {
       const items = block.items.map(({ number, blocks }) => ({
         blocks: renderRichBlocks(blocks),
@@ -82,7 +87,7 @@ function renderRichBlocks(blocks: Block[]): RichTextBlock[] {
 
 function countBlockAndChildren(block: RichTextBlock): number {
   if (block.type === 'list') return block.items.reduce((sum, item) => sum + 1 + countBlocks(item.blocks), 1);
-  if (block.type === 'blockquote') return 1 + countBlocks(block.blocks);
+  if (block.type === 'blockquote' || block.type === 'details') return 1 + countBlocks(block.blocks);
   return block.type === 'table' ? 1 + block.cells.length : 1;
 }
 const countBlocks = (blocks: RichTextBlock[]) => blocks.reduce((sum, block) => sum + countBlockAndChildren(block), 0);
@@ -105,11 +110,17 @@ function fitsInRichMessage(blocks: Block[]) {
  */
 const mayBeRich = ({ kind, plain }: Content) => kind === 'answer' && !plain;
 
-export const fitsInOneMessage = (content: Content) =>
-  (mayBeRich(content) ? fitsInRichMessage : fitsInPlainMessage)(content.blocks);
+const isFolded = (block?: Block) => block?.type === 'quote' && block.folded;
+
+export function fitsInOneMessage(content: Content) {
+  const { blocks } = content;
+  // Folded text alone is no reason for a rich message, which some apps cannot show.
+  const mayUseRich = isFolded(blocks.at(-1)) ? isRich({ ...content, blocks: blocks.slice(0, -1) }) : mayBeRich(content);
+  return (mayUseRich ? fitsInRichMessage : fitsInPlainMessage)(blocks);
+}
 
 function hasTableOrHeading(block: Block): boolean {
-  if (block.type === 'quote') return block.blocks.some(hasTableOrHeading);
+  if (block.type === 'quote') return !block.folded && block.blocks.some(hasTableOrHeading);
   if (block.type === 'list') return block.items.some((item) => item.blocks.some(hasTableOrHeading));
   return block.type === 'table' || block.type === 'heading';
 }

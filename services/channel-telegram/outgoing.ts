@@ -41,10 +41,11 @@ function rethrowAsFormatRefusal(error: unknown): never {
 
 /** Sends a plain message. If Telegram refuses its styling, resends the text as one code block, which has no links. */
 async function sendPlain<SendResult>(
-  { blocks }: Part,
+  { blocks, kind }: Part,
+  commands: Set<string>,
   send: (text: string, entities: MessageEntity[]) => Promise<SendResult>,
 ) {
-  const { text, entities } = plainMessage(blocks);
+  const { text, entities } = plainMessage(blocks, kind === 'notice' || kind === 'card' ? commands : undefined);
   try {
     return await send(text, entities);
   } catch (error) {
@@ -68,7 +69,12 @@ function ignoreNotModified(error: unknown) {
   if (!(error instanceof Refusal && /not[ _]modified/i.test(error.message))) throw error;
 }
 
-export function createSendMethods({ call }: BotApi, onMoved: (from: string, to: number) => void) {
+/** `commands` are those of the menu, which are made tappable in Caraka's own messages. */
+export function createSendMethods(
+  { call }: BotApi,
+  commands: Set<string>,
+  onMoved: (from: string, to: number) => void,
+) {
   /**
    * Sends a message. If Telegram has upgraded the group to a supergroup, which changes its id, reports the new id and
    * sends the message there.
@@ -90,7 +96,7 @@ export function createSendMethods({ call }: BotApi, onMoved: (from: string, to: 
     const sharedFields = { ...newMessageFields(part), reply_markup: inlineKeyboardOf(part.buttons) };
     if (isRich(part))
       return call('sendRichMessage', { ...sharedFields, ...richMessage(part.blocks) }).catch(rethrowAsFormatRefusal);
-    return sendPlain(part, (text, entities) =>
+    return sendPlain(part, commands, (text, entities) =>
       call('sendMessage', { ...sharedFields, text, entities, ...NO_LINK_PREVIEW }),
     );
   }
@@ -114,7 +120,7 @@ export function createSendMethods({ call }: BotApi, onMoved: (from: string, to: 
   async function edit(message: string, part: Part) {
     const messageIds = { chat_id: Number(part.to.chat.id), message_id: Number(message) };
     const sharedFields = { ...messageIds, reply_markup: inlineKeyboardOf(part.buttons), ...NO_LINK_PREVIEW };
-    await sendPlain(part, (text, entities) =>
+    await sendPlain(part, commands, (text, entities) =>
       call('editMessageText', { ...sharedFields, text, entities }).catch(ignoreNotModified),
     );
   }
@@ -123,6 +129,7 @@ export function createSendMethods({ call }: BotApi, onMoved: (from: string, to: 
     post: (part) => sendFollowingMigration(part, post),
     upload: (file, envelope) => sendFollowingMigration(envelope, (currentEnvelope) => upload(file, currentEnvelope)),
     maxUploadBytes: 50 * 2 ** 20,
+    folds: true,
     edit,
     async remove(to, message) {
       await call('deleteMessage', { chat_id: Number(to.chat.id), message_id: Number(message) });

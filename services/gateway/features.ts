@@ -5,6 +5,7 @@ import { agentLimits } from './features/agent-limits/index.ts';
 import { approvals } from './features/approvals/index.ts';
 import { ask } from './features/ask/index.ts';
 import { budget } from './features/budget/index.ts';
+import { compact } from './features/compact/index.ts';
 import { config } from './features/config/index.ts';
 import { desk } from './features/desk/index.ts';
 import { files } from './features/files/index.ts';
@@ -35,6 +36,7 @@ export const FEATURES = [
   files,
   undo,
   sessions,
+  compact,
   desk,
   settings,
   approvals,

@@ -36,6 +36,8 @@ export interface Channel {
   capabilities: Capabilities;
   /** Whether the content fits in one message. It is called often, so it must do no I/O. */
   fits(content: Content): boolean;
+  /** Whether the app can collapse a `folded` quote. If it cannot, only a short one stays in the message. */
+  folds?: boolean;
   /** The file type for a text that is too long to send as messages. The default is `md`. */
   longTextAs?: 'md' | 'txt';
 

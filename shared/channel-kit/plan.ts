@@ -4,17 +4,23 @@ import { parse } from '../markdown/parse.ts';
 import { blocksThatFit, breakBefore, type Fits, split } from '../markdown/split.ts';
 import type { Block } from '../markdown/tree.ts';
 import type { ChannelOrder } from '../wire/channel.ts';
-import type { Of, SpoolFile } from '../wire/values.ts';
+import type { LongText, Of, SpoolFile } from '../wire/values.ts';
 import type { Content } from './channel.ts';
 import type { Kit } from './kit.ts';
 
 const MAX_MESSAGES_PER_SEND = 3;
 /** A very long text is sent as a file. At most this many of its first characters are also shown in the chat. */
 const MAX_EXCERPT_CHARS = 2500;
+/** A card with more lines of code than this is sent as a file too, so that its buttons are not many screens down. */
+const MAX_CARD_CODE_LINES = 50;
+const MAX_CARD_EXCERPT_LINES = 30;
+/** The longest folded text that stays in a message where the app cannot collapse it. */
+const MAX_UNCOLLAPSED_CHARS = 600;
 
 export type SendOrder = Of<ChannelOrder, 'send'>;
-/** One step of a send: post a message, upload an attached file, or (`whole`) upload the order's full text as a file. */
-export type Step = { type: 'post'; content: Content } | { type: 'file'; file: SpoolFile } | { type: 'whole' };
+/** One step of a send: post a message, upload an attached file, or upload the order's `whole` or `folded` text. */
+export type Step =
+  { type: 'post'; content: Content } | { type: 'file'; file: SpoolFile } | { type: 'whole' | 'folded' };
 type PlanningContext = Pick<Kit, 'channel' | 'texts'>;
 
 /** Returns the start of `text` followed by `note`, such as "…". The text is cut so that both fit in one message. */
@@ -39,6 +45,9 @@ function splitIntoMessages(blocks: Block[], maxMessages: number, fits: Fits, fit
   return messages;
 }
 
+const countCodeLines = (blocks: Block[]) =>
+  blocks.reduce((sum, block) => sum + (block.type === 'code' ? block.text.split('\n').length : 0), 0);
+
 /**
  * Plans the steps that send an order's text. A short text becomes a few messages. A long text becomes an excerpt plus a
  * file with the full text. `blocks` is the part not yet sent, or undefined if the text is too long to parse.
@@ -61,17 +70,35 @@ function planTextSteps(
   });
 
   const messages =
-    blocks && splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES_PER_SEND - sentCount, fits, fitsWithButtons);
+    blocks &&
+    !(isCard && countCodeLines(blocks) > MAX_CARD_CODE_LINES) &&
+    splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES_PER_SEND - sentCount, fits, fitsWithButtons);
   if (messages) return messages.map((message, index) => postStep(message, index === messages.length - 1));
-  if (isCard) return [{ type: 'whole' }, postStep(excerptWithNote(order.text, texts.restAbove, fitsWithButtons))];
+  if (isCard) {
+    const opening = order.text.split('\n', MAX_CARD_EXCERPT_LINES).join('\n');
+    return [{ type: 'whole' }, postStep(excerptWithNote(opening, texts.restAbove, fitsWithButtons))];
+  }
   return [postStep(excerptWithNote(sentCount ? '' : order.text, texts.restBelow, fitsWithButtons)), { type: 'whole' }];
+}
+
+/** Adds the folded text to the last message if it fits there, and otherwise adds a step that uploads it. */
+function withFoldedText({ channel }: PlanningContext, textSteps: Step[], folded?: LongText): Step[] {
+  if (!folded) return textSteps;
+  const lastStep = textSteps.at(-1);
+  if (lastStep?.type === 'post' && !folded.whole && (channel.folds || folded.text.length <= MAX_UNCOLLAPSED_CHARS)) {
+    const fold: Block = { type: 'quote', blocks: parse(folded.text), folded: true };
+    const content = { ...lastStep.content, blocks: [...lastStep.content.blocks, fold] };
+    if (channel.fits(content)) return textSteps.with(-1, { type: 'post', content });
+  }
+  return [...textSteps, { type: 'folded' }];
 }
 
 export function planSendSteps(kit: PlanningContext, order: SendOrder): Step[] {
   const fileSteps = (order.files ?? []).map((file): Step => ({ type: 'file', file }));
   // Platforms show buttons only under a message that has text, so use "…" if there is none.
   const text = order.buttons?.length && !order.text.trim() ? '…' : order.text;
-  return [...planTextSteps(kit, order, false, order.whole ? undefined : parse(text)), ...fileSteps];
+  const textSteps = planTextSteps(kit, order, false, order.whole ? undefined : parse(text));
+  return [...withFoldedText(kit, textSteps, order.folded), ...fileSteps];
 }
 
 /**
@@ -80,9 +107,17 @@ export function planSendSteps(kit: PlanningContext, order: SendOrder): Step[] {
  */
 export function replanAsPlainText(kit: PlanningContext, order: SendOrder, steps: Step[], sentCount: number): Step[] {
   const remainingSteps = steps.slice(sentCount);
-  const fileSteps = remainingSteps.filter((step) => step.type === 'file');
+  const fileSteps = remainingSteps.filter((step) => step.type === 'file' || step.type === 'folded');
   if (steps.some((step) => step.type === 'whole'))
     return [...planTextSteps(kit, order, true).slice(sentCount), ...fileSteps];
   const blocks = remainingSteps.flatMap((step) => (step.type === 'post' ? step.content.blocks : []));
-  return [...planTextSteps(kit, order, true, blocks, sentCount), ...fileSteps];
+  const isFolded = (block: Block) => block.type === 'quote' && block.folded;
+  const textSteps = planTextSteps(
+    kit,
+    order,
+    true,
+    blocks.filter((block) => !isFolded(block)),
+    sentCount,
+  );
+  return [...withFoldedText(kit, textSteps, blocks.some(isFolded) ? order.folded : undefined), ...fileSteps];
 }

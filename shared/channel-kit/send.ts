@@ -2,7 +2,7 @@
 import { parse } from '../markdown/parse.ts';
 import type { ChannelOrder } from '../wire/channel.ts';
 import { retryWhileDiskFull, writeToSpool } from '../wire/spool.ts';
-import type { Of } from '../wire/values.ts';
+import type { LongText, Of } from '../wire/values.ts';
 import type { Envelope, Part } from './channel.ts';
 import { ChannelError, failureOf, tolerate } from './failure.ts';
 import { upload } from './files.ts';
@@ -15,11 +15,11 @@ import { excerptWithNote, planSendSteps, replanAsPlainText, type SendOrder, type
  */
 const PLAIN_STEP_WEIGHT = 1000;
 
-function wholeTextFile({ channel, home, texts }: Kit, order: SendOrder) {
+function textFile({ channel, home }: Kit, { text, whole }: LongText, name: string) {
   const extension = channel.longTextAs ?? 'md';
   return {
-    path: order.whole ?? writeToSpool(home, order.text),
-    name: `${order.kind === 'card' ? texts.cardFile : texts.answerFile}.${extension}`,
+    path: whole ?? writeToSpool(home, text),
+    name: `${name}.${extension}`,
     mime: extension === 'md' ? 'text/markdown' : 'text/plain',
   };
 }
@@ -28,7 +28,12 @@ async function runStep(kit: Kit, order: SendOrder, step: Step, envelope: Envelop
   if (step.type === 'post')
     return kit.retrier.deliver(envelope, () => kit.channel.post({ ...envelope, ...step.content }));
   if (step.type === 'file') return upload(kit, step.file, envelope);
-  return upload(kit, await retryWhileDiskFull(() => wholeTextFile(kit, order)), envelope);
+  const { cardFile, answerFile, foldedFile } = kit.texts;
+  const folded = step.type === 'folded' && order.folded;
+  const file = await retryWhileDiskFull(() =>
+    folded ? textFile(kit, folded, foldedFile) : textFile(kit, order, order.kind === 'card' ? cardFile : answerFile),
+  );
+  return upload(kit, file, folded ? { ...envelope, kind: 'notice' } : envelope);
 }
 
 /**

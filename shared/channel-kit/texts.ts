@@ -5,6 +5,7 @@ export const channelTexts = catalogue(
   {
     answerFile: 'answer',
     cardFile: 'request',
+    foldedFile: 'details',
     restBelow: '_This is only the opening. The whole text is in the file below._',
     restAbove: '**This is only the opening. Read all of it in the file above before you decide.**',
     refused: (reason: string) => md`The chat app refused this: ${reason}`,
@@ -18,6 +19,7 @@ export const channelTexts = catalogue(
   {
     answerFile: 'jawaban',
     cardFile: 'permintaan',
+    foldedFile: 'rincian',
     restBelow: '_Ini baru bagian awalnya. Teks lengkapnya ada di berkas di bawah._',
     restAbove: '**Ini baru bagian awalnya. Baca selengkapnya di berkas di atas sebelum memutuskan.**',
     refused: (reason) => md`Aplikasi chat menolaknya: ${reason}`,

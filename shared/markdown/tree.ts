@@ -23,7 +23,8 @@ export type Block =
   | { type: 'paragraph'; spans: Span[] }
   | { type: 'heading'; level: number; spans: Span[] }
   | { type: 'code'; text: string; language: string }
-  | { type: 'quote'; blocks: Block[] }
+  /** A `folded` quote shows only its start until the reader opens it, where the app can do that. Markdown makes none. */
+  | { type: 'quote'; blocks: Block[]; folded?: boolean }
   | { type: 'list'; items: Item[] }
   | { type: 'table'; header: Row; rows: Row[]; align: Alignment[] }
   | { type: 'rule' };

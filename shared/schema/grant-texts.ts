@@ -1,5 +1,7 @@
 // Says what a grant covers, as markdown. Cards, /grants and the dashboard all use these words.
+
 import { catalogue } from '../base/catalogue.ts';
+import { withReadableToolNames } from '../base/tool-names.ts';
 import { code, md } from '../markdown/write.ts';
 import type { Coverage } from './grants.ts';
 
@@ -15,7 +17,7 @@ export const scopeTexts = catalogue(
         command: md`${code(value)} commands`,
         exact: label ? md`exactly ${code(label)}` : 'exactly this command',
         host: md`connections to ${code(value)}`,
-        tool: md`the tool ${code(value)}`,
+        tool: md`the tool ${code(withReadableToolNames(value))}`,
         folder: md`reading ${code(value)}`,
       })[scope],
   },
@@ -30,7 +32,7 @@ export const scopeTexts = catalogue(
         command: md`perintah ${code(value)}`,
         exact: label ? md`persis ${code(label)}` : 'persis perintah ini',
         host: md`koneksi ke ${code(value)}`,
-        tool: md`alat ${code(value)}`,
+        tool: md`alat ${code(withReadableToolNames(value))}`,
         folder: md`membaca ${code(value)}`,
       })[scope],
   },

@@ -15,7 +15,6 @@ import { projectCodeRequests } from './project-code.ts';
 import { projectOrders, projectRequests } from './projects.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
 import { sandboxOrders, sandboxRequests } from './sandbox.ts';
-import { statusOrders, statusRequests } from './status.ts';
 import { Id, type Of } from './values.ts';
 
 const settledFact = fact('settled', {
@@ -31,7 +30,6 @@ export const REQUESTS = [
   ...changeRequests,
   ...jobRequests,
   ...agentLimitRequests,
-  ...statusRequests,
   ...projectRequests,
   ...projectCodeRequests,
   ...memoryRequests,
@@ -48,7 +46,6 @@ export const ORDERS = [
   ...forkOrders,
   ...jobOrders,
   ...agentLimitOrders,
-  ...statusOrders,
   ...projectOrders,
   ...memoryOrders,
 ];

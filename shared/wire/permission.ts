@@ -31,6 +31,8 @@ export const PermissionRequest = z.object({
    * fully understood, or reaches a host or a folder outside the workspace. A `dangerous` request never has scopes.
    */
   risk: z.enum(['read', 'ordinary', 'unknown', 'dangerous']),
+  /** The agent's own reason for the request, as one line of plain text. */
+  agentReason: z.string().optional(),
   /** Why the request is risky, as markdown in the user's language. */
   reason: z.string().optional(),
   /**

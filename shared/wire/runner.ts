@@ -99,8 +99,10 @@ export const runnerRequests = [
       run: Id,
       /** `interrupted` means that the agent died, or that the runner is stopping. */
       outcome: z.enum(['done', 'cancelled', 'failed', 'interrupted']),
-      /** The text that the agent wrote during the turn, even if the turn failed or was cancelled. */
+      /** The agent's conclusion, or all that it wrote if the turn failed or was cancelled. */
       answer: LongText,
+      /** What the agent wrote between its tool calls, before its conclusion. */
+      narration: LongText.optional(),
       /** What went wrong and what to do next: markdown in the user's language. */
       problem: z.string().optional(),
       /** Images that the agent returned. */
@@ -124,6 +126,8 @@ export const progress = signal('progress', {
     text: z.string(),
     /** The title of the tool call under way. */
     activity: z.string().optional(),
+    /** The git branch that the checkout is on. */
+    branch: z.string().optional(),
     todos: z.array(z.object({ text: z.string(), state: z.enum(['pending', 'in_progress', 'completed']) })).optional(),
   },
 });

@@ -27,7 +27,7 @@ export const agentTexts = catalogue(
     ended: (agent: string) => md`${agent} was ended before it finished.`,
     endlessLine: (agent: string) => md`${agent} sent a message of more than 32 MB, so it was ended.`,
     refused: (agent: string, detail: string) => md`${agent} reported an error: ${shorten(detail, 500)}`,
-    stopping: "Caraka's agent runner was stopped.",
+    stopping: 'Caraka was stopped or restarted on the computer. Part of the work may have been done.',
     /** Says why Caraka asks to approve the read of an imported file. Plain text, not markdown. */
     imports: (file: string, imported: string) => `${file} imports ${imported}`,
     importRejected: (agent: string, file: string, imported: string) =>
@@ -53,7 +53,7 @@ export const agentTexts = catalogue(
     ended: (agent) => md`${agent} dihentikan sebelum selesai.`,
     endlessLine: (agent) => md`${agent} mengirim pesan lebih dari 32 MB, jadi dihentikan.`,
     refused: (agent, detail) => md`${agent} melaporkan kesalahan: ${shorten(detail, 500)}`,
-    stopping: 'Runner agen Caraka dihentikan.',
+    stopping: 'Caraka dihentikan atau dimulai ulang di komputer. Sebagian pekerjaan mungkin sudah dilakukan.',
     imports: (file, imported) => `${file} mengimpor ${imported}`,
     importRejected: (agent, file, imported) =>
       md`${agent} dihentikan: ia akan mengirim ${code(imported)} ke modelnya, karena ${code(file)} mengimpornya. Hapus impor itu dari berkasnya, atau izinkan lain kali.`,

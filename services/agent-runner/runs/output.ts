@@ -1,10 +1,12 @@
 // Collects a turn's answer and images, scrubs the answer, and sends throttled previews of it.
+
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
 import { isDiskFull, toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
 import type { Image } from '../agents/agent.ts';
 import { sanitizeLine } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
+import { findConclusion } from './conclusion.ts';
 
 export const MAX_OUTPUT_MB = 16;
 const PREVIEW_TAIL_CHARS = 3000;
@@ -15,6 +17,11 @@ const UNTHROTTLED_CHUNK_COUNT = 32;
 const SCRUB_BATCH_CHARS = 64 * 1024;
 const MAX_TODOS = 30;
 const MAX_IMAGES = 10;
+/**
+ * Marks where a tool call came between two of the agent's messages. It is Unicode's paragraph separator, so the
+ * scrubber takes it for white space.
+ */
+const STEP_MARK = '\u2029';
 
 interface OutputCallbacks {
   show(progress: Omit<Progress, 'type' | 'run'>): void;
@@ -64,9 +71,11 @@ export class Output {
     if (!chunk || !this.countBytes(Buffer.byteLength(chunk))) return;
     const lastMessage = this.message;
     const isNewMessage = lastMessage && (id === undefined ? lastMessage.hasEnded : id !== lastMessage.id);
-    const text = isNewMessage ? paragraphBreakAfter(lastMessage.ending) + chunk : chunk;
+    const words = chunk.replaceAll(STEP_MARK, '\n');
+    const separator = isNewMessage ? paragraphBreakAfter(lastMessage.ending) : '';
+    const text = separator + words;
     this.message = { id, hasEnded: false, ending: ((lastMessage?.ending ?? '') + text.slice(-2)).slice(-2) };
-    this.unscrubbedText += text;
+    this.unscrubbedText += isNewMessage && lastMessage.hasEnded ? separator + STEP_MARK + words : text;
     if (this.unthrottledChunksLeft-- > 0) return this.sendPreview();
     if (this.unscrubbedText.length > SCRUB_BATCH_CHARS && !this.secrets?.searching) this.scrubPendingText();
     this.schedulePreview();
@@ -95,8 +104,11 @@ export class Output {
     this.schedulePreview();
   };
 
-  /** Returns the final answer and its images. Throws if the disk is full, and can then be called again. */
-  finish() {
+  /**
+   * Returns the final answer and its images. If the turn is done, the answer is its conclusion, and what the agent said
+   * before that is its narration. Throws if the disk is full, and can then be called again.
+   */
+  finish(isDone: boolean) {
     const { home, log } = this.service;
     clearTimeout(this.previewTimer);
     this.finalAnswer ??= [
@@ -111,7 +123,14 @@ export class Output {
         name: `image-${index + 1}.${/^image\/(\w+)/.exec(mimeType)?.[1] ?? 'bin'}`,
         mime: mimeType.slice(0, 100),
       }));
-      return { answer: toLongText(home, this.finalAnswer), files };
+      const messages = this.finalAnswer.split(STEP_MARK);
+      const conclusion = messages.splice(isDone ? findConclusion(messages) : 0).join('');
+      const narration = messages.join('').trim();
+      return {
+        answer: toLongText(home, conclusion),
+        narration: narration ? toLongText(home, narration) : undefined,
+        files,
+      };
     } catch (error) {
       if (isDiskFull(error)) throw error;
       // The answer could not be written to the spool, but the run must still end. Send only the answer's last part,
@@ -143,7 +162,11 @@ export class Output {
     }
   }
 
-  private previewTail = () => this.recentText.slice(-PREVIEW_TAIL_CHARS).replace(/^[\udc00-\udfff]/, '');
+  private previewTail = () =>
+    this.recentText
+      .slice(-PREVIEW_TAIL_CHARS)
+      .replace(/^[\udc00-\udfff]/, '')
+      .replaceAll(STEP_MARK, '');
 
   private schedulePreview() {
     this.previewTimer ??= setTimeout(() => this.sendPreview(), PREVIEW_INTERVAL_MS);

@@ -13,6 +13,7 @@ import { describeError, Problem } from '../base/problem.ts';
 import { sanitizeLine, sanitizeSessionInfo } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 import { sessionAttachmentsOf } from './attachments.ts';
+import { createBranchReader } from './branch.ts';
 import { Countdown } from './countdown.ts';
 import { type ChangeRecorder, READ_ONLY_RECORD, type TurnRecord } from './evidence.ts';
 import { MAX_OUTPUT_MB, Output } from './output.ts';
@@ -59,6 +60,7 @@ export class Run {
   private lease?: Lease;
   private recording?: { record: TurnRecord; writeGate: WriteGate };
   private secrets?: SecretWatch;
+  private readBranch?: () => string | undefined;
   private sessionState = new SessionState();
   private isAgentInitiated = false;
   private problemMessage?: string;
@@ -82,7 +84,7 @@ export class Run {
       this.cancel();
     });
     this.output = new Output(service, {
-      show: (progress) => link.signal({ type: 'progress', run: key.run, ...progress }),
+      show: (progress) => link.signal({ type: 'progress', run: key.run, ...progress, branch: this.readBranch?.() }),
       onFull: () => this.cancel(this.texts.tooMuch(MAX_OUTPUT_MB)),
     });
     this.requests = new Requests(service, link, key.run, (hasOpenRequest) => {
@@ -125,6 +127,7 @@ export class Run {
     this.lease = lease;
     this.guardedSandbox?.beginTurn();
     this.secrets = secrets;
+    this.readBranch = createBranchReader(service, lease.spec.workspace);
     this.sessionState = sessionState;
     this.isAgentInitiated = isAgentInitiated;
     this.state = 'running';
@@ -259,7 +262,7 @@ export class Run {
         run,
         outcome: wasCancelled ? 'cancelled' : outcome,
         problem: problemText && service.scrubber.scrub(problemText),
-        ...this.output.finish(),
+        ...this.output.finish(outcome === 'done' && !wasCancelled),
         tools: calls.scrubbedTitles(service.scrubber),
         info: lease && sanitizeSessionInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),
       }),

@@ -1,5 +1,7 @@
 // Tracks the tool calls of one run. Each update or request has only some of a call's fields, so they are merged.
+
 import * as z from 'zod/v4';
+import { withReadableToolNames } from '../../../shared/base/tool-names.ts';
 import type { Scrubber } from '../../../shared/scrub/scrubber.ts';
 import type { AgentToolCall } from '../agents/agent.ts';
 import { commandOf, isRecord } from '../assess/call.ts';
@@ -12,6 +14,8 @@ const WRITING_KINDS = ['edit', 'delete', 'move', 'execute'];
 /** Whether a call could change the workspace, judged by its kind. A call of an unknown kind could. */
 export const mayWrite = (call: AgentToolCall) =>
   commandOf(call) !== undefined || !LOOKING_KINDS.includes(call.kind ?? '');
+
+const titleOf = ({ title, name }: AgentToolCall) => withReadableToolNames(title ?? name ?? '');
 
 const ImageResult = z.object({
   content: z.object({ type: z.literal('image'), mimeType: z.string(), data: z.string() }),
@@ -49,7 +53,7 @@ export class ToolCalls {
     const isFinished = call.status === 'completed' || call.status === 'failed';
     if (update.rawInput != null) this.readIds.delete(id);
     const isHarmless = this.readIds.has(id) || this.refusedIds.has(id);
-    if (wasCallOpen) this.titleById.set(id, call.title ?? call.name ?? '');
+    if (wasCallOpen) this.titleById.set(id, titleOf(call));
     if (isFinished) this.finish(id);
     else if (wasCallOpen) {
       this.openCalls.set(id, call);
@@ -83,7 +87,7 @@ export class ToolCalls {
   /** Returns the title of a running tool call, for the progress preview. Undefined if no call is running. */
   runningCallTitle() {
     const call: AgentToolCall | undefined = this.latestOpenCall ?? this.openCalls.values().next().value;
-    return call && (call.title ?? call.name ?? '');
+    return call && titleOf(call);
   }
 
   failedCommands = () => this.failedCommandCount;

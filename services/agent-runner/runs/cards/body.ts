@@ -1,6 +1,8 @@
 // Builds the body of an approval card, which must show everything that the request would do.
+
 import { stringify } from 'yaml';
 import * as z from 'zod/v4';
+import { withReadableToolNames } from '../../../../shared/base/tool-names.ts';
 import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import { fieldsOf, inputOf } from '../../assess/call.ts';
 import { commandOf, type ToolCall } from '../../assess/index.ts';
@@ -15,8 +17,10 @@ const Edit = z.object({
 });
 const TextBlock = z.object({ content: z.object({ text: z.string() }) });
 
+/** The input fields in which agents say why they make a call. */
+const REASON_INPUTS = ['justification', 'description'];
 /** Input fields that do not affect what the call does. */
-const IGNORED_INPUTS = ['description', 'timeout'];
+const IGNORED_INPUTS = [...REASON_INPUTS, 'timeout'];
 /** Flags whose default is false, so `false` need not be shown. Any other `false` could be turning a safeguard off. */
 const FLAGS_OFF_BY_DEFAULT = /^(replace_?all|run_in_background|dangerously)/i;
 
@@ -26,6 +30,9 @@ export interface BodyOptions {
   /** Whether a file that the request names may be shown for context. */
   mayRead(path: string): boolean;
 }
+
+export const agentReasonOf = (call: ToolCall) =>
+  REASON_INPUTS.map((key) => inputOf(call)[key]).find((value) => typeof value === 'string');
 
 /** One comment line for each input that the rest of the card does not show. */
 function unshownInputLines(call: ToolCall, isShown: (key: string, value: unknown) => boolean) {
@@ -68,6 +75,6 @@ export function buildCardBody(
   const hasInput = typeof call.rawInput === 'object' ? inputValues.length > 0 : call.rawInput !== undefined;
   const bodyLines = hasInput
     ? [stringify(call.rawInput, { lineWidth: 0 }).trimEnd()]
-    : [call.title ?? call.name, ...textBlocks];
+    : [withReadableToolNames(call.title ?? call.name ?? ''), ...textBlocks];
   return { form: 'other', body: [...bodyLines, ...paths.map(({ path }) => showPath(workspace, path))].join('\n') };
 }

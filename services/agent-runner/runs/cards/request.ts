@@ -1,5 +1,6 @@
 import { sep } from 'node:path';
 import { sha256 } from '../../../../shared/base/ids.ts';
+import { withReadableToolNames } from '../../../../shared/base/tool-names.ts';
 import { lines } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
@@ -10,7 +11,7 @@ import { fieldsOf } from '../../assess/call.ts';
 import { assess, commandOf } from '../../assess/index.ts';
 import { sanitizeLine } from '../../base/sanitize.ts';
 import { makeVisible } from '../../base/visible.ts';
-import { buildCardBody } from './body.ts';
+import { agentReasonOf, buildCardBody } from './body.ts';
 import { normalizeHost } from './sandboxed/host.ts';
 import { rateSandboxedCall, type TurnState } from './sandboxed/index.ts';
 import type { Rating } from './sandboxed/rating.ts';
@@ -72,8 +73,10 @@ function rateCall(context: RequestContext, call: AgentToolCall, service: Service
 
 /** The card's title. It starts with the tool's name if the card has no command, diff or plan to show. */
 function titleOf({ name, title, kind }: AgentToolCall, form: PermissionRequest['form']) {
-  if (form === 'other' && name && title && !title.includes(name)) return `${name}: ${title}`;
-  return title ?? name ?? kind ?? '';
+  if (form !== 'other') return title ?? name ?? kind ?? '';
+  return withReadableToolNames(
+    name && title && !title.includes(name) ? `${name}: ${title}` : (title ?? name ?? kind ?? ''),
+  );
 }
 
 /** Builds the card's body and says what form it has, such as a command or a host. Secrets are not yet scrubbed. */
@@ -98,7 +101,8 @@ export function describeRequest(service: Service, call: AgentToolCall, context: 
   const { form, body } = bodyOf(service, call, context, rating);
   const scrubbedBody = scrubber.scrub(body);
   const shownBody = form === 'host' ? (normalizeHost(scrubbedBody) ?? scrubbedBody) : scrubbedBody;
-  const reason = rating.reason && makeVisible(rating.reason);
+  const reason = rating.reason && makeVisible(form === 'other' ? withReadableToolNames(rating.reason) : rating.reason);
+  const agentReason = form === 'other' ? undefined : agentReasonOf(call);
   const request = {
     ...rating,
     call: call.toolCallId.slice(0, 256),
@@ -107,6 +111,7 @@ export function describeRequest(service: Service, call: AgentToolCall, context: 
     title: sanitizeLine(scrubber, form === 'host' ? shownBody : titleOf(call, form)),
     body: toLongText(home, makeVisible(shownBody)),
     reason,
+    agentReason: agentReason && sanitizeLine(scrubber, agentReason),
   };
   if (scrubbedBody === body) return request;
   // A request for a host loses its original reason. That reason quotes the host in lower case, where the scrubber would

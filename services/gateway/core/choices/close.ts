@@ -133,3 +133,9 @@ export function expireChoice(gw: Gateway, id: string) {
   // is skipped, because the expiry is not worth a new message.
   else if (capabilitiesOf(gw, choiceRow.channel).edit) showOutcome(gw, choiceRow, choiceTexts[gw.language].expired);
 }
+
+/** Withdraws a minor offer. Where its card cannot be edited the chat is not told, since that is not worth a message. */
+export function withdrawQuietly(gw: Gateway, choiceRow: ChoiceRow, note: string) {
+  if (capabilitiesOf(gw, choiceRow.channel).edit) withdraw(gw, choiceRow, note);
+  else closeChoice(gw, choiceRow, 'withdrawn');
+}

@@ -20,6 +20,8 @@ export interface Command {
   argument?: string;
   about: Record<Language, string>;
   operatorOnly?: boolean;
+  /** Puts the command first in /help and in the platforms' menus. */
+  everyday?: boolean;
   /** Marks a safety command such as /stop. It skips the rate limit, and runs even if unexpected words follow it. */
   neverWaits?: boolean;
   /** True if the command starts work. If such a command arrives late, its sender must confirm it, as with a task. */

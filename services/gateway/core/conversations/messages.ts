@@ -27,7 +27,8 @@ export function orderOutOfSequence(gw: Gateway, place: Place, order: ChannelOrde
  */
 export function send(gw: Gateway, place: Place, message: Omit<OrderOf<'send'>, 'type' | 'to'>, context?: OrderContext) {
   const text = gw.scrub(context?.card ? message.text : withoutCardMark(message.text));
-  orderInSequence(gw, place, { ...message, type: 'send', to: addressOf(place), text }, context);
+  const folded = message.folded && { ...message.folded, text: gw.scrub(withoutCardMark(message.folded.text)) };
+  orderInSequence(gw, place, { ...message, type: 'send', to: addressOf(place), text, folded }, context);
 }
 
 /** Sends a notice: a message that arrives without a notification sound. */

@@ -78,6 +78,10 @@ export const openSessionsIn = (gw: Gateway, { channel, chat }: Place, limit: num
   sqlOf(gw).from('sessions').all`WHERE channel = ${channel} AND chat = ${chat.id} AND closedAt IS NULL
     AND NOT isSide ORDER BY usedAt DESC LIMIT ${limit}`;
 
+/** The open sessions of all chats, latest first. */
+export const latestOpenSessions = (gw: Gateway, limit: number) =>
+  sqlOf(gw).from('sessions').all`WHERE closedAt IS NULL AND NOT isSide ORDER BY usedAt DESC LIMIT ${limit}`;
+
 export const lastUsedSession = (gw: Gateway) => sqlOf(gw).from('sessions').get`ORDER BY usedAt DESC LIMIT 1`;
 
 export const lastOpenSessionOf = (gw: Gateway, workspace: string) =>

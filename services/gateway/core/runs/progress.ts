@@ -32,6 +32,8 @@ const FIRST_PREVIEW_DELAY_MS = 3;
 
 const latestProgressByRun = inMemory(() => new Map<string, Progress>());
 
+export const progressOf = (gw: Gateway, run: Run) => latestProgressByRun(gw).get(run.id);
+
 function previewText(gw: Gateway, run: Run, { text = '', activity, todos = [] }: Partial<Progress> = {}) {
   const autoAllowedRequests = autoAllowedRequestsOf(run);
   // Show a part of the to-do list, starting two items before the first unfinished one.

@@ -54,6 +54,8 @@ declare module '../../kernel/context.ts' {
     startGate?(gw: Gateway, run: Run): 'go' | 'wait' | 'wait-briefly';
     /** Called when a new run is queued but cannot start yet, and when an agent begins a turn by itself. */
     onRunAdded?(gw: Gateway, run: Run): void;
+    /** Lets a module post the notice that a run is queued, with buttons. Returns whether it did. */
+    postQueuedNotice?(gw: Gateway, run: Run, notice: string): boolean;
     /** Called just before a run starts, after every `startGate` has returned `go`. */
     onRunStarting?(gw: Gateway, run: Run, agent: string): StartExtras;
   }
@@ -85,8 +87,11 @@ function explainQueueing(gw: Gateway, session: Session, id: string, origin: Run[
     (run) => !run.held && (isAsk(run) === isAsk({ origin }) || run.session === session.id),
   );
   const queuePosition = runsNotOnHold.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
-  if (runsNotOnHold.length > 1) notify(gw, placeOf(session), texts.queued(queuePosition, session.workspace));
-  else if (!isRunnerAcceptingRuns(gw)) notify(gw, placeOf(session), texts.runnerAway);
+  const run = runsNotOnHold.find((openRun) => openRun.id === id);
+  if (run && runsNotOnHold.length > 1) {
+    const notice = texts.queued(queuePosition, session.workspace);
+    if (!gw.modules.some((module) => module.postQueuedNotice?.(gw, run, notice))) notify(gw, placeOf(session), notice);
+  } else if (!isRunnerAcceptingRuns(gw)) notify(gw, placeOf(session), texts.runnerAway);
 }
 
 export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewRun): undefined {

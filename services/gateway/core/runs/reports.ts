@@ -1,5 +1,6 @@
 // Handles what the runner reports about a run, such as its end, and passes the news on to the chat.
 
+import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { EndState } from '../../../../shared/schema/rows.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
@@ -17,7 +18,14 @@ import { findLiveRun, subjectOf } from './lookup.ts';
 import { offerContinue, offerRetry } from './retry.ts';
 import type { Run } from './store.ts';
 import { autoAllowedRequestsOf, findRun, lastStartedRunOf, runningRuns, setRunState } from './store.ts';
-import { runTexts } from './texts.ts';
+import { NAMES_IN_SUMMARY, runTexts, SUMMARY_NAME_CHARS } from './texts.ts';
+
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** Says what a run did if the agent finished it without a word. Returns undefined for any run that it did not start. */
+    describeSilentRun?(gw: Gateway, run: Run, report: RequestOf<'run.ended'>): string | undefined;
+  }
+}
 
 /**
  * Saves the agent's current mode on the session, since an agent may change mode by itself (for example, after its plan
@@ -38,15 +46,32 @@ function endStateOf(run: Run, { outcome }: RequestOf<'run.ended'>): EndState {
   return run.stopping ?? outcome;
 }
 
-function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, { answer, files, problem }: RequestOf<'run.ended'>) {
+const describeSilentRun = (gw: Gateway, run: Run, report: RequestOf<'run.ended'>) =>
+  gw.modules.map((module) => module.describeSilentRun?.(gw, run, report)).find(Boolean) ??
+  runTexts[gw.language].doneWithoutAnswer;
+
+function listAutoAllowedRequests(gw: Gateway, run: Run) {
+  const texts = runTexts[gw.language];
+  const names = autoAllowedRequestsOf(run);
+  if (!names.length) return;
+  const isShownInFull = names.length <= NAMES_IN_SUMMARY && names.every(({ length }) => length <= SUMMARY_NAME_CHARS);
+  const folded = { text: lines(...names.map((name, index) => md`${index + 1}. ${code(name)}`)) };
+  const message = isShownInFull
+    ? { text: texts.autoAllowed(names) }
+    : { text: texts.autoAllowedCount(names.length), folded };
+  send(gw, placeFor(gw, run), { kind: 'notice', ...message });
+}
+
+function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, report: RequestOf<'run.ended'>) {
+  const { answer, narration, files, problem } = report;
   const texts = runTexts[gw.language];
   const place = placeFor(gw, run);
-  const autoAllowedRequests = autoAllowedRequestsOf(run);
+  const folded = narration && { ...narration, text: paragraphs(texts.narrationHeading, narration.text) };
   if (answer.text.trim() || files?.length)
-    send(gw, place, { ...answer, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
+    send(gw, place, { ...answer, folded, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
   else if (state === 'done' && run.origin !== 'agent')
-    send(gw, place, { kind: 'answer', text: texts.doneWithoutAnswer });
-  if (autoAllowedRequests.length) notify(gw, place, texts.autoAllowed(autoAllowedRequests));
+    send(gw, place, { kind: 'answer', text: describeSilentRun(gw, run, report) });
+  listAutoAllowedRequests(gw, run);
 
   if (state === 'parked') {
     // Announce only a pause at the time limit. The budget feature, for example, announces its own pauses.

@@ -1,16 +1,22 @@
 import { plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
+import { code, md, paragraphs, raw, shorten } from '../../../../shared/markdown/write.ts';
 
 type UnfinishedState = 'failed' | 'cancelled' | 'interrupted';
 
-const listLastThree = (names: string[]) => `${names.length > 3 ? '… ' : ''}${names.slice(-3).map(code).join(', ')}`;
+export const NAMES_IN_SUMMARY = 3;
+export const SUMMARY_NAME_CHARS = 40;
+
+function listLatest(names: string[]) {
+  const latestNames = names.slice(-NAMES_IN_SUMMARY).map((name) => code(shorten(name, SUMMARY_NAME_CHARS)));
+  return `${names.length > NAMES_IN_SUMMARY ? '… ' : ''}${latestNames.join(', ')}`;
+}
 
 export const runTexts = catalogue(
   {
     queued: (position: number, workspace: string) => md`🕓 Queued as number ${position} for ${workspace}.`,
-    runnerAway: '🕓 Queued. It starts as soon as the agent runner is up; `caraka status` shows its state.',
-    runnerDied: 'The agent runner restarted while this task was running. Part of the work may have been done.',
+    runnerAway: '🕓 Queued. The part of Caraka that runs agents is down, and this starts as soon as it is back.',
+    runnerDied: 'Caraka restarted while this task was running. Part of the work may have been done.',
     freshStart: 'The agent no longer has this conversation, so it starts afresh, without what was said before.',
     doneWithoutAnswer: '✅ Done. The agent had nothing to add.',
     stopButton: 'Stop',
@@ -38,7 +44,9 @@ export const runTexts = catalogue(
     steered: '↪️ Sent to the agent.',
     notStarted: (why: string) => paragraphs('❌ The task was not started.', why),
     heard: (transcript: string) => md`🎙 ${transcript}`,
-    autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(listLastThree(names))}`,
+    autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(listLatest(names))}`,
+    autoAllowedCount: (count: number) => `⚡ ${count} allowed without a card:`,
+    narrationHeading: '**What the agent said along the way**',
     runEnded: '⏹ Not decided: the task ended first.',
     queueFull: (workspace: string) =>
       md`The queue for ${workspace} is full, so this task was not taken. Send it again later, or make room with \`/queue\`.`,
@@ -46,8 +54,9 @@ export const runTexts = catalogue(
   },
   {
     queued: (position, workspace) => md`🕓 Masuk antrean nomor ${position} untuk ${workspace}.`,
-    runnerAway: '🕓 Masuk antrean. Tugas mulai begitu agent runner aktif; `caraka status` menunjukkan keadaannya.',
-    runnerDied: 'Agent runner dimulai ulang saat tugas ini berjalan. Sebagian pekerjaan mungkin sudah dilakukan.',
+    runnerAway:
+      '🕓 Masuk antrean. Bagian Caraka yang menjalankan agen sedang mati, dan tugas ini mulai begitu ia kembali.',
+    runnerDied: 'Caraka dimulai ulang saat tugas ini berjalan. Sebagian pekerjaan mungkin sudah dilakukan.',
     freshStart: 'Agen tidak lagi menyimpan percakapan ini, jadi ia mulai dari awal, tanpa isi sebelumnya.',
     doneWithoutAnswer: '✅ Selesai. Agen tidak menambahkan apa pun.',
     stopButton: 'Hentikan',
@@ -71,7 +80,9 @@ export const runTexts = catalogue(
     steered: '↪️ Terkirim ke agen.',
     notStarted: (why) => paragraphs('❌ Tugas tidak dimulai.', why),
     heard: (transcript) => md`🎙 ${transcript}`,
-    autoAllowed: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(listLastThree(names))}`,
+    autoAllowed: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(listLatest(names))}`,
+    autoAllowedCount: (count) => `⚡ ${count} diizinkan tanpa kartu:`,
+    narrationHeading: '**Kata agen selama bekerja**',
     runEnded: '⏹ Tidak diputuskan: tugasnya lebih dulu berakhir.',
     queueFull: (workspace) =>
       md`Antrean ${workspace} penuh, jadi tugas ini tidak diterima. Kirim lagi nanti, atau kosongkan lewat \`/queue\`.`,

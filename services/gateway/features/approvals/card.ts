@@ -24,6 +24,12 @@ export const describeCoverage = (covers: Coverage[], language: Language) =>
 const riskIconFor = ({ risk, sandbox }: PermissionRequest) =>
   risk === 'dangerous' || sandbox === 'leaves' ? '⚠️' : 'ℹ️';
 
+const withoutSpaces = (text: string) => text.replace(/\s+/g, '');
+
+/** Whether the title says more than the rest of the card. Often it is just the command, put on one line and cut. */
+const addsToBody = ({ title, body, agentReason }: PermissionRequest) =>
+  title !== agentReason && !withoutSpaces(body.text).includes(withoutSpaces(title.replace(/…$/, '')));
+
 interface GrantNotes {
   offer?: GrantOffer;
   isLocked: boolean;
@@ -44,13 +50,14 @@ function optionsFor({ form }: PermissionRequest, language: Language, offer?: Gra
 
 export function drawCard(request: PermissionRequest, language: Language, notes: GrantNotes) {
   const texts = approvalTexts[language];
-  const { form, title, body, reason } = request;
+  const { form, title, body, reason, agentReason } = request;
   const { offer, isLocked, uselessConfigCommand } = notes;
   const requestText =
     form === 'plan'
       ? body.text
       : paragraphs(
-          !body.text.includes(title) && literal(title),
+          addsToBody(request) && literal(title),
+          agentReason && texts.agentReason(agentReason),
           reason && `${riskIconFor(request)} ${reason}`,
           fence(body.text, FENCE_LANGUAGES[form]),
         );

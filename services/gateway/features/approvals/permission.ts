@@ -126,12 +126,13 @@ export const permissionChoice = choiceKind<OpenRequest>({
   name: 'permission',
   payload: sealedAs(OpenRequest),
   expire: pauseOnExpiry,
-  decide(gw, choice, { by, value }) {
+  decide(gw, choice, { by, actor, value, typed }) {
     const texts = approvalTexts[gw.language];
     const { payload } = choice;
     const run = findLiveRun(gw, choice.run);
     if (!run) return runTexts[gw.language].runEnded;
     if (value === 'note') return askForNote(gw, run, choice);
+    if (value === 'reject' && typed) return noteChoice.decide(gw, choice, { by, actor, value, typed });
 
     // Check read-only again, since the config may have changed after the card was shown.
     const isAllowed = value !== 'reject' && !isRunReadOnly(gw, run);
@@ -175,7 +176,7 @@ export function allowWithoutCard(
   if (form === 'host') holdGrants(gw, run, grants);
   // List auto-allowed requests in the chat, except reads and work inside the sandbox, which would flood the list.
   if (decisionBasis === 'read' || decisionBasis === 'sandbox') return;
-  addAutoAllowed(gw, run.id, shorten(openRequest.name, 40));
+  addAutoAllowed(gw, run.id, openRequest.name);
   showState(gw, run.session);
 }
 

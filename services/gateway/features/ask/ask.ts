@@ -46,6 +46,7 @@ export function enqueueAsk(gw: Gateway, session: Session, newRun: NewRun) {
 
 export const askCommand: Command = {
   name: 'ask',
+  everyday: true,
   argument: '<question>',
   about: {
     en: 'Get a read-only answer, even while a task runs',

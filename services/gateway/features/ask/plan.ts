@@ -30,6 +30,7 @@ function enqueuePlan(gw: Gateway, session: Session, run: NewRun) {
 
 export const planCommand: Command = {
   name: 'plan',
+  everyday: true,
   argument: '<task>',
   about: {
     en: 'Get a plan to approve before anything changes',

@@ -1,16 +1,14 @@
 // Budget: a ledger of the cost that agents report, and the daily limit that pauses all work.
 
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import { isOperator } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { findRun } from '../../core/runs/store.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { recordCost } from './ledger.ts';
 import { enforceLimit, explainBudgetWait, raiseLimitChoice } from './pause.ts';
 import { moveSpending, pausedDay, pruneLedger } from './store.ts';
-import { budgetTexts } from './texts.ts';
 import { pauseTurn, requeuePausedTurn } from './turns.ts';
-import { usageCommand } from './usage.ts';
+import { summarizeSpending, usageCommand } from './usage.ts';
 import { warnIfNearLimit } from './warning.ts';
 
 function onCostReported(gw: Gateway, report: RequestOf<'run.cost'>) {
@@ -34,8 +32,7 @@ export const budget: Module = {
     else explainBudgetWait(gw, run);
   },
   onRunEnded: requeuePausedTurn,
-  describeStatus: (gw, { channel, sender }) =>
-    pausedDay(gw) ? budgetTexts[gw.language].workPaused(isOperator(gw, channel, sender.id)) : '',
+  describeStatus: summarizeSpending,
   // The limit or the time zone may have changed while the gateway was stopped.
   onStart: enforceLimit,
   onChatMoved: moveSpending,

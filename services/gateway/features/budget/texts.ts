@@ -43,6 +43,7 @@ export const budgetTexts = catalogue(
       `⏸ The daily cost limit paused this task. It continues when ${isForOperator ? 'you allow' : 'the operator allows'} more with \`/usage\`. \`/stop\` drops it.`,
     pausedOnEarlierDay: '⏸ The daily cost limit paused this task. A new day has begun, so you can continue it.',
     sessionHeading: '**This session**',
+    spentToday: (amount: string) => `💰 Spent today: ${amount}`,
     allChatsHeading: '**Today, in all chats**',
     thisChatHeading: '**Today, in this chat**',
     earlierDaysHeading: '**Earlier days**',
@@ -73,6 +74,7 @@ export const budgetTexts = catalogue(
     pausedOnEarlierDay:
       '⏸ Tugas ini dijeda oleh batas biaya harian. Hari sudah berganti, jadi Anda bisa melanjutkannya.',
     sessionHeading: '**Sesi ini**',
+    spentToday: (amount) => `💰 Terpakai hari ini: ${amount}`,
     allChatsHeading: '**Hari ini, di semua chat**',
     thisChatHeading: '**Hari ini, di chat ini**',
     earlierDaysHeading: '**Hari-hari sebelumnya**',

@@ -1,12 +1,14 @@
 // /usage shows the session's context and cost, and the cost of recent days. Only the operator's direct chat is shown
 // the cost of all chats. Any other chat is shown its own.
 
+import { money } from '../../../../shared/base/amounts.ts';
 import { subtractDays } from '../../../../shared/base/days.ts';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import { agentOf, sessionInfoOf } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
+import type { Session } from '../../core/conversations/store.ts';
 import { discardUnusedThread } from '../../core/conversations/threads.ts';
 import { isOperator, isOperatorsChat } from '../../core/people/access.ts';
 import { sessionForCommand } from '../../core/runs/lookup.ts';
@@ -79,3 +81,13 @@ export const usageCommand: Command = {
     return undefined;
   },
 };
+
+/** Gives /status the pause at the limit and, in its overview, today's cost. */
+export function summarizeSpending(gw: Gateway, message: Incoming, session?: Session) {
+  const texts = budgetTexts[gw.language];
+  const costs = session ? [] : costsOfDay(gw, today(gw), isOperatorsChat(gw, message) ? undefined : message);
+  return lines(
+    costs.length > 0 && texts.spentToday(costs.map(money).join(' + ')),
+    Boolean(pausedDay(gw)) && texts.workPaused(isOperator(gw, message.channel, message.sender.id)),
+  );
+}

@@ -10,6 +10,7 @@ import { mediaChoice, offerMedia } from './media.ts';
 
 const fileCommand: Command = {
   name: 'file',
+  everyday: true,
   argument: '[name]',
   about: {
     en: 'Get a file by its name or path, or list a folder',
@@ -33,6 +34,6 @@ export const files: Module = {
     },
   },
   onRunEnded(gw, run, _state, report) {
-    if (report) offerMedia(gw, run, report.answer);
+    if (report) offerMedia(gw, run, report);
   },
 };

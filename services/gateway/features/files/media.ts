@@ -6,6 +6,7 @@ import * as z from 'zod/v4';
 import { parse } from '../../../../shared/markdown/parse.ts';
 import type { Block } from '../../../../shared/markdown/tree.ts';
 import { textOf } from '../../../../shared/markdown/tree.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { LongText } from '../../../../shared/wire/values.ts';
 import { INLINE_CHARS } from '../../../../shared/wire/values.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
@@ -66,9 +67,10 @@ export function mediaPathsIn({ text, whole }: LongText) {
   return [...new Set(paths)].slice(0, MAX_OFFERED_FILES);
 }
 
-export function offerMedia(gw: Gateway, run: Run, answer: LongText) {
+export function offerMedia(gw: Gateway, run: Run, { answer, narration }: RequestOf<'run.ended'>) {
   const texts = fileTexts[gw.language];
-  for (const path of mediaPathsIn(answer)) {
+  const paths = new Set([answer, narration ?? []].flat().flatMap(mediaPathsIn));
+  for (const path of [...paths].slice(0, MAX_OFFERED_FILES)) {
     offer(gw, mediaChoice, {
       place: placeFor(gw, run),
       principal: run.sender,

@@ -2,7 +2,7 @@
 // same list of commands.
 
 import type { Language } from '../../../../shared/base/catalogue.ts';
-import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
+import { code, lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 import type { MenuEntry } from '../../../../shared/wire/channel.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
@@ -18,7 +18,8 @@ import { intakeTexts } from './texts.ts';
 const COMMAND_WORD = /^\/(\w+)(?:\s+|$)/;
 const MAX_RETYPABLE_CHARS = 40;
 
-const commandsOf = (gw: Gateway) => gw.modules.flatMap((module) => module.commands ?? []);
+const commandsOf = (gw: Gateway) =>
+  gw.modules.flatMap((module) => module.commands ?? []).sort((a, b) => Number(!a.everyday) - Number(!b.everyday));
 
 const findCommand = (gw: Gateway, commandName: string) =>
   commandsOf(gw).find(({ name, indonesian, aliases = [] }) =>
@@ -31,8 +32,11 @@ const localizedName = (language: Language, { name, indonesian = name }: Command)
 export const usageOf = (command: Command, language: Language = 'en') =>
   [`/${localizedName(language, command)}`, command.argument].filter(Boolean).join(' ');
 
-const helpLine = (gw: Gateway, command: Command) =>
-  md`${code(usageOf(command, gw.language))}: ${command.about[gw.language]}`;
+/** The command's name stands alone as code, since only then can a channel make it tappable. */
+function helpLine({ language }: Gateway, command: Command) {
+  const argument = command.argument ? md` ${command.argument}` : '';
+  return md`${code(`/${localizedName(language, command)}`)}${raw(argument)}: ${command.about[language]}`;
+}
 
 export const helpCommand: Command = {
   name: 'help',
@@ -47,9 +51,13 @@ export const helpCommand: Command = {
     const usableCommands = commandsOf(gw).filter(
       (command) => !command.operatorOnly || isOperator(gw, channel, sender.id),
     );
+    const texts = intakeTexts[gw.language];
+    const listOf = (isEveryday: boolean) =>
+      usableCommands.filter(({ everyday = false }) => everyday === isEveryday).map((command) => helpLine(gw, command));
     return paragraphs(
-      intakeTexts[gw.language].intro,
-      lines(...usableCommands.map((command) => `- ${helpLine(gw, command)}`)),
+      texts.intro,
+      lines(texts.everydayHeading, ...listOf(true)),
+      lines(texts.moreHeading, ...listOf(false)),
     );
   },
 };

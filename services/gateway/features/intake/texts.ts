@@ -31,6 +31,8 @@ export const intakeTexts = catalogue(
       md`✏️ An edit cannot move a task out of ${workspace}. Remove it with \`/queue\` and send it again.`,
     intro:
       'Send a task, and the coding agent on your machine does it. Before it changes anything, you get a card. Begin with `@name` to pick a workspace.',
+    everydayHeading: '**Every day**',
+    moreHeading: '**More**',
     operatorOnly: (name: string) => md`Only the operator can use ${code(`/${name}`)}.`,
     takesNoArgument: (name: string) =>
       md`${code(`/${name}`)} takes nothing after it, so nothing was done. Send it alone.`,
@@ -61,6 +63,8 @@ export const intakeTexts = catalogue(
       md`✏️ Suntingan tidak bisa memindahkan tugas dari ${workspace}. Hapus lewat \`/queue\` lalu kirim lagi.`,
     intro:
       'Kirim tugas, dan agen koding di komputer Anda mengerjakannya. Sebelum ia mengubah apa pun, Anda mendapat kartu. Awali dengan `@nama` untuk memilih workspace.',
+    everydayHeading: '**Sehari-hari**',
+    moreHeading: '**Lainnya**',
     operatorOnly: (name) => md`Hanya operator yang bisa memakai ${code(`/${name}`)}.`,
     takesNoArgument: (name) =>
       md`${code(`/${name}`)} tidak menerima apa pun sesudahnya, jadi tidak ada yang dilakukan. Kirim perintahnya saja.`,

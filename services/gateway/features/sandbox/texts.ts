@@ -16,7 +16,7 @@ export const sandboxTexts = catalogue(
       "⚠️ The agent's sandbox is not working, so the builds and tests that the timed grant allows can reach all your files. `/lock` ends the grant.",
     unavailable: (workspace: string) => md`The sandbox is **off** in **${workspace}**, and cannot be turned on.`,
     unchecked: (workspace: string, isOn: boolean) =>
-      md`The sandbox is ${isOn ? 'on' : 'off'} in **${workspace}**. The agent runner is not connected, so Caraka cannot check whether it works. Try again in a moment.`,
+      md`The sandbox is ${isOn ? 'on' : 'off'} in **${workspace}**. Caraka cannot check just now whether it works. Try again in a moment.`,
     offer: (workspace: string) =>
       paragraphs(md`Want fewer cards? Turn on the sandbox in **${workspace}**.`, SANDBOX_EXPLANATION.en),
     askTurnOff: (workspace: string) =>

@@ -23,6 +23,7 @@ function pickWorkspaceByName(gw: Gateway, message: Incoming, name: string) {
 
 export const workspaceCommand: Command = {
   name: 'ws',
+  everyday: true,
   argument: '[name]',
   about: { en: 'List the workspaces, and pick one', id: 'Lihat daftar workspace, dan pilih satu' },
   run(gw, message, name) {

@@ -1,56 +1,83 @@
 import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
+import { offerInReply } from '../../core/choices/offer.ts';
+import type { ChoiceRow } from '../../core/choices/store.ts';
+import { openChoicesIn } from '../../core/choices/store.ts';
 import { agentOf } from '../../core/conversations/agent.ts';
 import { postRoomSetupCheck } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { usesSessionThreads, workspaceAt } from '../../core/conversations/routing.ts';
-import { labelOf, openSessionsOf } from '../../core/conversations/sessions.ts';
+import { sessionToContinue } from '../../core/conversations/routing.ts';
+import { labelOf } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
-import { sessionStateOf } from '../../core/conversations/store.ts';
+import { findSession, sessionStateOf } from '../../core/conversations/store.ts';
 import { STATE_MARKS } from '../../core/conversations/threads.ts';
 import { isReadOnly } from '../../core/people/access.ts';
-import { isRunning, sessionForCommand } from '../../core/runs/lookup.ts';
+import { isRunning } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { canBeCopied, holdsUpWork, showCardChoice } from './cards.ts';
+import { describeOverview, describeWork } from './overview.ts';
 import { statusTexts } from './texts.ts';
 
-const MAX_LISTED_SESSIONS = 5;
+const MAX_CARD_BUTTONS = 8;
 
-function sessionLine(gw: Gateway, session: Session) {
-  const sessionState = sessionStateOf(gw, session.id);
-  return md`${STATE_MARKS[sessionState]} ${raw(labelOf(session))}: ${statusTexts[gw.language].states[sessionState]}`;
+function describeSession(gw: Gateway, session: Session, work?: string) {
+  const texts = statusTexts[gw.language];
+  const state = sessionStateOf(gw, session.id);
+  const openRuns = openRunsIn(gw, session.workspace);
+  const waitingCount = openRuns.filter((run) => !isRunning(run)).length;
+  return lines(
+    md`${STATE_MARKS[state]} ${raw(labelOf(session))}: ${texts.states[state]}`,
+    work,
+    texts.agentLine(agentOf(gw, session), session.model),
+    openRuns.some((run) => isRunning(run) && run.session !== session.id) && texts.busyElsewhere,
+    waitingCount > 0 && texts.waitingLine(waitingCount),
+  );
 }
 
-function statusOf(gw: Gateway, message: Incoming) {
+/** A thread's status is about its session. Elsewhere it is the overview, and the session that a message would continue. */
+function describeStatus(gw: Gateway, message: Incoming, cards: ChoiceRow[], threadSession?: Session) {
   const texts = statusTexts[gw.language];
-  const session = sessionForCommand(gw, message);
-  const workspace = session?.workspace ?? workspaceAt(gw, message);
-  const openRuns = workspace ? openRunsIn(gw, workspace) : [];
-  const waitingCount = openRuns.filter((run) => !isRunning(run)).length;
-  // In a chat with threads, do not list the sessions, since the app's list of threads already shows them.
-  const newestSessions = usesSessionThreads(gw, message) ? [] : openSessionsOf(gw, message, MAX_LISTED_SESSIONS);
+  const currentSession = threadSession ? undefined : sessionToContinue(gw, message);
   return paragraphs(
-    lines(
-      session ? sessionLine(gw, session) : texts.idle(workspace),
-      workspace && texts.agentLine(agentOf(gw, session ?? { workspace }), session?.model),
-      openRuns.some((run) => isRunning(run) && run.session !== session?.id) && texts.busyElsewhere,
-      waitingCount > 0 && texts.waitingLine(waitingCount),
-      isReadOnly(gw, message, message.sender.id) && texts.readOnlyLine,
-      !isRunnerAcceptingRuns(gw) && texts.runnerAwayLine,
-    ),
-    ...gw.modules.map((module) => module.describeStatus?.(gw, message, session)),
-    newestSessions.length > 1 &&
-      lines(texts.newestSessions, ...newestSessions.map((listedSession) => `- ${sessionLine(gw, listedSession)}`)),
+    !isRunnerAcceptingRuns(gw) && texts.runnerAwayLine,
+    threadSession
+      ? describeSession(gw, threadSession, describeWork(gw, threadSession, cards))
+      : describeOverview(gw, message, cards),
+    currentSession && lines(texts.currentHeading, describeSession(gw, currentSession)),
+    isReadOnly(gw, message, message.sender.id) && texts.readOnlyLine,
+    ...gw.modules.map((module) => module.describeStatus?.(gw, message, threadSession)),
   );
 }
 
 export const statusCommand: Command = {
   name: 'status',
-  about: { en: 'Show what is going on here', id: 'Lihat keadaan di sini' },
+  everyday: true,
+  about: {
+    en: 'See what waits for you, and what is running',
+    id: 'Lihat apa yang menunggu Anda, dan apa yang berjalan',
+  },
   run(gw, message) {
-    notify(gw, message, statusOf(gw, message));
+    const texts = statusTexts[gw.language];
+    const threadSession = message.thread ? sessionToContinue(gw, message) : undefined;
+    const cards = openChoicesIn(gw, message)
+      .filter((card) => holdsUpWork(card) && (!threadSession || card.session === threadSession.id))
+      .sort((a, b) => Number(!a.request) - Number(!b.request) || a.expiresAt - b.expiresAt);
+    const text = describeStatus(gw, message, cards, threadSession);
+    const options = cards
+      .filter((card) => card.principal === message.sender.id && canBeCopied(card))
+      .slice(0, MAX_CARD_BUTTONS)
+      .map(({ id, session, request }) => {
+        const { title, workspace = '' } = findSession(gw, session) ?? {};
+        return {
+          value: id,
+          label: `${STATE_MARKS[request ? 'awaiting' : 'parked']} ${texts.showButton(title || workspace)}`,
+        };
+      });
+    if (options.length) offerInReply(gw, showCardChoice, message, { text, options, payload: null, quiet: true });
+    else notify(gw, message, text);
     if (message.chat.room) postRoomSetupCheck(gw, message);
     return undefined;
   },

@@ -1,6 +1,8 @@
-import { plural } from '../../../../shared/base/amounts.ts';
+import { duration, plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { md } from '../../../../shared/markdown/write.ts';
+import { code, md, raw, shorten } from '../../../../shared/markdown/write.ts';
+
+const MAX_STEP_CHARS = 60;
 
 export const statusTexts = catalogue(
   {
@@ -15,14 +17,31 @@ export const statusTexts = catalogue(
       parked: 'paused',
       closed: 'closed',
     },
-    idle: (workspace?: string) =>
-      workspace ? md`💬 **${workspace}**: idle` : '💬 Caraka is idle here. Pick a workspace with `/ws`.',
+    groups: {
+      waiting: '**Waiting for you**',
+      unfinished: '**Not finished**',
+      running: '**At work**',
+      done: '**Done lately**',
+    },
+    elapsed: (ms: number, branch?: string) =>
+      md`↳ started ${duration(ms, 'en')} ago${raw(branch ? md`, on ${code(branch)}` : '')}`,
+    step: (step: string) => md`↳ now: ${code(shorten(step, MAX_STEP_CHARS))}`,
+    asks: (summary: string) => `↳ asks: ${summary}`,
+    elsewhere: 'in another chat',
+    more: (count: number) => `…and ${count} more`,
+    busyForOthers: (slugs: string[]) => md`Busy for another chat: ${slugs.join(', ')}`,
+    idle: (slugs: string[]) => md`💤 Idle: ${slugs.join(', ')}`,
+    currentHeading: '**Your messages go to**',
+    showButton: (name: string) => `Show card: ${name}`,
+    typeThere: 'To type an answer, write in that topic.',
+    chose: (label: string) => md`You chose “${label}”.`,
+    closed: 'That card is no longer open.',
     agentLine: (agent: string, model?: string | null) => md`Agent: ${model ? `${agent} (${model})` : agent}`,
     busyElsewhere: 'The workspace is busy with another session.',
     waitingLine: (count: number) => `Waiting: ${plural(count, 'task')}`,
     readOnlyLine: 'Mode: read-only',
-    runnerAwayLine: '⚠️ The agent runner is down. Start it with `caraka ctl start agent-runner`.',
-    newestSessions: 'Newest sessions (`/sessions` picks one):',
+    runnerAwayLine:
+      '⚠️ No task can start, because the part of Caraka that runs agents is down. On the computer, run `caraka ctl start agent-runner`.',
   },
   {
     states: {
@@ -36,13 +55,29 @@ export const statusTexts = catalogue(
       parked: 'dijeda',
       closed: 'ditutup',
     },
-    idle: (workspace) =>
-      workspace ? md`💬 **${workspace}**: siap` : '💬 Caraka siap di sini. Pilih workspace dengan `/ws`.',
+    groups: {
+      waiting: '**Menunggu Anda**',
+      unfinished: '**Belum selesai**',
+      running: '**Sedang dikerjakan**',
+      done: '**Baru selesai**',
+    },
+    elapsed: (ms, branch) => md`↳ mulai ${duration(ms, 'id')} lalu${raw(branch ? md`, di ${code(branch)}` : '')}`,
+    step: (step) => md`↳ sekarang: ${code(shorten(step, MAX_STEP_CHARS))}`,
+    asks: (summary) => `↳ meminta: ${summary}`,
+    elsewhere: 'di chat lain',
+    more: (count) => `…dan ${count} lagi`,
+    busyForOthers: (slugs) => md`Sedang dipakai chat lain: ${slugs.join(', ')}`,
+    idle: (slugs) => md`💤 Menganggur: ${slugs.join(', ')}`,
+    currentHeading: '**Pesan Anda masuk ke**',
+    showButton: (name) => `Lihat kartu: ${name}`,
+    typeThere: 'Untuk mengetik jawaban, tulis di topik itu.',
+    chose: (label) => md`Anda memilih “${label}”.`,
+    closed: 'Kartu itu sudah tidak terbuka.',
     agentLine: (agent, model) => md`Agen: ${model ? `${agent} (${model})` : agent}`,
     busyElsewhere: 'Workspace sedang dipakai sesi lain.',
     waitingLine: (count) => `Mengantre: ${count} tugas`,
     readOnlyLine: 'Mode: hanya-baca',
-    runnerAwayLine: '⚠️ Agent runner mati. Jalankan dengan `caraka ctl start agent-runner`.',
-    newestSessions: 'Sesi terbaru (pilih dengan `/sessions`):',
+    runnerAwayLine:
+      '⚠️ Tugas tidak bisa dimulai, karena bagian Caraka yang menjalankan agen sedang mati. Di komputer, jalankan `caraka ctl start agent-runner`.',
   },
 );

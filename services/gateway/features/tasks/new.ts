@@ -12,6 +12,7 @@ import { taskTexts } from './texts.ts';
 
 export const newCommand: Command = {
   name: 'new',
+  everyday: true,
   aliases: ['clear'],
   argument: '[@workspace] [title]',
   about: { en: 'Start a new session', id: 'Mulai sesi baru' },

@@ -53,6 +53,7 @@ function willSeeStopMessage(gw: Gateway, message: Incoming, run: Run) {
 
 export const stopCommand: Command = {
   name: 'stop',
+  everyday: true,
   argument: '[@workspace]',
   about: { en: 'Stop the running task in this workspace', id: 'Hentikan tugas yang berjalan di workspace ini' },
   neverWaits: true,

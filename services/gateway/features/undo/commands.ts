@@ -15,6 +15,7 @@ const MAX_TURNS_AT_ONCE = 20;
 
 export const undoCommand: Command = {
   name: 'undo',
+  everyday: true,
   argument: '[turns]',
   about: {
     en: 'Take back what the last turn changed, or the last few',

@@ -16,6 +16,7 @@ const LAST_TURN_WORD = /^(?:last|turn|last turn|terakhir)$/i;
 
 export const diffCommand: Command = {
   name: 'diff',
+  everyday: true,
   argument: '[last|branch]',
   about: {
     en: "Get the uncommitted changes, the last turn's, or all since a branch or commit",

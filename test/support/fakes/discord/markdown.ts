@@ -40,6 +40,7 @@ export function read(content: string, reading: Reading = { text: '', links: [], 
       take(/```(?:[\w+#.-]*\n)?([\s\S]*?)\n?```/y, ([, code]) => show(code)) ||
       take(/(`+)([\s\S]*?[^`])\1(?!`)/y, ([, , code]) => show(code?.replace(/^ (?= *`)|(?<=` *) $/g, ''))) ||
       take(/<(https?:\/\/[^\s>]+)>/y, noting(reading.links)) ||
+      take(/<(\/[\w-]+):\d+>/y, ([, command]) => show(command)) ||
       (!nested && take(/^(?:#{1,3}|-#|>>>|>) /my, () => {})) ||
       take(LIVE, noting(reading.live)) ||
       STYLES.some((style) => take(style, ([, inner = '']) => read(inner, reading, true))) ||

@@ -98,7 +98,7 @@ export function createRoutes(world: World, socket: Socket): Record<string, (requ
         demand(/^[-_a-z\d]{1,32}$/.test(name) && sized(description, 100), `the command ${name}`);
       demand(new Set(commands.map(({ name }) => name)).size === commands.length, 'command names must be unique');
       world.commands.splice(0, Infinity, ...commands);
-      return commands;
+      return commands.map((command, index) => ({ ...command, id: `${900_000_000_000_000_000n + BigInt(index)}` }));
     },
     'POST /users/@me/channels': ({ body }) => wireChannel(world.directChat(`${body.recipient_id}`)),
     'GET /guilds/:/roles': () => [

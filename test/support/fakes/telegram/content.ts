@@ -40,7 +40,7 @@ function checkNesting(entities: MessageEntity[]) {
   for (const [index, a] of entities.entries()) {
     for (const b of entities.slice(index + 1)) {
       if (a.offset >= b.offset + b.length || b.offset >= a.offset + a.length) continue;
-      const types = [a.type, b.type].filter((type) => type !== 'blockquote');
+      const types = [a.type, b.type].filter((type) => !type.endsWith('blockquote'));
       const hasCode = types.length === 2 && types.some((type) => type === 'code' || type === 'pre');
       need(types.length && !hasCode, `${a.type} cannot overlap ${b.type}`);
     }

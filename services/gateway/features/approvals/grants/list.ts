@@ -1,6 +1,7 @@
 // /grants lists every grant that applies in a chat, a page at a time, each with a button that ends it.
 
 import * as z from 'zod/v4';
+import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
 import { lines, paragraphs } from '../../../../../shared/markdown/write.ts';
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { hasExpired, isLasting } from '../../../../../shared/schema/grants.ts';
@@ -8,12 +9,13 @@ import type { ChoiceKind, Option } from '../../../core/choices/kind.ts';
 import type { Card } from '../../../core/choices/offer.ts';
 import { cardLifetimeMs, offer } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
+import type { Session } from '../../../core/conversations/store.ts';
 import { findSession } from '../../../core/conversations/store.ts';
 import { isOperator, isOperatorsChat } from '../../../core/people/access.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import type { Place } from '../../../kernel/outbox/place.ts';
 import { sealedAs } from '../../../kernel/store/sealed.ts';
-import { endGrants } from './lifecycle.ts';
+import { belongsToChat, endGrants } from './lifecycle.ts';
 import { appliesInChat, lockedWorkspacesOf, resumeGrants } from './lock.ts';
 import { allGrants } from './store.ts';
 import { grantTexts } from './texts.ts';
@@ -29,9 +31,16 @@ const grantsVisibleInChat = (gw: Gateway, place: Place) =>
     (grant) => !hasExpired(grant, Date.now()) && (isOperatorsChat(gw, place) || appliesInChat(gw, grant, place)),
   );
 
-function describeGrant(gw: Gateway, grant: Grant) {
+const isLimitedToAnotherChat = (grant: Grant, place: Place) =>
+  Boolean(grant.channel) && !isLasting(grant) && !belongsToChat(grant, place);
+
+function describeGrant(gw: Gateway, grant: Grant, place: Place) {
   const title = findSession(gw, grant.session)?.title;
-  return grantTexts[gw.language].entry(grant, { title, leftMs: (grant.expiresAt ?? 0) - Date.now() });
+  return grantTexts[gw.language].entry(grant, {
+    title,
+    leftMs: (grant.expiresAt ?? 0) - Date.now(),
+    isElsewhere: isLimitedToAnotherChat(grant, place),
+  });
 }
 
 function describeLocks(gw: Gateway, place: Place) {
@@ -73,7 +82,7 @@ function showGrants(gw: Gateway, { place, sender, note, replaces, page: requeste
   const text = paragraphs(
     note,
     grants.length ? texts.listHeading(page + 1, pageCount) : texts.noGrants,
-    lines(...grantsOnPage.map((grant, index) => `${index + 1}. ${describeGrant(gw, grant)}`)),
+    lines(...grantsOnPage.map((grant, index) => `${index + 1}. ${describeGrant(gw, grant, place)}`)),
     lockText,
     hasOperatorOnlyGrants && texts.onlyOperatorEnds,
   );
@@ -111,12 +120,18 @@ export const grantsCommand: Command = {
   run: (gw, message) => showGrants(gw, { place: message, sender: message.sender.id, page: 0 }),
 };
 
-/** Describes the first few grants that apply in the chat, for /status. */
-export function summarizeGrants(gw: Gateway, place: Place) {
-  const grants = grantsVisibleInChat(gw, place).filter(({ isSuspended }) => !isSuspended);
+/** Describes the first few grants that apply in the session, or else in the chat, for /status. */
+export function summarizeGrants(gw: Gateway, place: Place, session?: Session) {
+  const appliesToSession = (grant: Grant, { id, workspace }: Session) =>
+    grant.workspace === mainWorkspaceOf(workspace) &&
+    (grant.session ?? id) === id &&
+    !isLimitedToAnotherChat(grant, place);
+  const grants = grantsVisibleInChat(gw, place).filter(
+    (grant) => !grant.isSuspended && (!session || appliesToSession(grant, session)),
+  );
   const unlistedCount = grants.length - MAX_GRANTS_IN_STATUS;
   return lines(
-    ...grants.slice(0, MAX_GRANTS_IN_STATUS).map((grant) => `⚡ ${describeGrant(gw, grant)}`),
+    ...grants.slice(0, MAX_GRANTS_IN_STATUS).map((grant) => `⚡ ${describeGrant(gw, grant, place)}`),
     unlistedCount > 0 && grantTexts[gw.language].moreGrants(unlistedCount),
     describeLocks(gw, place),
   );

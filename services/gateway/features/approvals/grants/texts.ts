@@ -9,6 +9,8 @@ interface GrantLineDetails {
   /** The title of the grant's session, if it has one. */
   title?: string;
   leftMs: number;
+  /** Whether the grant is limited to another chat than the one in which it is shown. */
+  isElsewhere: boolean;
 }
 
 /** Formats a number of minutes as a time span, in the given language. */
@@ -16,9 +18,9 @@ const minutesText = (minutes: number, language: Language) => duration(minutes * 
 
 export const grantTexts = catalogue(
   {
-    offerTimed: (workspace: string, minutes: number) =>
+    offerTimed: (workspace: string, minutes?: number) =>
       paragraphs(
-        md`**Grant ordinary work in ${workspace} for ${minutesText(minutes, 'en')}?**`,
+        md`**Grant ordinary work in ${workspace} for ${minutes ? minutesText(minutes, 'en') : 'how long'}?**`,
         'For tasks that you type in this chat, edits, builds, tests, local git and look-ups such as `git fetch` will go ahead without a card.',
         "If the agent has a sandbox, new tasks run in it, and all that stays inside goes ahead too. With no sandbox, a test runs the repository's code as you.",
       ),
@@ -45,17 +47,17 @@ export const grantTexts = catalogue(
     listHeading: (page: number, pageCount: number) =>
       `**Grants: what goes ahead without a card**${pageCount > 1 ? ` (${page}/${pageCount})` : ''}`,
     noGrants: 'There are no grants here, so every change gets a card.',
-    entry(grant: Grant, { title, leftMs }: GrantLineDetails): string {
+    entry(grant: Grant, { title, leftMs, isElsewhere }: GrantLineDetails): string {
       const sessionName = raw(title ? md` “${title}”` : '');
       const termLabels = {
         timed: `${duration(leftMs, 'en')} left`,
-        task: md`for the running task${sessionName}`,
-        session: md`for the session${sessionName}`,
+        task: md`only for the running task${sessionName}`,
+        session: md`only for the session${sessionName}`,
         lasting: 'always',
         config: 'always, from the config',
       };
       const term = grant.isSuspended ? 'suspended' : termLabels[grant.term];
-      return md`**${grant.workspace}**: ${raw(scopeTexts.en.describe(grant))} · ${raw(term)}`;
+      return md`**${grant.workspace}**: ${raw(scopeTexts.en.describe(grant))} · ${raw(term + (isElsewhere ? ', in another chat' : ''))}`;
     },
     moreGrants: (count: number) => `…and ${count} more in \`/grants\``,
     endButton: (position: number) => `End ${position}`,
@@ -89,7 +91,7 @@ export const grantTexts = catalogue(
   {
     offerTimed: (workspace, minutes) =>
       paragraphs(
-        md`**Izinkan pekerjaan biasa di ${workspace} selama ${minutesText(minutes, 'id')}?**`,
+        md`**Izinkan pekerjaan biasa di ${workspace} selama ${minutes ? minutesText(minutes, 'id') : 'berapa lama'}?**`,
         'Untuk tugas yang Anda ketik di chat ini, suntingan, build, tes, git lokal, dan pencarian seperti `git fetch` berjalan tanpa kartu.',
         'Jika agen punya sandbox, tugas baru berjalan di dalamnya, dan semua yang tetap di dalam juga lolos. Tanpa sandbox, tes menjalankan kode repositori sebagai Anda.',
       ),
@@ -115,17 +117,17 @@ export const grantTexts = catalogue(
     listHeading: (page, pageCount) =>
       `**Izin: yang berjalan tanpa kartu**${pageCount > 1 ? ` (${page}/${pageCount})` : ''}`,
     noGrants: 'Tidak ada izin di sini, jadi setiap perubahan mendapat kartu.',
-    entry(grant, { title, leftMs }) {
+    entry(grant, { title, leftMs, isElsewhere }) {
       const sessionName = raw(title ? md` “${title}”` : '');
       const termLabels = {
         timed: `sisa ${duration(leftMs, 'id')}`,
-        task: md`untuk tugas yang sedang berjalan${sessionName}`,
-        session: md`untuk sesi${sessionName}`,
+        task: md`hanya untuk tugas yang sedang berjalan${sessionName}`,
+        session: md`hanya untuk sesi${sessionName}`,
         lasting: 'selalu',
         config: 'selalu, dari config',
       };
       const term = grant.isSuspended ? 'ditangguhkan' : termLabels[grant.term];
-      return md`**${grant.workspace}**: ${raw(scopeTexts.id.describe(grant))} · ${raw(term)}`;
+      return md`**${grant.workspace}**: ${raw(scopeTexts.id.describe(grant))} · ${raw(term + (isElsewhere ? ', di chat lain' : ''))}`;
     },
     moreGrants: (count) => `…dan ${count} lagi di \`/grants\``,
     endButton: (position) => `Akhiri ${position}`,

@@ -1,18 +1,22 @@
 // Timed grants, which let a workspace's ordinary requests through: /yolo in a chat, and `caraka trust` in a terminal.
 
 import * as z from 'zod/v4';
+import { duration } from '../../../../../shared/base/amounts.ts';
 import { parseMinutes } from '../../../../../shared/base/duration.ts';
 import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
 import { CARD_MARK } from '../../../../../shared/markdown/mark.ts';
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import type { Refusal, RequestOf } from '../../../../../shared/wire/messages.ts';
-import { inWorkspace } from '../../../core/addressing/which-workspace.ts';
+import { addressingTexts } from '../../../core/addressing/texts.ts';
+import { askForWorkspace } from '../../../core/addressing/which-workspace.ts';
+import type { Option } from '../../../core/choices/kind.ts';
 import { choiceKind } from '../../../core/choices/kind.ts';
 import { cardLifetimeMs, offerInReply } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
 import { authorOf } from '../../../core/conversations/incoming.ts';
+import { workspaceAt } from '../../../core/conversations/routing.ts';
 import { isReadOnly } from '../../../core/people/access.ts';
-import { findWorkspace, mayUse, slugsOf } from '../../../core/workspaces/workspaces.ts';
+import { findSlugByName, findWorkspace, mayUse, slugsOf } from '../../../core/workspaces/workspaces.ts';
 import { audit } from '../../../kernel/audit/audit.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import type { Place } from '../../../kernel/outbox/place.ts';
@@ -24,14 +28,15 @@ import { grantsIn } from './store.ts';
 import { grantTexts } from './texts.ts';
 
 const MAX_GRANT_MINUTES = 60;
+const OFFERED_MINUTES = [15, 30, MAX_GRANT_MINUTES];
 /** Users are warned when this fraction of a timed grant's time is left, but at most MAX_WARNING_MS before it ends. */
 const WARNING_AT_FRACTION_LEFT = 0.2;
 const MAX_WARNING_MS = 5 * MINUTE;
 
-const TimedGrantOffer = z.object({ workspace: z.string(), minutes: z.number() });
-type TimedGrantOffer = z.infer<typeof TimedGrantOffer>;
+/** Without `minutes`, each of the card's options is a number of minutes. */
+const TimedGrantOffer = z.object({ workspace: z.string(), minutes: z.number().optional() });
 
-function addTimedGrant(gw: Gateway, fields: TimedGrantOffer & Pick<Grant, 'scope'>) {
+function addTimedGrant(gw: Gateway, fields: Pick<Grant, 'workspace' | 'scope'> & { minutes: number }) {
   const lengthMs = fields.minutes * MINUTE;
   const expiresAt = Math.ceil(Date.now() + lengthMs);
   const { id } = addGrant(gw, { ...fields, term: 'timed', value: '', expiresAt });
@@ -55,39 +60,49 @@ export const timedGrantChoice = choiceKind({
   operatorOnly: true,
   decide(gw, { place, payload }, { by, actor, value }) {
     const texts = grantTexts[gw.language];
-    if (value !== 'open' || !mayUse(gw, place, payload.workspace)) return texts.notGranted;
+    const { workspace, minutes = Number(value) } = payload;
+    if (value === 'cancel' || !mayUse(gw, place, workspace)) return texts.notGranted;
     if (isReadOnly(gw, place, by.id)) return texts.noGrantInReadOnly;
-    endEarlierTimedGrant(gw, payload.workspace, place, actor);
-    addTimedGrant(gw, { ...payload, scope: 'ordinary', ...grantCreatorColumns(by.id, place) });
-    return texts.timedGranted(payload.workspace, payload.minutes, by.name);
+    endEarlierTimedGrant(gw, workspace, place, actor);
+    addTimedGrant(gw, { workspace, minutes, scope: 'ordinary', ...grantCreatorColumns(by.id, place) });
+    return texts.timedGranted(workspace, minutes, by.name);
   },
 });
 
+/** Reads `/yolo`'s words: perhaps an `@workspace`, first or last, and perhaps a duration. A bare number is minutes. */
+function parseYoloWords(argument: string) {
+  const [, name] = /(?:^|\s)(@\S+)/.exec(argument) ?? [];
+  const durationText = argument.replace(name ?? '', '').trim();
+  return { name, durationText, minutes: parseMinutes(durationText.replace(/^[\d.,]+$/, '$&m')) };
+}
+
 export const yoloCommand: Command = {
   name: 'yolo',
-  argument: '<duration>',
+  argument: '[@workspace] [duration]',
   about: { en: 'Grant ordinary work for a while', id: 'Izinkan pekerjaan biasa untuk sementara' },
   operatorOnly: true,
-  run: inWorkspace((gw, message, argument, currentWorkspace) => {
+  run(gw, message, argument) {
     const texts = grantTexts[gw.language];
-    const workspace = mainWorkspaceOf(currentWorkspace);
-    const minutes = parseMinutes(argument);
+    const { name, durationText, minutes } = parseYoloWords(argument);
+    const checkout = name ? findSlugByName(gw, message, name) : workspaceAt(gw, message);
+    if (!checkout) return name ? addressingTexts[gw.language].noSuchWorkspace(name) : askForWorkspace(gw, message);
     if (isReadOnly(gw, message, message.sender.id)) {
       audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'yolo', why: 'read-only' });
       return texts.noGrantInReadOnly;
     }
-    if (!minutes) return texts.howLong;
-    if (minutes > MAX_GRANT_MINUTES) return texts.tooLong(MAX_GRANT_MINUTES);
+    if (durationText && !minutes) return texts.howLong;
+    if (minutes && minutes > MAX_GRANT_MINUTES) return texts.tooLong(MAX_GRANT_MINUTES);
+    const workspace = mainWorkspaceOf(checkout);
+    const grantOptions: Option[] = minutes
+      ? [{ value: 'open', label: texts.grantButton, style: 'good' }]
+      : OFFERED_MINUTES.map((count) => ({ value: `${count}`, label: duration(count * MINUTE, gw.language) }));
     return offerInReply(gw, timedGrantChoice, message, {
       text: `${CARD_MARK} ${texts.offerTimed(workspace, minutes)}`,
-      options: [
-        { value: 'open', label: texts.grantButton, style: 'good' },
-        { value: 'cancel', label: texts.cancelButton, style: 'danger' },
-      ],
+      options: [...grantOptions, { value: 'cancel', label: texts.cancelButton, style: 'danger' }],
       payload: { workspace, minutes },
       openFor: cardLifetimeMs(gw),
     });
-  }),
+  },
 };
 
 export const refuseUnknownWorkspace = (gw: Gateway, slug: string): Refusal => ({

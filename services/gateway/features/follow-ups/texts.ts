@@ -1,0 +1,26 @@
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+
+export const followUpTexts = catalogue(
+  {
+    requestIsOpen: 'The agent is still waiting for your decision on its card.',
+    sendButton: 'Send it now',
+    rejectButton: 'Reject with this',
+    removeButton: 'Remove it',
+    started: '▶️ Your queued message has started.',
+    sentNow: 'Your message is out of the queue, and goes to the running task.',
+    removed: '🗑 Your message was removed from the queue.',
+    taskHasEnded: 'That task has ended, so your message stays in the queue.',
+    requestHasClosed: 'That card has closed, so your message stays in the queue.',
+  },
+  {
+    requestIsOpen: 'Agen masih menunggu keputusan Anda di kartunya.',
+    sendButton: 'Kirim sekarang',
+    rejectButton: 'Tolak dengan ini',
+    removeButton: 'Hapus',
+    started: '▶️ Pesan Anda yang mengantre sudah dimulai.',
+    sentNow: 'Pesan Anda keluar dari antrean, dan dikirim ke tugas yang berjalan.',
+    removed: '🗑 Pesan Anda dihapus dari antrean.',
+    taskHasEnded: 'Tugas itu sudah berakhir, jadi pesan Anda tetap mengantre.',
+    requestHasClosed: 'Kartu itu sudah ditutup, jadi pesan Anda tetap mengantre.',
+  },
+);

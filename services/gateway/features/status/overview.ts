@@ -1,0 +1,89 @@
+// Describes sessions for /status: one in detail, or all that need a look, grouped by what they need.
+
+import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
+import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
+import type { SessionState } from '../../../../shared/schema/rows.ts';
+import type { ChoiceRow } from '../../core/choices/store.ts';
+import { labelOf, openSessionsOf } from '../../core/conversations/sessions.ts';
+import type { Session } from '../../core/conversations/store.ts';
+import { latestOpenSessions, sessionById, sessionStateOf } from '../../core/conversations/store.ts';
+import { STATE_MARKS } from '../../core/conversations/threads.ts';
+import { isOperatorsChat } from '../../core/people/access.ts';
+import { isRunning } from '../../core/runs/lookup.ts';
+import { progressOf } from '../../core/runs/progress.ts';
+import { allOpenRuns, openRunsIn, openRunsOfChat } from '../../core/runs/store.ts';
+import { mayUse, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import { DAY } from '../../kernel/time.ts';
+import { statusTexts } from './texts.ts';
+
+/** How many of the latest sessions are looked at, besides those that have work or a card open. */
+const RECENT_SESSION_COUNT = 20;
+const GROUPS: { heading: keyof typeof statusTexts.en.groups; states: SessionState[]; most: number }[] = [
+  { heading: 'waiting', states: ['awaiting'], most: 10 },
+  { heading: 'unfinished', states: ['parked', 'failed'], most: 6 },
+  { heading: 'running', states: ['running', 'queued'], most: 10 },
+  { heading: 'done', states: ['done'], most: 3 },
+];
+
+/** The lines under a session's name: what its card asks, or else how its running task is going. */
+export function describeWork(gw: Gateway, session: Session, cards: ChoiceRow[]) {
+  const texts = statusTexts[gw.language];
+  const run = openRunsIn(gw, session.workspace).find((other) => other.session === session.id && isRunning(other));
+  if (!run) return '';
+  const { activity, todos, branch } = progressOf(gw, run) ?? {};
+  const request = cards.find((card) => card.run === run.id);
+  const step = activity ?? todos?.find(({ state }) => state === 'in_progress')?.text;
+  return lines(
+    texts.elapsed(Date.now() - (run.startedAt ?? run.createdAt), branch),
+    request ? request.summary && texts.asks(request.summary) : step && texts.step(step),
+  );
+}
+
+/** The operator's direct chat is shown the sessions of every chat. Any other chat is shown its own. */
+function sessionsToList(gw: Gateway, place: Place, cards: ChoiceRow[]) {
+  const seesAll = isOperatorsChat(gw, place);
+  const busyIds = [...(seesAll ? allOpenRuns(gw) : openRunsOfChat(gw, place)), ...cards].flatMap(
+    ({ session }) => session ?? [],
+  );
+  const recentSessions = seesAll
+    ? latestOpenSessions(gw, RECENT_SESSION_COUNT)
+    : openSessionsOf(gw, place, RECENT_SESSION_COUNT);
+  const recentIds = recentSessions.filter(({ usedAt }) => usedAt > Date.now() - DAY).map(({ id }) => id);
+  return [...new Set([...busyIds, ...recentIds])]
+    .map((id) => ({ session: sessionById(gw, id), state: sessionStateOf(gw, id) }))
+    .filter(({ session }) => mayUse(gw, place, session.workspace));
+}
+
+export function describeOverview(gw: Gateway, place: Place, cards: ChoiceRow[]) {
+  const texts = statusTexts[gw.language];
+  const entries = sessionsToList(gw, place, cards);
+  function describeEntry({ session, state }: (typeof entries)[number]) {
+    const isElsewhere = session.channel !== place.channel || session.chat !== place.chat.id;
+    const notes = [
+      ['parked', 'failed', 'queued'].includes(state) && texts.states[state],
+      isElsewhere && texts.elsewhere,
+    ];
+    const note = notes.filter(Boolean).join(', ');
+    return lines(
+      md`${STATE_MARKS[state]} ${raw(labelOf(session))}${raw(note && ` (${note})`)}`,
+      describeWork(gw, session, cards),
+    );
+  }
+  const groupTexts = GROUPS.map(({ heading, states, most }) => {
+    const members = entries.filter(({ state }) => states.includes(state));
+    const rest = members.length > most && texts.more(members.length - most);
+    return members.length > 0 && lines(texts.groups[heading], ...members.slice(0, most).map(describeEntry), rest);
+  });
+  const activeSlugs = entries
+    .filter(({ state }) => ['awaiting', 'running', 'queued', 'parked'].includes(state))
+    .map(({ session }) => mainWorkspaceOf(session.workspace));
+  const otherSlugs = slugsOf(workspacesOf(gw, place)).filter((slug) => !activeSlugs.includes(slug));
+  const isBusy = (slug: string) => openRunsIn(gw, slug).length > 0;
+  const [busySlugs, idleSlugs] = [otherSlugs.filter(isBusy), otherSlugs.filter((slug) => !isBusy(slug))];
+  return paragraphs(
+    ...groupTexts,
+    lines(busySlugs.length > 0 && texts.busyForOthers(busySlugs), idleSlugs.length > 0 && texts.idle(idleSlugs)),
+  );
+}

@@ -1,3 +1,0 @@
-export const statusRequests = [] as const;
-
-export const statusOrders = [] as const;
