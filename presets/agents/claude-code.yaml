@@ -22,8 +22,20 @@ acp:
   modes: [default, plan]
   interruptToSteer: true
   planning: { tool: EnterPlanMode, folder: ~/.claude/plans }
+  reports:
+    method: _claude/sdkMessage
+    jobs: { when: { message.subtype: background_tasks_changed }, titles: message.tasks.*.description }
+    retry: { when: { message.subtype: api_retry }, status: message.error_status, attempt: message.attempt }
+    nearLimit:
+      when: { message.rate_limit_info.status: allowed_warning }
+      used: message.rate_limit_info.utilization
+      resetsAt: message.rate_limit_info.resetsAt
   meta:
     claudeCode:
+      emitRawSDKMessages:
+        - { type: system, subtype: background_tasks_changed }
+        - { type: system, subtype: api_retry }
+        - { type: rate_limit_event }
       options:
         allowDangerouslySkipPermissions: false
         # A repository's settings can run commands unasked and redirect the model's traffic.

@@ -1,7 +1,6 @@
 // The gateway's features. None imports another, so each can be removed with its folder and its line here.
 // /help and the platforms' menus list the commands in this order.
 
-import { agentLimits } from './features/agent-limits/index.ts';
 import { approvals } from './features/approvals/index.ts';
 import { ask } from './features/ask/index.ts';
 import { budget } from './features/budget/index.ts';
@@ -24,6 +23,7 @@ import { settings } from './features/settings/index.ts';
 import { status } from './features/status/index.ts';
 import { tasks } from './features/tasks/index.ts';
 import { undo } from './features/undo/index.ts';
+import { usageLimits } from './features/usage-limits/index.ts';
 
 export const FEATURES = [
   status,
@@ -31,7 +31,7 @@ export const FEATURES = [
   followUps,
   ask,
   jobs,
-  agentLimits,
+  usageLimits,
   forks,
   files,
   undo,

@@ -1,6 +1,8 @@
 // Calendar days in a time zone, written as 2027-01-31. Without a time zone, the machine's own applies.
 
 /** Every time zone's offset from UTC is a multiple of 15 minutes, so midnight always falls on a quarter hour. */
+import type { Language } from './catalogue.ts';
+
 const QUARTER_HOUR_MS = 15 * 60_000;
 const DAY_MS = 24 * 60 * 60_000;
 
@@ -22,3 +24,11 @@ export function nextMidnight(timestamp: number, timeZone?: string) {
 }
 
 export const subtractDays = (day: string, dayCount: number) => utcDayAt(Date.parse(day) - dayCount * DAY_MS);
+
+/** Formats a moment for a chat: its time of day, with the weekday and date unless that is today. */
+export function formatMoment(timestamp: number, language: Language, timeZone?: string) {
+  const isToday = dayAt(timestamp, timeZone) === dayAt(Date.now(), timeZone);
+  const dateFields = isToday ? {} : ({ weekday: 'short', day: 'numeric', month: 'short' } as const);
+  const locale = language === 'id' ? 'id' : 'en-GB';
+  return new Date(timestamp).toLocaleString(locale, { timeZone, hour: '2-digit', minute: '2-digit', ...dateFields });
+}

@@ -9,7 +9,8 @@ export const ArgumentList = z.array(StringOrJsonMap);
 export const EnvironmentVariables = z.record(z.string(), StringOrJsonMap);
 export const FileList = z.array(z.string().min(1));
 /** A path into a JSON value, such as `message.content.*.text`. `*` stands for every item of a list. */
-const DottedPath = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected keys with dots between, such as item.text');
+export const DottedPath = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'expected keys with dots between, such as item.text');
+export const Conditions = z.record(DottedPath, z.union([z.string(), z.number(), z.boolean(), z.null()])).default({});
 
 /**
  * A rule that says which fields to extract from a JSON value that the agent printed. If several rules match a value,
@@ -20,7 +21,7 @@ const OutputRule = z.strictObject({
    * The condition for this rule: a map from JSON paths to the values that they must have. `null` also matches a path
    * that is absent.
    */
-  when: z.record(DottedPath, z.union([z.string(), z.number(), z.boolean(), z.null()])).default({}),
+  when: Conditions,
   /** The JSON path to the agent's own session id in its output. */
   session: DottedPath.optional(),
   /** The JSON path to a complete message's text in the agent's output. */

@@ -6,11 +6,31 @@ import type { Language } from '../base/catalogue.ts';
 import { messageOf } from '../base/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../base/home.ts';
 import { parseYaml, readSource } from '../config/yaml.ts';
-import { AcpMetaField, ArgumentList, CliRoute, EnvironmentVariables, FileList } from './cli-route.ts';
+import {
+  AcpMetaField,
+  ArgumentList,
+  CliRoute,
+  Conditions,
+  DottedPath,
+  EnvironmentVariables,
+  FileList,
+} from './cli-route.ts';
 import { SandboxSection } from './sandbox-section.ts';
 
 /** The schema fields that override a route's `env` and `meta`. Maps are merged, and any other value is replaced. */
 const overrideFields = { env: EnvironmentVariables.optional(), meta: AcpMetaField.optional() };
+
+/** Rules that read an agent's own notifications, for what ACP has no message for. They are like those of `cli.read`. */
+const Reports = z.strictObject({
+  /** The notification's method. Its parameters must have a `sessionId`. */
+  method: z.string().startsWith('_'),
+  /** The whole list of the session's background jobs, each time that it changes. */
+  jobs: z.strictObject({ when: Conditions, titles: DottedPath }).optional(),
+  /** A request to the model failed with this HTTP status, and is tried again. */
+  retry: z.strictObject({ when: Conditions, status: DottedPath, attempt: DottedPath }).optional(),
+  /** The usage limit is near. `used` is a fraction, and `resetsAt` is in seconds since 1970. */
+  nearLimit: z.strictObject({ when: Conditions, used: DottedPath, resetsAt: DottedPath }).optional(),
+});
 
 const AcpRoute = z.strictObject({
   command: z.string().min(1),
@@ -53,6 +73,7 @@ const AcpRoute = z.strictObject({
    * or writing to that folder needs no card.
    */
   planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
+  reports: Reports.optional(),
   sandbox: SandboxSection.optional(),
   bypass: z.strictObject({ ...overrideFields, mode: z.string() }).optional(),
   /** Settings that override this route's own in a workspace that sets `projectSettings: true`. */

@@ -153,6 +153,10 @@ export const AUDIT_EVENTS = {
   'undo.refused': { ...undoFields, why: textField },
 
   'run.paused': { why: textField },
+  'limit.reached': { agent: textField, resetsAt: numberField.optional() },
+  'limit.lifted': { agent: textField },
+  'jobs.stopped': { count: numberField },
+  'jobs.lost': { count: numberField },
   'budget.warned': spendingFields,
   'budget.paused': spendingFields,
   'budget.raised': spendingFields,

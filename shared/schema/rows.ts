@@ -6,7 +6,7 @@ import type { RequiredColumns, Tables } from './tables.ts';
 export type EndState = 'done' | 'failed' | 'cancelled' | 'interrupted' | 'parked';
 export type RunState = 'preparing' | 'queued' | 'running' | EndState;
 export type SessionState =
-  'idle' | 'queued' | 'running' | 'awaiting' | 'done' | 'failed' | 'cancelled' | 'parked' | 'closed';
+  'idle' | 'queued' | 'running' | 'awaiting' | 'background' | 'done' | 'failed' | 'cancelled' | 'parked' | 'closed';
 
 /** The text columns that hold one of a fixed set of values. */
 interface EnumColumns {
@@ -16,8 +16,8 @@ interface EnumColumns {
     origin: 'typed' | 'forward' | 'schedule' | 'agent' | 'ask';
     /** Once the run has been told to stop, the state in which it will end. */
     stopping: 'cancelled' | 'parked' | null;
-    /** The limit that paused the run: its own time limit, or the daily cost limit. */
-    pauseReason: 'time' | 'budget' | null;
+    /** The limit that paused the run: its own time limit, the daily cost limit, or its agent's usage limit. */
+    pauseReason: 'time' | 'budget' | 'usage' | null;
   };
   /** `opening` while the runner creates the fork, and `settling` while it merges or discards the fork. */
   forks: { state: 'opening' | 'open' | 'settling' };

@@ -107,6 +107,11 @@ export interface Tables {
     workspace: string;
     isRevoked: number;
   };
+  jobs: {
+    session: string;
+    titles: string;
+    since: number;
+  };
   locks: {
     workspace: string;
   };
@@ -314,6 +319,13 @@ export interface Tables {
     session: string;
     text: string;
   };
+  usageLimits: {
+    agent: string;
+    name: string;
+    alternatives: string;
+    resetsAt: number | null;
+    continuesAt: number | null;
+  };
   wrongCodes: {
     scope: string;
     count: number;
@@ -332,6 +344,7 @@ export interface RequiredColumns {
   forks: 'key' | 'workspace' | 'session' | 'principal' | 'state';
   grants: 'id' | 'workspace' | 'term' | 'scope';
   heldGrants: 'session' | 'grantId' | 'workspace';
+  jobs: 'session' | 'titles' | 'since';
   locks: 'workspace';
   mcpMailbox: 'text' | 'createdAt';
   memories: 'kind' | 'channel' | 'chat' | 'sender' | 'text' | 'scope' | 'termPrefix' | 'terms' | 'createdAt';
@@ -358,5 +371,6 @@ export interface RequiredColumns {
   timers: 'kind' | 'subject' | 'dueAt';
   titenJobs: 'kind' | 'content' | 'dueAt';
   undoNotes: 'session' | 'text';
+  usageLimits: 'agent' | 'name' | 'alternatives';
   wrongCodes: 'scope' | 'count';
 }

@@ -7,7 +7,7 @@ import { CARDS_VIEW_SQL } from './cards.ts';
 /**
  * SQL for the state that users see for a run. It is the stored state, with three additions: `awaiting` while the agent
  * waits for a person, `held` while the run is queued behind a paused task, and `parked` while it is queued and the daily
- * cost limit has paused all work.
+ * cost limit has paused all work, or its agent is at its usage limit.
  */
 const RUN_STATES_SQL = `
   SELECT seq, id, CASE
@@ -16,6 +16,7 @@ const RUN_STATES_SQL = `
     WHEN held AND endedAt IS NULL THEN 'held'
     WHEN state IN ('preparing', 'queued')
       AND EXISTS (SELECT 1 FROM settings WHERE name = '${PAUSED_DAY_SETTING}' AND value != '') THEN 'parked'
+    WHEN pauseReason = 'usage' AND endedAt IS NULL THEN 'parked'
     ELSE state END AS state
   FROM runs`;
 
@@ -23,7 +24,8 @@ const RUN_STATES_SQL = `
  * SQL for the state that users see for a session. The first case that applies wins:
  * 1. The state of the session's unfinished run.
  * 2. `parked`, if a paused task can be resumed and no later task has started.
- * 3. The state of the run that ended last.
+ * 3. `background`, if the session has background jobs.
+ * 4. The state of the run that ended last.
  * A queue holds at most 100 runs, so only the newest 101 runs are searched.
  */
 const SESSION_STATES_SQL = `
@@ -34,6 +36,7 @@ const SESSION_STATES_SQL = `
     (SELECT 'parked' FROM runs AS paused
       WHERE session = sessions.id AND task IS NOT NULL AND state = 'parked' AND NOT EXISTS
         (SELECT 1 FROM runs WHERE session = sessions.id AND startedAt >= paused.endedAt AND id != paused.id)),
+    (SELECT 'background' FROM jobs WHERE session = sessions.id),
     (SELECT replace(state, 'interrupted', 'failed')
       FROM (SELECT state, seq, endedAt FROM runs WHERE session = sessions.id ORDER BY seq DESC LIMIT 101)
       ORDER BY endedAt DESC, seq DESC LIMIT 1),

@@ -1,14 +1,13 @@
 // Every message of the wire, and the types that follow from their definitions. docs/reference/protocol.md lists them.
 
 import * as z from 'zod/v4';
-import { agentLimitOrders, agentLimitRequests } from './agent-limits.ts';
 import { changeOrders, changeRequests } from './changes.ts';
 import { channelOrders, channelRequests, channelSignals } from './channel.ts';
 import { controlRequests } from './control.ts';
 import { fact, type MessageOf, type Role } from './define.ts';
 import { fileOrders } from './files.ts';
 import { forkOrders } from './forks.ts';
-import { jobOrders, jobRequests } from './jobs.ts';
+import { jobRequests } from './jobs.ts';
 import { mcpClosed, mcpRequests } from './mcp.ts';
 import { memoryOrders, memoryRequests } from './memory.ts';
 import { projectCodeRequests } from './project-code.ts';
@@ -29,7 +28,6 @@ export const REQUESTS = [
   ...sandboxRequests,
   ...changeRequests,
   ...jobRequests,
-  ...agentLimitRequests,
   ...projectRequests,
   ...projectCodeRequests,
   ...memoryRequests,
@@ -44,8 +42,6 @@ export const ORDERS = [
   ...changeOrders,
   ...fileOrders,
   ...forkOrders,
-  ...jobOrders,
-  ...agentLimitOrders,
   ...projectOrders,
   ...memoryOrders,
 ];

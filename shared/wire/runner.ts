@@ -37,6 +37,15 @@ export const ConsentReason = z.object({
 });
 export type ConsentReason = z.infer<typeof ConsentReason>;
 
+const UsageLimit = z.object({
+  /** The agent's name, for the chat. */
+  name: z.string(),
+  resetsAt: z.number().optional(),
+  /** Other agents that are installed, and are known to ask before they act. */
+  alternatives: z.array(z.object({ id: Id, name: z.string() })),
+});
+export type UsageLimit = z.infer<typeof UsageLimit>;
+
 const fromRunner: ['runner'] = ['runner'];
 const toRunner = 'runner';
 
@@ -72,6 +81,11 @@ export const runnerRequests = [
     about: 'ACP did not start, so the run takes the CLI route. `text` is markdown that says why.',
     params: { run: Id, text: z.string() },
   }),
+  fact('run.notice', {
+    from: fromRunner,
+    about: 'Markdown that the chat should see during a run, such as why the agent cannot reach its model.',
+    params: { run: Id, text: z.string() },
+  }),
   fact('run.tripped', {
     from: fromRunner,
     about: 'The agent made a change without approval, which `name` describes. `run.ended` follows.',
@@ -105,6 +119,8 @@ export const runnerRequests = [
       narration: LongText.optional(),
       /** What went wrong and what to do next: markdown in the user's language. */
       problem: z.string().optional(),
+      /** Set if the turn failed because the agent's account has reached its usage limit. */
+      limit: UsageLimit.optional(),
       /** Images that the agent returned. */
       files: z.array(SpoolFile).optional(),
       /** The titles of the turn's tool calls, at most 50. */
@@ -202,7 +218,7 @@ export const runnerOrders = [
   }),
   order('session.close', {
     to: toRunner,
-    about: 'Closes a session in the agent, to free its resources.',
+    about: 'Closes a session in the agent, which frees its resources and ends its background jobs.',
     params: { session: Id },
     results: [Done],
   }),

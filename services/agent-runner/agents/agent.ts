@@ -35,6 +35,10 @@ export interface Turn {
   thinking(): void;
   /** Records a problem to show when the turn ends, as markdown in the user's language. */
   warn(problem: string): void;
+  /** A request to the model has failed, and the agent tries again. `status` is absent if no response came. */
+  retrying(attempt: number, status?: number): void;
+  /** Shows markdown in the chat at once, without a sound. */
+  notice(text: string): void;
   /** Receives the session's total cost, each time that it changes. */
   cost(total: { amount: number; currency: string }): void;
   image(image: Image): void;
@@ -53,6 +57,8 @@ export interface SessionListener {
    * Called when the agent gives the session an id. `wasPreviousIdLost` is true if the agent no longer knew the old id.
    */
   onSessionId(id: string, wasPreviousIdLost: boolean): void;
+  /** Receives the titles of all of the session's background jobs, each time that they change. */
+  onJobs(titles: string[]): void;
 }
 
 /** One conversation with an agent. Its methods fail with a Problem. */

@@ -19,6 +19,16 @@ export class NotStarted extends Problem {}
 /** The agent left a request unanswered for too long. */
 export class NoResponse extends Problem {}
 
+/** The agent's account has used all that it may for now. */
+export class LimitReached extends Problem {
+  constructor(
+    message: string,
+    readonly resetsAt?: number,
+  ) {
+    super(message);
+  }
+}
+
 export function describeError({ config, log, scrubber }: Service, error: unknown) {
   if (error instanceof Problem) return scrubber.scrub(error.message);
   log.error('unexpected failure', { error });

@@ -3,13 +3,13 @@
 import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
-import type { RunnerFact } from '../../../shared/wire/runner.ts';
+import type { RunnerFact, UsageLimit } from '../../../shared/wire/runner.ts';
 import { retryWhileDiskFull } from '../../../shared/wire/spool.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { AgentToolCall, Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool/pool.ts';
 import { assess, commandOf } from '../assess/index.ts';
-import { describeError, Problem } from '../base/problem.ts';
+import { describeError, LimitReached, Problem } from '../base/problem.ts';
 import { sanitizeLine, sanitizeSessionInfo } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
 import { sessionAttachmentsOf } from './attachments.ts';
@@ -23,6 +23,7 @@ import { SessionState } from './session-state.ts';
 import { type RunTexts, runTexts } from './texts.ts';
 import { ToolCalls } from './tool-calls.ts';
 import { Tripwire } from './tripwire/tripwire.ts';
+import { describeLimit } from './usage-limit.ts';
 import { WriteGate } from './write-gate.ts';
 
 const CANCEL_GRACE_MS = 5000;
@@ -138,6 +139,8 @@ export class Run {
     const warn = (problem: string) => {
       this.problemMessage ??= problem;
     };
+    const notice = (text: string) => void this.link.say({ type: 'run.notice', run: this.key.run, text });
+    const explainedStatuses = new Set<number | undefined>();
     const askingTurn: AskingTurn = {
       service,
       spec: lease.spec,
@@ -154,11 +157,21 @@ export class Run {
 
     return {
       text: (chunk, messageId) => {
+        output.activity(calls.runningCallTitle());
         output.text(chunk, messageId);
         this.resetSilenceTimer('spoke');
       },
       thinking: () => this.resetSilenceTimer('worked'),
       warn,
+      notice,
+      retrying: (attempt, status) => {
+        output.activity(this.texts.retrying(attempt));
+        this.resetSilenceTimer('worked');
+        // One failure usually passes within a second, and is not worth a message.
+        if (attempt < 2 || explainedStatuses.has(status)) return;
+        explainedStatuses.add(status);
+        notice(this.texts.whyRetrying(lease.spec.preset, status));
+      },
       cost: ({ amount, currency }) =>
         void this.link.say({
           type: 'run.cost',
@@ -232,7 +245,9 @@ export class Run {
     if (this.hasEnded) return;
     // A run can be `interrupted` only after its prompt was sent to the agent. An earlier error makes it `failed`.
     const outcome = error instanceof Problem && this.state === 'running' ? error.outcome : 'failed';
-    this.end(outcome, describeError(this.service, error));
+    const limit =
+      error instanceof LimitReached && this.lease ? describeLimit(this.service, this.lease.spec, error) : undefined;
+    this.end(outcome, describeError(this.service, error), limit);
   }
 
   /** Ends a turn that the agent has finished. Planted files are set aside first, so that its checkpoint has them so. */
@@ -242,7 +257,7 @@ export class Run {
     this.end(outcome, problem);
   }
 
-  end(outcome: Outcome, problem?: string) {
+  end(outcome: Outcome, problem?: string, limit?: UsageLimit) {
     if (this.hasEnded) return;
     const { service, link, calls, lease } = this;
     const { run } = this.key;
@@ -262,6 +277,7 @@ export class Run {
         run,
         outcome: wasCancelled ? 'cancelled' : outcome,
         problem: problemText && service.scrubber.scrub(problemText),
+        limit,
         ...this.output.finish(outcome === 'done' && !wasCancelled),
         tools: calls.scrubbedTitles(service.scrubber),
         info: lease && sanitizeSessionInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),

@@ -1,4 +1,5 @@
 // Keeps the open runs, and takes each new one from its order to its prompt.
+
 import { newId } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
@@ -7,6 +8,7 @@ import type { Session } from '../agents/agent.ts';
 import type { AgentPool, Lease } from '../agents/pool/pool.ts';
 import { hasOneSessionPerProcess } from '../agents/spec.ts';
 import { agentTexts } from '../agents/texts.ts';
+import { sanitizeLine } from '../base/sanitize.ts';
 import { keepAwake } from '../process/awake.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
@@ -19,6 +21,7 @@ import { SessionState } from './session-state.ts';
 type StartOrder = OrderOf<'start'>;
 
 const SLOW_START_MS = 500;
+const MAX_REPORTED_JOBS = 20;
 
 export class Runs {
   private readonly openRuns = new Map<string, Run>();
@@ -139,6 +142,12 @@ export class Runs {
       onSessionId: (agentSession, wasPreviousIdLost) => {
         lease.markIdReported();
         void this.link.say({ type: 'session.opened', session, agentSession, lost: wasPreviousIdLost });
+      },
+      onJobs: (allTitles) => {
+        const titles = allTitles.slice(0, MAX_REPORTED_JOBS).map((title) => sanitizeLine(this.service.scrubber, title));
+        const reportLoss = () => void this.link.say({ type: 'jobs', session, titles: [], lost: true });
+        lease.keepForJobs(titles.length ? reportLoss : undefined);
+        void this.link.say({ type: 'jobs', session, titles });
       },
       currentOrNew: () => {
         if (!run.hasEnded) return turn;

@@ -1,6 +1,8 @@
 // Markdown messages about a run, for the chat.
+
 import { catalogue } from '../../../shared/base/catalogue.ts';
-import { code, md, paragraphs } from '../../../shared/markdown/write.ts';
+import { code, md, paragraphs, raw } from '../../../shared/markdown/write.ts';
+import type { Preset } from '../../../shared/presets/presets.ts';
 
 export const runTexts = catalogue(
   {
@@ -14,6 +16,15 @@ export const runTexts = catalogue(
     forced: 'The agent did not stop when asked, so its process was ended.',
     noRoom: 'The disk is full. A request is waiting for free space.',
     notShown: 'A request from the agent could not be shown to you, so it was refused.',
+    retrying: (attempt: number) => `Trying the model again (failed ${attempt}×)`,
+    whyRetrying({ name, signIn }: Preset, status?: number) {
+      if (status === 401 || status === 403)
+        return md`⏳ The model's service does not accept ${name}'s sign-in (${status}). The agent is trying again. If that fails, sign in again on the computer${raw(signIn ? md`, with ${code(signIn)}` : '')}.`;
+      if (status === 429)
+        return md`⏳ The model's service has told ${name} to slow down (429). The agent waits and tries again.`;
+      if (status) return md`⏳ The model's service is failing or overloaded (${status}). The agent is trying again.`;
+      return md`⏳ ${name} cannot reach the model's service. It is trying again.`;
+    },
     waitingForAgent: 'Waiting, because this agent cannot do two things at once',
     savingCheckpoint: 'Saving a checkpoint, so that this turn can be undone',
     writeWithoutCheckpoint: 'Change files without a checkpoint',
@@ -33,6 +44,15 @@ export const runTexts = catalogue(
     forced: 'Agen tidak berhenti saat diminta, jadi prosesnya diakhiri.',
     noRoom: 'Disk penuh. Sebuah permintaan menunggu sampai ada ruang kosong.',
     notShown: 'Sebuah permintaan dari agen tidak bisa ditampilkan kepada Anda, jadi ditolak.',
+    retrying: (attempt) => `Mencoba model lagi (gagal ${attempt}×)`,
+    whyRetrying({ name, signIn }, status) {
+      if (status === 401 || status === 403)
+        return md`⏳ Layanan model menolak login ${name} (${status}). Agen sedang mencoba lagi. Jika tetap gagal, login ulang di komputer${raw(signIn ? md` dengan ${code(signIn)}` : '')}.`;
+      if (status === 429) return md`⏳ Layanan model meminta ${name} melambat (429). Agen menunggu lalu mencoba lagi.`;
+      if (status)
+        return md`⏳ Layanan model sedang bermasalah atau kelebihan beban (${status}). Agen sedang mencoba lagi.`;
+      return md`⏳ ${name} tidak bisa menghubungi layanan model. Ia sedang mencoba lagi.`;
+    },
     waitingForAgent: 'Menunggu, karena agen ini tidak bisa mengerjakan dua hal sekaligus',
     savingCheckpoint: 'Menyimpan checkpoint, supaya giliran ini bisa diurungkan',
     writeWithoutCheckpoint: 'Ubah berkas tanpa checkpoint',

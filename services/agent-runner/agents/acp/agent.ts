@@ -1,6 +1,8 @@
 // An agent that speaks the Agent Client Protocol: its handshake, and how its sessions open.
+
 import { client, type NewSessionRequest, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { version } from '../../../../package.json';
+import { fieldsOf } from '../../assess/call.ts';
 import { Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
 import { type Agent, type HistoryListener, UNKNOWN_SESSION_MESSAGE } from '../agent.ts';
@@ -8,6 +10,7 @@ import { ImportGuard } from '../imports.ts';
 import type { AcpSpec } from '../spec.ts';
 import { AgentError, connect } from './connection.ts';
 import { sessionParams } from './recipe.ts';
+import { createReportReader } from './reports.ts';
 import { askQuestions, requestPermission } from './requests.ts';
 import { AcpSession } from './session.ts';
 import { acpTexts } from './texts.ts';
@@ -33,6 +36,12 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
     .onRequest('elicitation/create', ({ params, signal }) =>
       askQuestions('sessionId' in params ? listenerOf(params.sessionId) : undefined, params, signal),
     );
+  const readReport = createReportReader(service, spec);
+  if (spec.preset.acp.reports)
+    clientApp.onNotification(spec.preset.acp.reports.method, fieldsOf, ({ params }) => {
+      const listener = listenerOf(params.sessionId);
+      if (listener) readReport(params, listener);
+    });
   const connection = connect(service, spec, clientApp, ({ sessionId, text, messageId }) => {
     const listener = listenerOf(sessionId);
     sessions.get(sessionId)?.onHistory?.('agent', text);

@@ -1,9 +1,11 @@
 // One agent's process and the JSON-RPC connection to it. Failures are turned into Problems.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClientApp, RequestError } from '@agentclientprotocol/sdk';
 import { messageOf } from '../../../../shared/base/errors.ts';
 import { presetTexts } from '../../../../shared/presets/texts.ts';
-import { NoResponse, Problem } from '../../base/problem.ts';
+import { fieldsOf } from '../../assess/call.ts';
+import { LimitReached, NoResponse, Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
 import { spawnAgent } from '../../process/spawn.ts';
 import type { AcpSpec } from '../spec.ts';
@@ -22,6 +24,8 @@ const READ_AFTER_EXIT_MS = 200;
 /** How long to wait for the exit once the output has ended. The exit status and stderr usually give the cause. */
 const EXIT_WAIT_MS = 3000;
 const RPC_AUTH_REQUIRED = -32000;
+/** Matches the message or the data of an error in which an agent says that its usage limit is reached. */
+const LIMIT_ERROR = /(?:usage|rate).?limit|quota.?exceeded|hit your \w* ?limit/i;
 
 /** The agent replied to a request with a JSON-RPC error. */
 export class AgentError extends Problem {
@@ -68,8 +72,12 @@ export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, o
       void endAgent(new Problem(presetTexts[language].signIn(preset.name, preset.signIn)));
       return exitReason;
     }
-    const { details } = (error.data ?? {}) as { details?: unknown };
-    const detail = scrub([error.message, typeof details === 'string' && details].filter(Boolean).join(': '));
+    const { details, resetsAt } = fieldsOf(error.data);
+    const wholeMessage = [error.message, typeof details === 'string' && details].filter(Boolean).join(': ');
+    // JSON-RPC's own name for the error says nothing to a user.
+    const detail = scrub(wholeMessage.replace(/^Internal error: /, ''));
+    if (LIMIT_ERROR.test(`${detail} ${JSON.stringify(error.data)}`))
+      return new LimitReached(texts.refused(preset.name, detail), Date.parse(`${resetsAt}`) || undefined);
     return new AgentError(texts.refused(preset.name, detail), error.code, detail);
   }
 

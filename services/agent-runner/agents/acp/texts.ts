@@ -1,6 +1,6 @@
 // Error messages for an agent on the ACP route, as markdown.
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
+import { code, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 import { quoteOutput } from '../texts.ts';
 
 export const acpTexts = catalogue(
@@ -16,6 +16,8 @@ export const acpTexts = catalogue(
       md`${agent} did not respond for ${seconds} seconds, so it was ended. Check that it starts on the computer.`,
     declined: (agent: string) => md`${agent} declined to go on. Try putting the task another way.`,
     cutShort: (agent: string) => md`${agent} reached its own limit for one turn. Tell it to continue.`,
+    nearLimit: (agent: string, used?: number, resetTime?: string) =>
+      md`⚠️ ${agent} is near its usage limit${raw(used ? ` (${Math.round(used * 100)}% used)` : '')}.${raw(resetTime ? ` It resets at ${resetTime}.` : '')}`,
     onlyAlways: 'A request was refused because the agent offered only a standing permission, which Caraka never gives.',
   },
   {
@@ -30,6 +32,8 @@ export const acpTexts = catalogue(
       md`${agent} tidak merespons selama ${seconds} detik, jadi dihentikan. Pastikan ia bisa dijalankan di komputer.`,
     declined: (agent) => md`${agent} menolak melanjutkan. Coba sampaikan tugasnya dengan cara lain.`,
     cutShort: (agent) => md`${agent} mencapai batasnya sendiri untuk satu giliran. Minta ia melanjutkan.`,
+    nearLimit: (agent, used, resetTime) =>
+      md`⚠️ ${agent} mendekati batas pemakaiannya${raw(used ? ` (${Math.round(used * 100)}% terpakai)` : '')}.${raw(resetTime ? ` Batasnya pulih pada ${resetTime}.` : '')}`,
     onlyAlways:
       'Sebuah permintaan ditolak karena agen hanya menawarkan izin permanen, yang tidak pernah diberikan Caraka.',
   },

@@ -1,5 +1,7 @@
 // Turns a CLI agent's output into events, by its preset's rules. The events do not depend on how the output is chunked.
+
 import type { OutputRule } from '../../../../shared/presets/cli-route.ts';
+import { matchesRule, valuesAt } from '../json-rules.ts';
 
 /** The limit for one line of `jsonl` output, or for the whole of `json` output. */
 const MAX_MESSAGE_CHARS = 32 * 2 ** 20;
@@ -23,21 +25,6 @@ export interface Reader {
   push(piece: string): Event[];
   end(): Event[];
 }
-
-function childrenOf(value: unknown, key: string): unknown[] {
-  if (typeof value !== 'object' || value === null) return [];
-  if (key === '*') return Object.values(value);
-  return Object.hasOwn(value, key) ? [(value as Record<string, unknown>)[key]] : [];
-}
-
-const valuesAt = (root: unknown, path: string) =>
-  path.split('.').reduce<unknown[]>((values, key) => values.flatMap((value) => childrenOf(value, key)), [root]);
-
-const matchesRule = (message: unknown, { when }: OutputRule) =>
-  Object.entries(when).every(([path, expectedValue]) => {
-    const actualValues = valuesAt(message, path);
-    return actualValues.length ? actualValues.includes(expectedValue) : expectedValue === null;
-  });
 
 const extractEvents = (message: unknown, rule: OutputRule): Event[] =>
   EVENT_TYPES.flatMap((type) =>

@@ -21,7 +21,7 @@ const IDLE_TIMEOUT_MS = 30 * 60_000;
 const SPARE_SESSION_DELAY_MS = 1000;
 /**
  * How many sessions an idle agent keeps open, since each can take hundreds of megabytes. Older sessions are closed, and
- * are resumed when they are next used.
+ * are resumed when they are next used. A session with background jobs does not count, and is never closed for this.
  */
 const MAX_OPEN_SESSIONS = 4;
 
@@ -42,6 +42,8 @@ interface OpenSession {
   /** The agent's id for the session, as the gateway knows it. */
   knownId: string | undefined;
   session: Promise<Session>;
+  /** Set while the session has background jobs. It is called if they end because the session or its agent does. */
+  onJobsLost?: () => void;
 }
 
 /** The pool's entry for one workspace: its running agent and that agent's open sessions. */
@@ -68,6 +70,8 @@ export interface Lease {
   markIdReported(): void;
   /** Keeps the agent from being ended as idle until `until` resolves. */
   hold(until: Promise<unknown>): void;
+  /** Keeps the session open, and its agent alive, for its background jobs. Without `onLost`, it has none any more. */
+  keepForJobs(onLost?: () => void): void;
 }
 
 const doNothing = () => {};
@@ -193,6 +197,10 @@ export class AgentPool {
         openSession.knownId = session.id;
       },
       hold: (workDone) => this.hold(slot, workDone),
+      keepForJobs: (onLost) => {
+        openSession.onJobsLost = onLost;
+        this.scheduleIdleWork(slot);
+      },
     };
   }
 
@@ -200,6 +208,7 @@ export class AgentPool {
   async release(session: string) {
     const closeResults = [...this.slots.values()].map(({ opened }) => {
       const closeResult = opened.get(session)?.session.then((agentSession) => agentSession.close(), doNothing);
+      opened.get(session)?.onJobsLost?.();
       opened.delete(session);
       return closeResult;
     });
@@ -281,11 +290,12 @@ export class AgentPool {
     if (slot.holds || !this.isCurrentSlot(slot)) return;
     void slot.spec.sandbox?.tidy(() => !slot.holds && this.isCurrentSlot(slot));
     // Close the least recently used sessions that exceed the limit. This is safe now, because the agent is idle.
-    for (const oldSessionId of [...slot.opened.keys()].slice(0, -MAX_OPEN_SESSIONS)) void this.release(oldSessionId);
-    slot.timer =
-      slot === this.lastUsedSlot
-        ? setTimeout(() => this.prepareSpareSession(slot), SPARE_SESSION_DELAY_MS)
-        : setTimeout(() => this.endSlot(slot), IDLE_TIMEOUT_MS);
+    const idleSessionIds = [...slot.opened].flatMap(([id, { onJobsLost }]) => (onJobsLost ? [] : id));
+    const hasJobs = idleSessionIds.length < slot.opened.size;
+    for (const oldSessionId of idleSessionIds.slice(0, -MAX_OPEN_SESSIONS)) void this.release(oldSessionId);
+    if (slot === this.lastUsedSlot)
+      slot.timer = setTimeout(() => this.prepareSpareSession(slot), SPARE_SESSION_DELAY_MS);
+    else if (!hasJobs) slot.timer = setTimeout(() => this.endSlot(slot), IDLE_TIMEOUT_MS);
   }
 
   private prepareSpareSession(slot: AgentSlot) {
@@ -302,6 +312,7 @@ export class AgentPool {
     const { slug } = slot.spec.workspace;
     clearTimeout(slot.timer);
     this.slots.delete(slug);
+    for (const { onJobsLost } of slot.opened.values()) onJobsLost?.();
     this.agentEndByWorkspace.set(
       slug,
       slot.agent.then((agent) => agent.end(), doNothing).then(() => slot.spec.sandbox?.close()),

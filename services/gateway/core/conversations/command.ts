@@ -1,9 +1,11 @@
 // Defines a chat command. Features list their commands, and the intake feature runs them.
 
 import type { Language } from '../../../../shared/base/catalogue.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Incoming } from './incoming.ts';
 import type { Session } from './store.ts';
+import { conversationTexts } from './texts.ts';
 
 /** Runs a chat command and returns the text to reply with. Returns undefined if the reply is sent some other way. */
 export type CommandHandler = (gw: Gateway, message: Incoming, argument: string) => string | undefined;
@@ -38,7 +40,18 @@ declare module '../../kernel/context.ts' {
     commands?: Command[];
     /** Returns text for `/status` to add about a session, or with no session to the chat's overview. It may be empty. */
     describeStatus?(gw: Gateway, message: Incoming, session?: Session): string;
+    /** Returns text that names the work which the session's agent is still doing between turns, if there is any. */
+    describeBackgroundWork?(gw: Gateway, session: Session): string | undefined;
     /** Returns a handler to run instead of `/close` for this session, or undefined to close it as usual. */
     closeInstead?(gw: Gateway, session: Session): CommandHandler | undefined;
   }
+}
+
+export const describeBackgroundWork = (gw: Gateway, session: Session | undefined) =>
+  session && gw.modules.map((module) => module.describeBackgroundWork?.(gw, session)).find(Boolean);
+
+/** The reply to a command that would end the session's background work. Undefined if it has none. */
+export function refuseToEndBackgroundWork(gw: Gateway, session: Session) {
+  const description = describeBackgroundWork(gw, session);
+  return description && paragraphs(conversationTexts[gw.language].wouldEndBackgroundWork, description);
 }

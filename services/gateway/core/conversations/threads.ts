@@ -37,6 +37,7 @@ export const STATE_MARKS: Record<SessionState, string> = {
   queued: '🕓',
   running: '⚙️',
   awaiting: '✋',
+  background: '🔄',
   done: '✅',
   failed: '❌',
   cancelled: '⏹',

@@ -12,6 +12,7 @@ import {
   finishRunWithoutReport,
   onAgentSessionOpened,
   onRouteFallback,
+  onRunNotice,
   recoverFromRunnerRestart,
 } from './reports.ts';
 import { retryChoice } from './retry.ts';
@@ -30,6 +31,7 @@ export const runs: Module = {
     'session.opened': onAgentSessionOpened,
     'run.adopted': adoptRun,
     'run.fallback': onRouteFallback,
+    'run.notice': onRunNotice,
     'run.outOfTime': (gw, { run }) => pauseAtLimit(gw, run, 'time'),
     'run.ended': finishRun,
     'preview.opened': onPreviewOpened,

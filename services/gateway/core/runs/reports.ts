@@ -40,10 +40,10 @@ function saveAgentMode(gw: Gateway, run: Run, session: Session, { mode }: Sessio
  * Decides the state in which a run ends. A turn that finished before its cancellation arrived counts as `done`. The
  * exception is a run that was paused for an unanswered card: it always ends as `parked`.
  */
-function endStateOf(run: Run, { outcome }: RequestOf<'run.ended'>): EndState {
+function endStateOf(run: Run, { outcome, limit }: RequestOf<'run.ended'>): EndState {
   const hasUnansweredCard = run.stopping === 'parked' && !run.pauseReason;
   if (outcome === 'done' && !hasUnansweredCard) return 'done';
-  return run.stopping ?? outcome;
+  return run.stopping ?? (limit ? 'parked' : outcome);
 }
 
 const describeSilentRun = (gw: Gateway, run: Run, report: RequestOf<'run.ended'>) =>
@@ -123,6 +123,11 @@ export function onAgentSessionOpened(gw: Gateway, { session: id, agentSession, l
   announceAgentContextLost(gw, id);
   audit(gw, 'session.lost', { session: id });
   notify(gw, placeOf(session), runTexts[gw.language].freshStart);
+}
+
+export function onRunNotice(gw: Gateway, { run: id, text }: RequestOf<'run.notice'>) {
+  const run = findRun(gw, id);
+  if (run) notify(gw, placeFor(gw, run), text);
 }
 
 export function onRouteFallback(gw: Gateway, { run: id, text }: RequestOf<'run.fallback'>) {

@@ -1,6 +1,7 @@
 // The desk feature moves a session between the agent's own terminal program and the chat.
 
 import type { Command } from '../../core/conversations/command.ts';
+import { refuseToEndBackgroundWork } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { showResult } from '../../core/conversations/messages.ts';
 import { placeOf } from '../../core/conversations/sessions.ts';
@@ -20,6 +21,8 @@ const handOffCommand: Command = {
     const session = sessionForCommand(gw, message);
     if (!session?.agentSession || !session.agentSessionOf) return texts.nothingToHand;
     if (hasOpenRun(gw, session)) return texts.busy;
+    const refusal = refuseToEndBackgroundWork(gw, session);
+    if (refusal) return refusal;
     const { id, workspace, agentSession, agentSessionOf: agent } = session;
     updateSession(gw, id, { atDesk: true });
     audit(gw, 'session.released', { actor: authorOf(message), session: id });

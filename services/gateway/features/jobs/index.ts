@@ -1,3 +1,47 @@
-import type { Module } from '../../kernel/context.ts';
+// Background jobs: what an agent keeps running after its turn, such as a server. None ends without the chat knowing.
 
-export const jobs: Module = {};
+import { RUNNER } from '../../../../shared/wire/frames.ts';
+import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { placeOf } from '../../core/conversations/sessions.ts';
+import type { Session } from '../../core/conversations/store.ts';
+import { findSession } from '../../core/conversations/store.ts';
+import { showState } from '../../core/conversations/threads.ts';
+import { audit } from '../../kernel/audit/audit.ts';
+import type { Gateway, Module } from '../../kernel/context.ts';
+import { jobsCommand, jobsVisibleIn, stopJobsChoice } from './command.ts';
+import { allJobs, jobsOf, saveJobs } from './store.ts';
+import { jobTexts } from './texts.ts';
+
+function onJobsChanged(gw: Gateway, { session: id, titles, lost }: Omit<RequestOf<'jobs'>, 'type'>) {
+  const session = findSession(gw, id);
+  if (!session) return;
+  const lostTitles = lost && jobsOf(gw, id)?.titles;
+  if (lostTitles) {
+    audit(gw, 'jobs.lost', { session: id }, { count: lostTitles.length });
+    notify(gw, placeOf(session), jobTexts[gw.language].lost(lostTitles));
+  }
+  saveJobs(gw, id, titles);
+  showState(gw, id);
+}
+
+function describeJobs(gw: Gateway, session: Session) {
+  const jobs = jobsOf(gw, session.id);
+  return jobs && jobTexts[gw.language].summary(jobs.titles);
+}
+
+export const jobs: Module = {
+  commands: [jobsCommand],
+  choices: [stopJobsChoice],
+  requests: { jobs: onJobsChanged },
+  describeBackgroundWork: describeJobs,
+  describeStatus(gw, message, session) {
+    if (session) return describeJobs(gw, session) ?? '';
+    const titles = jobsVisibleIn(gw, message).flatMap((sessionJobs) => sessionJobs.titles);
+    return titles.length ? jobTexts[gw.language].summary(titles) : '';
+  },
+  onPeerConnected(gw, peer, restarted) {
+    if (peer !== RUNNER || !restarted) return;
+    for (const { session } of allJobs(gw)) onJobsChanged(gw, { session, titles: [], lost: true });
+  },
+};

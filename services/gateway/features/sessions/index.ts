@@ -6,6 +6,7 @@ import { choiceKind } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
+import { refuseToEndBackgroundWork } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { sessionToContinue } from '../../core/conversations/routing.ts';
@@ -67,6 +68,8 @@ const closeCommand: Command = {
     const session = sessionToContinue(gw, message);
     if (!session) return texts.noSessionHere;
     if (hasOpenRun(gw, session)) return texts.stillBusy;
+    const refusal = refuseToEndBackgroundWork(gw, session);
+    if (refusal) return refusal;
     const replacementHandler = gw.modules.map((module) => module.closeInstead?.(gw, session)).find(Boolean);
     if (replacementHandler) return replacementHandler(gw, message, '');
     updateSession(gw, session.id, { closedAt: Date.now() });

@@ -18,7 +18,8 @@ import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { statusTexts } from './texts.ts';
 
 /** Whether work waits for the choice: an agent's request, or a task that can be resumed or retried. */
-export const holdsUpWork = ({ run, request, kind }: ChoiceRow) => Boolean(run && (request || kind === 'retry'));
+export const holdsUpWork = ({ run, request, kind }: ChoiceRow) =>
+  Boolean(run && (request || kind === 'retry' || kind === 'usageLimit'));
 
 /** Whether a copy would show all that the card does. The rest of a huge request is only in the file sent with it. */
 export const canBeCopied = ({ shown }: ChoiceRow) => shown.length < INLINE_CHARS / 2;

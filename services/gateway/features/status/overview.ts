@@ -23,7 +23,7 @@ const RECENT_SESSION_COUNT = 20;
 const GROUPS: { heading: keyof typeof statusTexts.en.groups; states: SessionState[]; most: number }[] = [
   { heading: 'waiting', states: ['awaiting'], most: 10 },
   { heading: 'unfinished', states: ['parked', 'failed'], most: 6 },
-  { heading: 'running', states: ['running', 'queued'], most: 10 },
+  { heading: 'running', states: ['running', 'queued', 'background'], most: 10 },
   { heading: 'done', states: ['done'], most: 3 },
 ];
 
@@ -77,7 +77,7 @@ export function describeOverview(gw: Gateway, place: Place, cards: ChoiceRow[]) 
     return members.length > 0 && lines(texts.groups[heading], ...members.slice(0, most).map(describeEntry), rest);
   });
   const activeSlugs = entries
-    .filter(({ state }) => ['awaiting', 'running', 'queued', 'parked'].includes(state))
+    .filter(({ state }) => ['awaiting', 'running', 'queued', 'parked', 'background'].includes(state))
     .map(({ session }) => mainWorkspaceOf(session.workspace));
   const otherSlugs = slugsOf(workspacesOf(gw, place)).filter((slug) => !activeSlugs.includes(slug));
   const isBusy = (slug: string) => openRunsIn(gw, slug).length > 0;

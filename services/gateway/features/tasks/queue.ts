@@ -24,7 +24,8 @@ export function isRunFromChat(gw: Gateway, run: Run, { channel, chat }: Place) {
 /** Returns the "⏸ …" suffix for a task in /queue that a pause keeps from starting, or else an empty string. */
 function pauseNoteFor(gw: Gateway, run: Run) {
   const state = shownStateOf(gw, run.id);
-  return state === 'held' || state === 'parked' ? ` · ⏸ ${taskTexts[gw.language].waitsFor[state]}` : '';
+  if (state !== 'held' && state !== 'parked') return '';
+  return ` · ⏸ ${taskTexts[gw.language].waitsFor[run.pauseReason === 'usage' ? 'usage' : state]}`;
 }
 
 /** The /queue card, which removes a waiting task. Each option's value is a run's id. */

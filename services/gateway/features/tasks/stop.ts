@@ -1,5 +1,7 @@
+import { paragraphs } from '../../../../shared/markdown/write.ts';
 import { addressingTexts } from '../../core/addressing/texts.ts';
 import type { Command } from '../../core/conversations/command.ts';
+import { describeBackgroundWork } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
@@ -9,7 +11,7 @@ import { sessionById } from '../../core/conversations/store.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { dropRun, stopRun } from '../../core/runs/end.ts';
-import { isRunning, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
+import { isAsk, isRunning, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { openRunsIn, openRunsOfChat } from '../../core/runs/store.ts';
@@ -70,10 +72,19 @@ export const stopCommand: Command = {
     // /stop ignores `held` runs: they wait for a paused task to be resumed, so they are not about to start.
     const activeRuns = openRunsIn(gw, namedWorkspace ?? workspaceToStop(gw, message)).filter(({ held }) => !held);
     const [firstRun] = activeRuns;
-    if (!firstRun) return texts.nothingRuns;
+    const session = sessionForCommand(gw, message);
+    const backgroundWork = describeBackgroundWork(gw, session);
+    if (!firstRun) return backgroundWork ? paragraphs(texts.noTaskRuns, backgroundWork) : texts.nothingRuns;
     if (!isRunning(firstRun)) return dropWaitingRun(gw, message, firstRun);
-    audit(gw, 'run.stop', { ...subjectOf(firstRun), actor: authorOf(message) });
-    for (const run of activeRuns.filter(isRunning)) stopRun(gw, run, 'cancelled');
-    return willSeeStopMessage(gw, message, firstRun) ? undefined : texts.stopping(firstRun.workspace);
+    // In the thread of an /ask, stop only that, and not the task that it runs beside.
+    const ownAsk =
+      message.thread && activeRuns.find((run) => isRunning(run) && isAsk(run) && run.session === session?.id);
+    const runsToStop = ownAsk ? [ownAsk] : activeRuns.filter(isRunning);
+    for (const run of runsToStop) {
+      audit(gw, 'run.stop', { ...subjectOf(run), actor: authorOf(message) });
+      stopRun(gw, run, 'cancelled');
+    }
+    const needsReply = !runsToStop.some((run) => willSeeStopMessage(gw, message, run));
+    return paragraphs(needsReply && texts.stopping(firstRun.workspace), backgroundWork) || undefined;
   },
 };

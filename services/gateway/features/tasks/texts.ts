@@ -5,11 +5,12 @@ import { md } from '../../../../shared/markdown/write.ts';
 export const taskTexts = catalogue(
   {
     notYourTask: 'Only the person who sent that task can do this.',
+    noTaskRuns: 'No task is running here.',
     nothingRuns: 'Nothing is running here.',
     stopping: (workspace: string) => md`⏹ Stopping the task in ${workspace}.`,
     queueEmpty: (workspace: string) => md`No task is waiting for ${workspace}.`,
     queueOf: (workspace: string, count: number) => md`**${plural(count, 'task')} waiting for ${workspace}**`,
-    waitsFor: { held: 'behind a paused task', parked: 'daily cost limit' },
+    waitsFor: { held: 'behind a paused task', parked: 'daily cost limit', usage: "the agent's usage limit" },
     fromElsewhere: '(from another chat)',
     removeButton: (position: number) => `Remove ${position}`,
     unqueued: '🗑 The task was removed from the queue.',
@@ -18,11 +19,12 @@ export const taskTexts = catalogue(
   },
   {
     notYourTask: 'Hanya pengirim tugas itu yang bisa melakukannya.',
+    noTaskRuns: 'Tidak ada tugas yang berjalan di sini.',
     nothingRuns: 'Tidak ada yang berjalan di sini.',
     stopping: (workspace) => md`⏹ Menghentikan tugas di ${workspace}.`,
     queueEmpty: (workspace) => md`Tidak ada tugas yang mengantre untuk ${workspace}.`,
     queueOf: (workspace, count) => md`**${count} tugas mengantre untuk ${workspace}**`,
-    waitsFor: { held: 'di belakang tugas yang dijeda', parked: 'batas biaya harian' },
+    waitsFor: { held: 'di belakang tugas yang dijeda', parked: 'batas biaya harian', usage: 'batas pemakaian agen' },
     fromElsewhere: '(dari chat lain)',
     removeButton: (position) => `Hapus ${position}`,
     unqueued: '🗑 Tugas dihapus dari antrean.',

@@ -1,3 +1,0 @@
-export const agentLimitRequests = [] as const;
-
-export const agentLimitOrders = [] as const;
