@@ -15,7 +15,6 @@ import { intake } from './features/intake/index.ts';
 import { jobs } from './features/jobs/index.ts';
 import { mcp } from './features/mcp/index.ts';
 import { memory } from './features/memory/index.ts';
-import { projectCode } from './features/project-code/index.ts';
 import { sandbox } from './features/sandbox/index.ts';
 import { schedules } from './features/schedules/index.ts';
 import { sessions } from './features/sessions/index.ts';
@@ -41,7 +40,6 @@ export const FEATURES = [
   settings,
   approvals,
   sandbox,
-  projectCode,
   budget,
   groups,
   memory,

@@ -26,9 +26,10 @@ interface EnumColumns {
     term: 'timed' | 'task' | 'session' | 'lasting' | 'config';
     /**
      * What the grant allows: one kind of scope (such as `command`), every `ordinary` request, or all work inside the
-     * `sandbox`. With `bypass` or `consent`, the agent may act without asking.
+     * `sandbox`. With `bypass` or `consent`, the agent may act without asking. With `code`, it runs hooks and MCP
+     * servers, and `value` is the agent's id and their digest.
      */
-    scope: Scope['kind'] | 'ordinary' | 'sandbox' | 'bypass' | 'consent';
+    scope: Scope['kind'] | 'ordinary' | 'sandbox' | 'bypass' | 'consent' | 'code';
   };
   memories: { kind: 'note' | 'observation' };
   cards: { outcome: (typeof CARD_OUTCOMES)[number] };

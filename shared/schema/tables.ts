@@ -83,6 +83,14 @@ export interface Tables {
     state: string;
     task: string | null;
   };
+  foundCode: {
+    workspace: string;
+    agent: string;
+    digest: string;
+    summary: string;
+    text: string;
+    leavesSandbox: number;
+  };
   grants: {
     id: string;
     workspace: string;
@@ -342,6 +350,7 @@ export interface RequiredColumns {
   choices: 'id' | 'kind' | 'channel' | 'chat' | 'room' | 'principal' | 'digest' | 'shown' | 'summary' | 'options' | 'takesText' | 'card' | 'createdAt' | 'expiresAt';
   endedConfigGrants: 'id';
   forks: 'key' | 'workspace' | 'session' | 'principal' | 'state';
+  foundCode: 'workspace' | 'agent' | 'digest' | 'summary' | 'text' | 'leavesSandbox';
   grants: 'id' | 'workspace' | 'term' | 'scope';
   heldGrants: 'session' | 'grantId' | 'workspace';
   jobs: 'session' | 'titles' | 'since';

@@ -5,6 +5,13 @@ export const sql = `
   -- The start of the fork's first task, scrubbed. It is the commit message if the agent has written none.
   ALTER TABLE forks ADD COLUMN task TEXT;
 
+  -- The hooks and MCP servers that an agent last went without in a workspace. 'text' is markdown that shows them.
+  CREATE TABLE foundCode (
+    workspace TEXT, agent TEXT,
+    digest TEXT NOT NULL, summary TEXT NOT NULL, text TEXT NOT NULL, leavesSandbox INTEGER NOT NULL,
+    PRIMARY KEY (workspace, agent)
+  ) STRICT, WITHOUT ROWID;
+
   -- The sessions that have background jobs. 'titles' is a JSON list.
   CREATE TABLE jobs (
     session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,

@@ -4,7 +4,8 @@ import { abandonRun } from '../../core/runs/end.ts';
 import type { Module } from '../../kernel/context.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { askConsent, consentChoice, onTripwireFired } from './consent.ts';
-import { addSandboxOptions, prepareGrantsForRun } from './grants/agent-start.ts';
+import { addAgentGrants, prepareGrantsForRun } from './grants/agent-start.ts';
+import { codeChoice, hooksCommand, onCodeFound } from './grants/code.ts';
 import { endTimedGrantsAtRestart, expireGrant, warnThatGrantEndsSoon } from './grants/extend.ts';
 import {
   endGrantsIfSessionClosed,
@@ -24,13 +25,14 @@ import { allSealedRequests, deleteQueuedRequestsOf } from './store.ts';
 import { sendCardReminder, withdrawRequest } from './waiting.ts';
 
 export const approvals: Module = {
-  commands: [yoloCommand, lockCommand, grantsCommand],
+  commands: [yoloCommand, lockCommand, grantsCommand, hooksCommand],
   requests: {
     permission: receivePermissionRequest,
     questions: receiveQuestions,
     consent: askConsent,
     withdrawn: withdrawRequest,
     'run.tripped': onTripwireFired,
+    'code.found': onCodeFound,
     trust: grantFromTerminal,
     lock: lockFromTerminal,
   },
@@ -42,6 +44,7 @@ export const approvals: Module = {
     timedGrantChoice,
     grantListChoice,
     resumeChoice,
+    codeChoice,
   ],
   timers: {
     reminder: sendCardReminder,
@@ -49,7 +52,7 @@ export const approvals: Module = {
     grant: expireGrant,
     'grant.endsSoon': warnThatGrantEndsSoon,
   },
-  completeOrder: addSandboxOptions,
+  completeOrder: addAgentGrants,
   sealedValuesInUse: allSealedRequests,
   describeStatus: summarizeGrants,
   onStart(gw) {

@@ -9,6 +9,7 @@ import { isAsk } from '../../../core/runs/lookup.ts';
 import type { Run } from '../../../core/runs/store.ts';
 import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../../kernel/context.ts';
+import { grantedCodeOf } from './code.ts';
 import { endAgentIfItHoldsUnusableGrant } from './held.ts';
 import { judge, usableGrants } from './policy.ts';
 import { policyContextOf } from './policy-context.ts';
@@ -35,7 +36,10 @@ export function prepareGrantsForRun(gw: Gateway, run: Run, agent: string) {
   const bypass = grants.find(({ scope }) => scope === 'bypass');
   const consent = grants.find(({ scope, value }) => scope === 'consent' && value === agent);
   const sandbox = sandboxWishFor(gw, policyContext.workspace, grants);
-  endAgentIfItHoldsUnusableGrant(gw, run, grants);
+  // Hooks and MCP servers belong to the agent's process, so they run for every task, a forwarded one too.
+  const codeGrants = policyContext.grants.filter((grant) => grant.scope === 'code' && !grant.isSuspended);
+  endAgentIfItHoldsUnusableGrant(gw, run, [...grants, ...codeGrants]);
+  holdGrants(gw, run, codeGrants);
   holdGrants(
     gw,
     run,
@@ -47,17 +51,20 @@ export function prepareGrantsForRun(gw: Gateway, run: Run, agent: string) {
 }
 
 /**
- * Adds the sandbox options to an order that starts an agent outside a run, such as a warm-up. Without them, the next
- * run would have to restart the agent.
+ * Adds to each order that starts an agent the digest of the code that it may run. An order outside a run, such as a
+ * warm-up, also gets the sandbox options. Without them, the next run would have to restart the agent.
  */
-export function addSandboxOptions(gw: Gateway, order: Order): Order {
+export function addAgentGrants(gw: Gateway, order: Order): Order {
   switch (order.type) {
+    case 'start':
+      return { ...order, grantedCode: grantedCodeOf(gw, order.workspace, order.agent) };
     case 'warm':
     case 'desk.list':
     case 'desk.resume':
     case 'desk.handoff': {
       const slug = mainWorkspaceOf(order.workspace);
-      return { ...order, sandbox: sandboxWishFor(gw, slug, grantsIn(gw, slug)) };
+      const grantedCode = grantedCodeOf(gw, slug, order.agent);
+      return { ...order, sandbox: sandboxWishFor(gw, slug, grantsIn(gw, slug)), grantedCode };
     }
     default:
       return order;

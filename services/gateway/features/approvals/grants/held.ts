@@ -48,3 +48,9 @@ export function endAgentIfItHoldsUnusableGrant(gw: Gateway, run: Run, usableGran
   const isUsableGrantId = (heldId: string) => usableGrants.some(({ id }) => id === heldId);
   if (!heldGrantIdsOf(gw, run.session).every(isUsableGrantId)) endAgent(gw, run.workspace);
 }
+
+/** Ends each idle agent that runs the hooks and MCP servers of these grants. One that was only warmed holds no grant. */
+export function endIdleAgentsRunningCode(gw: Gateway, grants: Grant[]) {
+  for (const { scope, workspace } of grants)
+    if (scope === 'code' && !runningRunsIn(gw, workspace).length) endAgent(gw, workspace);
+}

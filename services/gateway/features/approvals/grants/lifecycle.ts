@@ -16,7 +16,7 @@ import type { Gateway } from '../../../kernel/context.ts';
 import type { Place } from '../../../kernel/outbox/place.ts';
 import { clearTimer } from '../../../kernel/timers/store.ts';
 import { setTimer } from '../../../kernel/timers/timers.ts';
-import { endAgentIfRevoked, revokeHeldGrants } from './held.ts';
+import { endAgentIfRevoked, endIdleAgentsRunningCode, revokeHeldGrants } from './held.ts';
 import {
   allGrants,
   allHeldGrantIds,
@@ -100,7 +100,10 @@ export function endGrants(gw: Gateway, grants: Grant[], why: GrantEndReason, act
   }
   const ids = grants.map(({ id }) => id);
   // If the tripwire ended the grants, do not stop the turn here: the runner already stops it and tells the user.
-  if (ids.length) revokeHeldGrants(gw, ids, { stopsTurn: why !== 'tripped' });
+  // A turn need not stop for code that is replaced, since it already runs without it or with what was granted.
+  const stopsTurn = why !== 'tripped' && !grants.every(({ scope }) => scope === 'code' && why === 'replaced');
+  if (ids.length) revokeHeldGrants(gw, ids, { stopsTurn });
+  endIdleAgentsRunningCode(gw, grants);
 }
 
 export function endGrantsOfRun(gw: Gateway, run: Run) {

@@ -15,7 +15,7 @@ import { audit } from '../../../kernel/audit/audit.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import type { Place } from '../../../kernel/outbox/place.ts';
 import { readSetting, writeSetting } from '../../../kernel/store/store.ts';
-import { revokeHeldGrants } from './held.ts';
+import { endIdleAgentsRunningCode, revokeHeldGrants } from './held.ts';
 import { belongsToChat, endGrants, scheduleReviewsIn } from './lifecycle.ts';
 import { allGrants } from './store.ts';
 import { grantTexts } from './texts.ts';
@@ -29,9 +29,10 @@ function suspendGrants(gw: Gateway, lastingGrants: Grant[], actor: string) {
   }
   const grantIdsWithScope = (scopeKind: Grant['scope']) =>
     lastingGrants.filter(({ scope }) => scope === scopeKind).map(({ id }) => id);
-  // Revoking a host stops the turn, because a running command could still send data there. Revoking a folder need not:
+  // Revoking a host or a hook stops the turn, which could otherwise go on using it. Revoking a folder need not:
   // the folder can only be read, and the turn's later commands get cards.
-  revokeHeldGrants(gw, grantIdsWithScope('host'), { stopsTurn: true });
+  revokeHeldGrants(gw, [...grantIdsWithScope('host'), ...grantIdsWithScope('code')], { stopsTurn: true });
+  endIdleAgentsRunningCode(gw, lastingGrants);
   revokeHeldGrants(gw, grantIdsWithScope('folder'), { stopsTurn: false });
 }
 

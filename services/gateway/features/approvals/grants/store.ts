@@ -93,3 +93,10 @@ export function deleteHeldGrants(gw: Gateway, workspace: string) {
 export const originOfLastTask = (gw: Gateway, session: string) =>
   sqlOf(gw).from('runs', ['origin'])
     .get`WHERE session = ${session} AND startedAt AND origin != 'agent' ORDER BY startedAt DESC LIMIT 1`?.origin;
+
+export const foundCodeIn = (gw: Gateway, workspace: string) =>
+  sqlOf(gw).from('foundCode').all`WHERE workspace = ${workspace}`;
+
+export function saveFoundCode(gw: Gateway, row: NewRow<'foundCode'>) {
+  sqlOf(gw).insert('foundCode', row, 'REPLACE');
+}

@@ -1,3 +1,0 @@
-import type { Module } from '../../kernel/context.ts';
-
-export const projectCode: Module = {};
