@@ -30,6 +30,7 @@ acp:
       when: { message.rate_limit_info.status: allowed_warning }
       used: message.rate_limit_info.utilization
       resetsAt: message.rate_limit_info.resetsAt
+    atLimit: { when: { message.rate_limit_info.status: rejected }, resetsAt: message.rate_limit_info.resetsAt }
   meta:
     claudeCode:
       emitRawSDKMessages:

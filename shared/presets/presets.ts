@@ -30,6 +30,8 @@ const Reports = z.strictObject({
   retry: z.strictObject({ when: Conditions, status: DottedPath, attempt: DottedPath }).optional(),
   /** The usage limit is near. `used` is a fraction, and `resetsAt` is in seconds since 1970. */
   nearLimit: z.strictObject({ when: Conditions, used: DottedPath, resetsAt: DottedPath }).optional(),
+  /** The usage limit is reached. The error that ends the turn may not say when it resets. */
+  atLimit: z.strictObject({ when: Conditions, resetsAt: DottedPath }).optional(),
 });
 
 const AcpRoute = z.strictObject({

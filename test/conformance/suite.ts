@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { edit, type Step, shell } from '../support/fakes/agent.ts';
+import { edit, read, type Step, shell } from '../support/fakes/agent.ts';
 import { type Core, type Platform, startBridgeOn, type User } from './driver.ts';
 
 interface Stage {
@@ -124,6 +124,17 @@ const CASES = {
     await stage.user.sees('Line 8999 ends.');
     await stage.bridge.settled();
     expect(shownLines().slice(-filed.length)).toEqual(filed);
+  },
+
+  async 'conclusion first'(stage: Stage) {
+    const look = { tool: read('README.md') };
+    await send(stage, { say: 'I will look first.' }, look, { say: 'The total is right.' });
+    const { text } = await stage.user.sees('The total is right.');
+    expect(text.indexOf('I will look first.')).toBeGreaterThan(text.indexOf('The total is right.'));
+    // Narration that does not fit under the conclusion follows it as a file.
+    await send(stage, { say: `${'I am still looking. '.repeat(400)}That was all.` }, look, { say: 'It adds up.' });
+    await stage.user.sees('It adds up.');
+    await stage.user.sees('That was all.');
   },
 
   async attachment({ bridge, platform }: Stage) {

@@ -195,7 +195,6 @@ describe('a timed grant', () => {
   };
 
   it.each([
-    ['/yolo', '<duration>'],
     ['/yolo soon', 'for how long'],
     ['/yolo 61m', 'at most 60'],
   ])('is not offered for %s', async (command, reply) => {

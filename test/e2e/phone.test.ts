@@ -39,7 +39,7 @@ it('applies commands from the main view to the whole chat, and leaves no topics 
   bridge.tg.say(`@shop ${task.prompt}`);
   await task.event('wait');
   await inMainView('@blog hello', 'Noted.');
-  const status = await inMainView('/status', /shop.*running/);
+  const status = await inMainView('/status', /At work\n.*shop/);
   expect(status.thread).toBeUndefined();
   await inMainView('/help', '/stop');
   await inMainView('@blog', 'go to blog');

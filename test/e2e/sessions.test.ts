@@ -70,7 +70,7 @@ describe.each([
       await owner.sees(topics ? 'continues here' : 'Continuing');
       expect((await promptFor('three')).sessionId).toBe(before.sessionId);
       const { text } = await reply('/status', /shop · add a cart: done/);
-      expect(text.includes('Newest sessions')).toBe(!topics);
+      expect(text.includes('Your messages go to')).toBe(!topics);
     });
 
     it('runs one task at a time, numbers the rest, and lets one be removed or edited', async () => {

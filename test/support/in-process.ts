@@ -97,6 +97,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
     settle,
     connect,
     ordersOf,
+    signal: (signal) => deliver(RUNNER, { type: 'signal', signal }),
     fromRunner: (request, id) => say(RUNNER, request, id),
     /** Returns the markdown of what the gateway sent in answer. */
     write(text, { from = OPERATOR, chat = { id: from, room: false }, ...fields } = {}) {

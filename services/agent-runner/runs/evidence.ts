@@ -70,7 +70,7 @@ export class ChangeRecorder {
   }
 
   /** Prepares a checkout's checkpoints ahead of a turn. */
-  warm = (checkout: Checkout) => void this.checkpoints.warm(checkout);
+  warm = (checkout: Checkout) => this.checkpoints.warm(checkout);
 
   /** Starts to record a turn. The checkpoint is made in another process, so the caller need not wait for it. */
   begin(run: string, { slug, path, fork }: Checkout, { isPromptWaiting = false } = {}): TurnRecord {

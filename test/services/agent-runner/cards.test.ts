@@ -153,7 +153,7 @@ describe('any other call', () => {
     const rawInput = { url: 'https://example.com', headers: { a: 'b' } };
     expect(card({ name: 'mcp__web__post', title: 'Post', rawInput })).toMatchObject({
       form: 'other',
-      title: 'mcp__web__post: Post',
+      title: 'post (web): Post',
       body: { text: 'url: https://example.com\nheaders:\n  a: b' },
     });
   });

@@ -52,7 +52,7 @@ it('the sample agent says what it is, and writes its file only when allowed', as
     expect(asked.request.body.text).toContain('+Hello there');
     expect(existsSync(file)).toBe(false);
     await rig.decide(asked, decision);
-    expect((await run.ended()).answer.text).toMatch(/^I am a sample agent/);
+    expect((await run.ended()).narration.text).toMatch(/^I am a sample agent/);
   }
   expect(readFileSync(file, 'utf8')).toBe('Hello there\n');
 });

@@ -40,9 +40,25 @@ describe('an answer', () => {
 
   it('keeps separate messages apart', async () => {
     const byTool = rig.start([{ say: 'Look' }, { say: 'ing.' }, { tool: read('README.md') }, { say: 'Found.' }]);
-    expect(await byTool.ended()).toMatchObject({ answer: { text: 'Looking.\n\nFound.' }, tools: ['Read README.md'] });
+    expect(await byTool.ended()).toMatchObject({
+      narration: { text: 'Looking.' },
+      answer: { text: 'Found.' },
+      tools: ['Read README.md'],
+    });
     const byId = rig.start([chunk('On', 'a'), { tool: read('a') }, chunk('e.\n', 'a'), chunk('Two.', 'b')]);
     expect((await byId.ended()).answer.text).toBe('One.\n\nTwo.');
+  });
+
+  it('concludes with its last words, or with the answer that they only sign off, unless the turn failed', async () => {
+    const [step, report] = [{ tool: read('README.md') }, 'The report. '.repeat(30)];
+    const ended = (...steps) => rig.start([{ say: 'First.' }, step, ...steps]).ended();
+    expect(await ended({ say: 'Second.' }, step)).toMatchObject({
+      narration: { text: 'First.' },
+      answer: { text: 'Second.' },
+    });
+    expect((await ended({ say: report }, step, { say: 'Done.' })).answer.text).toBe(`${report}\n\nDone.`);
+    const failed = await ended({ say: 'A\u2029b.' }, { error: { message: 'No.' } });
+    expect([failed.answer.text, failed.narration]).toEqual(['First.\n\nA\nb.', undefined]);
   });
 
   it('goes on past garbage on stdout', async () => {

@@ -181,7 +181,10 @@ describe('guild channels', () => {
 describe('what is sent to the bot', () => {
   it('has a slash command for each chat command', async () => {
     rig.dc.slash('help');
-    const listed = [...(await rig.sees('/yolo')).text.matchAll(/^- \/(\w+)/gm)].map(([, name]) => name);
+    await rig.sees('/help');
+    const help = rig.dc.view().filter(({ text }) => /^\/\w+.*: /m.test(text));
+    const listed = help.flatMap(({ text }) => [...text.matchAll(/^\/(\w+)/gm)].map(([, name]) => name));
+    expect(JSON.stringify(rig.dc.calls)).toMatch(/<\/status:\d+>/);
     expect(rig.dc.world.commands.map(({ name }) => name)).toEqual(['task', ...listed]);
     rig.dc.slash('file', 'README.md');
     const sent = await rig.until('the file', () => rig.dc.view().find(({ files }) => files.length));

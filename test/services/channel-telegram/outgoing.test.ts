@@ -13,7 +13,7 @@ const home = makeHome();
 const tg = await startTelegram();
 const api = openApi(tg.token, tg.apiRoot);
 const onMoved = vi.fn();
-const outgoing = createSendMethods(api, onMoved);
+const outgoing = createSendMethods(api, new Set(), onMoved);
 afterAll(() => tg.close().then(home.remove));
 
 const at = (id, thread) => ({ chat: { id: `${id}`, room: id < 0 }, thread });

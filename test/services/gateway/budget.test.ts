@@ -245,8 +245,9 @@ describe('the daily cost limit', () => {
     gateway.wait(2 * MINUTE);
     gateway.end();
     expect(gateway.prompts()).toEqual(['port the cart', 'fix a typo']);
+    const card = gateway.lastCard();
     expect(gateway.write('/status')).toContain(': paused');
-    gateway.tap(gateway.lastCard(), 'Continue');
+    gateway.tap(card, 'Continue');
     gateway.end();
     expect(gateway.prompts().slice(2)).toEqual([expect.stringMatching(/cost limit.*cart$/s), 'then the checkout']);
     expect(gateway.write('/usage')).toMatch(/none reported.*Mon,? 1 Feb: \$120\.00/s);

@@ -200,7 +200,7 @@ describe('an allowed host', () => {
     const { ask, write, nextTask, agentEnds } = startWithHost();
     nextTask();
     expect([ask(host('a.example')), ask(host('b.example')), agentEnds()]).toEqual(['allow', 'none', 0]);
-    expect(write('/grants')).toContain('connections to `a.example` · for the session');
+    expect(write('/grants')).toContain('connections to `a.example` · only for the session');
     nextTask();
     write('/close');
     write('/new');

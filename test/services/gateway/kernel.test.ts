@@ -64,7 +64,7 @@ it("takes back a failed handler's changes, tells the sender, and handles the nex
   const gateway = startInProcess({ features: [...FEATURES, broken] });
   expect(gateway.write('fix the cart')).toContain('nothing was run');
   expect([count(gateway, 'runs'), count(gateway, 'sessions'), gateway.ordersOf('start')]).toEqual([0, 0, []]);
-  expect(gateway.write('/status')).toContain('idle');
+  expect(gateway.write('/status')).toContain('Idle');
 });
 
 it('upgrades a sealed value from each earlier version, and refuses one of another shape', () => {

@@ -179,10 +179,10 @@ it('starts no run during an undo, and tells the agent once it can be told', () =
   const { turn, card, tap, write, ordersOf, settle, last, endRun } = start();
   turn();
   tap(card(), 'Undo');
-  write('/compact');
+  write('/review');
   expect(ordersOf('start')).toHaveLength(1);
   settle(last('undo'), UNDONE);
-  expect(last('start').prompt).toBe('/compact');
+  expect(last('start').prompt).toBe('/review');
   endRun(last('start').run);
   const isTold = ['failed', 'done', 'done'].map((outcome) => {
     write('Next');

@@ -22,6 +22,8 @@ export interface Reply extends Partial<ToolUse> {
   after?: Promise<unknown>;
   /** An HTTP error in place of the reply. */
   status?: number;
+  /** The state of a subscription's usage limit, which the reply's headers report. */
+  limit?: { status: 'allowed_warning' | 'rejected'; resetsAt: number };
 }
 
 export interface ModelRequest {
@@ -97,7 +99,23 @@ const sendJson = (response: ServerResponse, status: number, body: object) =>
 const sendError = (response: ServerResponse, status: number, message: string) =>
   sendJson(response, status, { type: 'error', error: { type: ERRORS[status] ?? 'api_error', message } });
 
+function limitHeaders({ status, resetsAt }: NonNullable<Reply['limit']>) {
+  const reset = Math.ceil(resetsAt / 1000);
+  const used = status === 'rejected' ? 1 : 0.92;
+  const fields = {
+    status,
+    reset,
+    'representative-claim': 'five_hour',
+    '5h-status': status,
+    '5h-reset': reset,
+    '5h-utilization': used,
+    '5h-surpassed-threshold': 0.9,
+  };
+  return new Map(Object.entries(fields).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, `${value}`]));
+}
+
 function answer(response: ServerResponse, { model, stream }: ModelRequest, reply: Reply = { text: 'ok' }) {
+  if (reply.limit) response.setHeaders(limitHeaders(reply.limit));
   if (reply.status) return sendError(response, reply.status, reply.text ?? 'scripted failure');
   const content = blocksOf(reply);
   const stop = { stop_reason: content.at(-1)?.type === 'tool_use' ? 'tool_use' : 'end_turn', stop_sequence: null };
@@ -123,6 +141,7 @@ function answer(response: ServerResponse, { model, stream }: ModelRequest, reply
 export async function startModel() {
   const scripts = new Map<string, Reply[]>();
   const requests: ModelRequest[] = [];
+  let forcedReply: Reply | undefined;
   const server = createServer(async (request, response) => {
     const path = request.url?.split('?')[0] ?? '';
     if (path.endsWith('/count_tokens')) return sendJson(response, 200, { input_tokens: 100 });
@@ -133,7 +152,7 @@ export async function startModel() {
       const sent = (await json(request)) as ModelRequest;
       const body = dialect?.read(sent) ?? sent;
       requests.push(body);
-      const reply = pickReply(scripts, body);
+      const reply = forcedReply ?? pickReply(scripts, body);
       await reply?.after;
       (dialect?.answer ?? answer)(response, body, reply);
     } catch (error) {
@@ -145,6 +164,10 @@ export async function startModel() {
   return {
     ...(await listen(server)),
     requests,
+    /** Gives every request this reply, until it is called with none. */
+    force(reply?: Reply) {
+      forcedReply = reply;
+    },
     /** A prompt that contains `prompt` gets these replies in turn, and "ok" once they run out. */
     script(replies: Reply[], name = `m${scripts.size + 1}`) {
       scripts.set(name, replies);

@@ -13,6 +13,7 @@ import { sessionParams } from './recipe.ts';
 import { createReportReader } from './reports.ts';
 import { askQuestions, requestPermission } from './requests.ts';
 import { AcpSession } from './session.ts';
+import type { TextChunk } from './stream.ts';
 import { acpTexts } from './texts.ts';
 
 const RPC_RESOURCE_NOT_FOUND = -32002;
@@ -36,19 +37,19 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
     .onRequest('elicitation/create', ({ params, signal }) =>
       askQuestions('sessionId' in params ? listenerOf(params.sessionId) : undefined, params, signal),
     );
-  const readReport = createReportReader(service, spec);
+  const reports = createReportReader(service, spec);
   if (spec.preset.acp.reports)
-    clientApp.onNotification(spec.preset.acp.reports.method, fieldsOf, ({ params }) => {
-      const listener = listenerOf(params.sessionId);
-      if (listener) readReport(params, listener);
-    });
-  const connection = connect(service, spec, clientApp, ({ sessionId, text, messageId }) => {
+    clientApp.onNotification(spec.preset.acp.reports.method, fieldsOf, ({ params }) =>
+      reports.read(params, listenerOf(params.sessionId)),
+    );
+  function onText({ sessionId, text, messageId }: TextChunk) {
     const listener = listenerOf(sessionId);
     sessions.get(sessionId)?.onHistory?.('agent', text);
     // Text that arrives between turns starts a new run, unless the text is only whitespace.
     const turn = text.trim() ? listener?.currentOrNew() : listener?.current();
     turn?.text(text, messageId);
-  });
+  }
+  const connection = connect(service, spec, clientApp, { onText, limitResetsAt: reports.limitResetsAt });
   const { agent, awaitWithTimeout } = connection;
 
   const handshake = awaitWithTimeout(

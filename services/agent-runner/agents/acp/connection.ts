@@ -40,7 +40,13 @@ export class AgentError extends Problem {
 
 export type Connection = ReturnType<typeof connect>;
 
-export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, onText: (chunk: TextChunk) => void) {
+interface Callbacks {
+  onText(chunk: TextChunk): void;
+  /** When the agent has last reported that its usage limit resets. */
+  limitResetsAt(): number | undefined;
+}
+
+export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, { onText, limitResetsAt }: Callbacks) {
   const { preset, workspace } = spec;
   const { scrub } = service.scrubber;
   const { language } = service.config;
@@ -77,7 +83,7 @@ export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, o
     // JSON-RPC's own name for the error says nothing to a user.
     const detail = scrub(wholeMessage.replace(/^Internal error: /, ''));
     if (LIMIT_ERROR.test(`${detail} ${JSON.stringify(error.data)}`))
-      return new LimitReached(texts.refused(preset.name, detail), Date.parse(`${resetsAt}`) || undefined);
+      return new LimitReached(texts.refused(preset.name, detail), Date.parse(`${resetsAt}`) || limitResetsAt());
     return new AgentError(texts.refused(preset.name, detail), error.code, detail);
   }
 

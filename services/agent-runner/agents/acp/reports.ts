@@ -7,20 +7,24 @@ import type { AcpSpec } from '../spec.ts';
 import { acpTexts } from './texts.ts';
 
 export function createReportReader({ config }: Service, { preset }: AcpSpec) {
-  const { jobs, retry, nearLimit } = preset.acp.reports ?? {};
+  const { jobs, retry, nearLimit, atLimit } = preset.acp.reports ?? {};
   /** The agent repeats its warning with each request, so the chat is told once for each period of the limit. */
   const warnedResetTimes = new Set<number | undefined>();
+  let limitResetsAt: number | undefined;
 
-  return (report: unknown, listener: SessionListener) => {
+  function read(report: unknown, listener?: SessionListener) {
     const numberAt = (path: string) => valuesAt(report, path).find((value) => typeof value === 'number');
-    const turn = listener.current();
-    if (jobs && matchesRule(report, jobs)) listener.onJobs(valuesAt(report, jobs.titles).map(String));
+    const turn = listener?.current();
+    if (jobs && matchesRule(report, jobs)) listener?.onJobs(valuesAt(report, jobs.titles).map(String));
     if (retry && matchesRule(report, retry)) turn?.retrying(numberAt(retry.attempt) ?? 1, numberAt(retry.status));
+    if (atLimit && matchesRule(report, atLimit)) limitResetsAt = (numberAt(atLimit.resetsAt) ?? 0) * 1000 || undefined;
     if (!turn || !nearLimit || !matchesRule(report, nearLimit)) return;
     const resetSeconds = numberAt(nearLimit.resetsAt);
     if (warnedResetTimes.has(resetSeconds)) return;
     warnedResetTimes.add(resetSeconds);
     const resetTime = resetSeconds ? formatMoment(resetSeconds * 1000, config.language, config.timeZone) : undefined;
     turn.notice(acpTexts[config.language].nearLimit(preset.name, numberAt(nearLimit.used), resetTime));
-  };
+  }
+
+  return { read, limitResetsAt: () => limitResetsAt };
 }

@@ -33,6 +33,9 @@ export function sessionForCommand(gw: Gateway, message: Incoming) {
   return findSession(gw, openRunsOfChat(gw, message).find(isRunning)?.session) ?? openSessionsOf(gw, message, 1)[0];
 }
 
+/** Whether a prompt is one of the agent's own commands, such as `/review`. Nothing may be put before such a prompt. */
+export const isAgentCommand = (prompt: string) => /^\/[^\s/]+(?:\s|$)/.test(prompt);
+
 export const promptOf = ({ preface, prompt, transcripts = [] }: Task) => paragraphs(preface, prompt, ...transcripts);
 
 /** Returns the ids that link an audit row to this run and its session. */

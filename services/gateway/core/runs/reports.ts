@@ -67,7 +67,9 @@ function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, report: Reque
   const texts = runTexts[gw.language];
   const place = placeFor(gw, run);
   const folded = narration && { ...narration, text: paragraphs(texts.narrationHeading, narration.text) };
-  if (answer.text.trim() || files?.length)
+  // An agent that hits its usage limit at once says only that, and the card about the limit says it better.
+  const isOnlyAboutLimit = report.limit?.resetsAt && !report.tools?.length && !answer.text.trim().includes('\n');
+  if ((answer.text.trim() && !isOnlyAboutLimit) || files?.length)
     send(gw, place, { ...answer, folded, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
   else if (state === 'done' && run.origin !== 'agent')
     send(gw, place, { kind: 'answer', text: describeSilentRun(gw, run, report) });

@@ -6,7 +6,7 @@ import { MEMORY_SERVER } from '../../../../shared/wire/frames.ts';
 import type { Recalled } from '../../../../shared/wire/memory.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { sessionById } from '../../core/conversations/store.ts';
-import { subjectOf } from '../../core/runs/lookup.ts';
+import { isAgentCommand, subjectOf } from '../../core/runs/lookup.ts';
 import { startNext } from '../../core/runs/queue.ts';
 import type { Run, Task } from '../../core/runs/store.ts';
 import { findRun, taskOf } from '../../core/runs/store.ts';
@@ -29,11 +29,6 @@ import { keywordsOf } from './words.ts';
 const RECALL_TIMEOUT_MS = 500;
 const MAX_QUERY_KEYWORDS = 64;
 const QUERY_HEAD_AND_TAIL_CHARS = 1000;
-/**
- * Matches a prompt that is one of the agent's own commands, such as `/compact`. No memories are put before such a
- * prompt, because the agent recognises a command only at the very start.
- */
-const AGENT_COMMAND = /^\/[\w:.-]+(\s|$)/;
 
 const EMPTY_SERVER_RESULT: Recalled = { type: 'recalled', recall: '', picks: [] };
 
@@ -57,7 +52,7 @@ function recallInputOf(gw: Gateway, run: Run) {
   const scope = scopeOf(gw, { ...sessionById(gw, run.session), sender: run.sender });
   if (!scope) return undefined;
   const task = taskOf(gw, run);
-  return AGENT_COMMAND.test(task.prompt) ? undefined : { scope, task };
+  return isAgentCommand(task.prompt) ? undefined : { scope, task };
 }
 
 const recallLane = (run: string) => `recall ${run}`;

@@ -2,7 +2,7 @@
 
 import type { EndState } from '../../../../shared/schema/rows.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import { promptOf } from '../../core/runs/lookup.ts';
+import { isAgentCommand, promptOf } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { taskOf } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -27,7 +27,7 @@ export function leaveNotes(gw: Gateway, turns: ChangedTurn[], { paths, isRedo }:
  */
 export function notesFor(gw: Gateway, run: Run) {
   const notes = notesOf(gw, run.session).join('');
-  return notes && !/^\/[^\s/]+(?:\s|$)/.test(promptOf(taskOf(gw, run))) ? notes : '';
+  return notes && !isAgentCommand(promptOf(taskOf(gw, run))) ? notes : '';
 }
 
 /** Deletes the notes that this run delivered. They stay if the run may have ended before the agent got its prompt. */
