@@ -1,17 +1,25 @@
-import { EXAMPLE_CHANNEL } from '../services/channels.ts';
+import { rmSync } from 'node:fs';
+import { CHANNELS, EXAMPLE_CHANNEL } from '../services/channels.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { type Context, pickService, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
+import { appliedConfigFile, loadAppliedConfig } from '../shared/config/applied.ts';
+import { servicesFor, settingsDigestOf } from '../shared/config/changes.ts';
 import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
-import { pidLockHolder } from '../shared/runtime/pid-lock.ts';
+import { pidLockHolder, takePidLock } from '../shared/runtime/pid-lock.ts';
 import { checkConfig } from './bridge/check.ts';
 import { printServiceState, printStartOutcome } from './bridge/describe.ts';
 import { connectPm2 } from './bridge/pm2.ts';
-import { CORE_SERVICES, servicesFor } from './bridge/processes.ts';
+import { CORE_SERVICES } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
-import { waitForStartup } from './bridge/wait.ts';
+import { waitForStartup, waitUntil } from './bridge/wait.ts';
 import { defineVerb as defineLogs } from './logs.ts';
 import { defineVerb as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';
+
+const TURN_TIMEOUT_MS = 30_000;
+
+/** Waits until no other command is restarting services. The lock is released when this process exits. */
+const waitForTurn = ({ home }: Context) => waitUntil(TURN_TIMEOUT_MS, () => Boolean(takePidLock(home, 'ctl')));
 
 async function connectToRunningPm2({ home, language }: Context) {
   const { pm2Home } = readBridge(home);
@@ -24,8 +32,8 @@ async function connectToRunningPm2({ home, language }: Context) {
  * Returns the services that this bridge should run: all that the config needs, or only the gateway and the runner if
  * `caraka chat` started the bridge.
  */
-function servicesToRun(context: Context) {
-  const services = servicesFor(checkConfig(context));
+function servicesToRun(context: Context, config = checkConfig(context)) {
+  const services = servicesFor(config);
   const chatProcess = pidLockHolder(context.home, 'chat');
   return chatProcess && chatProcess.pid === pidLockHolder(context.home, 'host')?.pid ? CORE_SERVICES : services;
 }
@@ -44,10 +52,35 @@ async function restart(context: Context, serviceArgument?: string) {
   const selectedServices =
     serviceArgument === undefined ? undefined : [pickService(context, serviceArgument, allServices)];
   const pm2 = await connectToRunningPm2(context);
+  await waitForTurn(context);
   await pm2.stop(selectedServices);
+  // Restarting the gateway by hand accepts config.yaml as it is, even an edit that waits for the operator.
+  if (selectedServices?.includes('gateway') ?? true) rmSync(appliedConfigFile(context.home), { force: true });
   const restartedAt = Date.now();
   await pm2.start(selectedServices ?? allServices);
   printStartOutcome(context.language, await waitForStartup(context.home, selectedServices ?? allServices, restartedAt));
+}
+
+/** Starts, stops or restarts the named services so that they match the applied config. The runner calls this. */
+async function follow(context: Context, services: string[]) {
+  const { home } = context;
+  const pm2 = await connectToRunningPm2(context);
+  await waitForTurn(context);
+  const { config } = loadAppliedConfig(home, CHANNELS);
+  const { alive } = readBridge(home);
+  const isUpToDate = (service: string) =>
+    alive.some(
+      ({ name, settingsDigest }) =>
+        name === service && settingsDigest && settingsDigest === settingsDigestOf(config, name),
+    );
+  const outdatedServices = services.filter((service) => !isUpToDate(service));
+  await pm2.stop(outdatedServices);
+  const neededServices = servicesToRun(context, config).filter((service) => outdatedServices.includes(service));
+  // Caraka may have been stopped meanwhile.
+  if (!neededServices.length || !readBridge(home).running) return;
+  const startedAt = Date.now();
+  await pm2.start(neededServices);
+  await waitForStartup(home, neededServices, startedAt);
 }
 
 async function start(context: Context, serviceArgument: string) {
@@ -75,6 +108,7 @@ export const defineVerb: Verb = (command, context) => {
     .description(help.restart)
     .examples('caraka ctl restart')
     .action((service) => restart(context, service));
+  command.command('follow <services...>', { hidden: true }).action((services) => follow(context, services));
   defineLogs(command.command('logs').description(help.logs), context);
   command.examples('caraka ctl restart', `caraka ctl stop channel-${EXAMPLE_CHANNEL}`, 'caraka ctl logs gateway -f');
 };

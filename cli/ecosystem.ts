@@ -2,13 +2,14 @@
 
 import { findHome } from '../shared/base/home.ts';
 import { type Context, Refusal } from '../shared/cli-kit/verb.ts';
+import { servicesFor } from '../shared/config/changes.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
 import { readBridge } from '../shared/runtime/bridge.ts';
 import { readStatuses } from '../shared/runtime/status.ts';
 import { checkConfig } from './bridge/check.ts';
 import { claimHome } from './bridge/claim.ts';
 import { connectPm2 } from './bridge/pm2.ts';
-import { pm2AppsFor, servicesFor } from './bridge/processes.ts';
+import { pm2AppsFor } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 import { reportFailure } from './failure.ts';
 

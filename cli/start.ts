@@ -5,13 +5,14 @@ import { packageRoot } from '../shared/base/home.ts';
 import { expandCommands } from '../shared/cli-kit/hint.ts';
 import { escapeControls, paint, print, printError } from '../shared/cli-kit/output.ts';
 import type { Context, Verb } from '../shared/cli-kit/verb.ts';
+import { servicesFor } from '../shared/config/changes.ts';
 import { readBridge } from '../shared/runtime/bridge.ts';
 import type { Status } from '../shared/runtime/status.ts';
 import { checkConfig } from './bridge/check.ts';
 import { refuseIfRunning } from './bridge/claim.ts';
 import { printServiceState, printStartOutcome } from './bridge/describe.ts';
 import { hostServices, waitForStopSignal } from './bridge/host.ts';
-import { CORE_SERVICES, isChannel, LOW_MEMORY_NODE_FLAGS, servicesFor } from './bridge/processes.ts';
+import { CORE_SERVICES, isChannel, LOW_MEMORY_NODE_FLAGS } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 import { waitForStartup, waitUntil } from './bridge/wait.ts';
 

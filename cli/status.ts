@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { version } from '../package.json';
 import { CHANNELS } from '../services/channels.ts';
 import type { Language } from '../shared/base/catalogue.ts';
@@ -7,29 +8,38 @@ import { expandCommands } from '../shared/cli-kit/hint.ts';
 import { columns, escapeControls, paint, print } from '../shared/cli-kit/output.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Verb } from '../shared/cli-kit/verb.ts';
+import { loadAppliedConfig, readAppliedText } from '../shared/config/applied.ts';
+import { servicesFor } from '../shared/config/changes.ts';
 import { loadConfig } from '../shared/config/load.ts';
 import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
 import { COLOUR_BY_STATE, formatContainmentLine } from './bridge/describe.ts';
-import { servicesFor } from './bridge/processes.ts';
 import { runningTexts } from './bridge/texts.ts';
 
 /** The code with which `systemctl status` exits for a stopped unit. */
 const EXIT_NOT_RUNNING = 3;
 
-/** A broken config is returned as a problem rather than thrown, so that the running services are still shown. */
-function readConfig(home: Home) {
+/**
+ * Reads the config that is in effect, and says why config.yaml is not. A broken config is returned as a problem rather
+ * than thrown, so that the running services are still shown.
+ */
+function readConfig(home: Home, language: Language, isRunning: boolean) {
+  const texts = runningTexts[language];
+  const applied = isRunning && readAppliedText(home) ? loadAppliedConfig(home, CHANNELS).config : undefined;
   try {
     const config = loadConfig(home, CHANNELS);
-    return { workspaces: config.workspaces, services: servicesFor(config) };
+    const isWaiting = applied && !isDeepStrictEqual(applied, config);
+    return { config: applied ?? config, problem: isWaiting ? texts.editWaits : undefined };
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    return { workspaces: [], services: [], problem: error.message };
+    return { config: applied, problem: applied ? `${error.message}\n${texts.keepsOldConfig}` : error.message };
   }
 }
 
-function readStatusReport(home: Home) {
+function readStatusReport(home: Home, language: Language) {
   const bridge = readBridge(home);
-  const { workspaces, services, problem } = readConfig(home);
+  const { config, problem } = readConfig(home, language, bridge.running);
+  const workspaces = config?.workspaces ?? [];
+  const services = config ? servicesFor(config) : [];
   const serviceNames = new Set([...services, ...bridge.alive.map(({ name }) => name)]);
   return {
     version,
@@ -86,7 +96,7 @@ export const defineVerb: Verb = (command, { home, language }) =>
     .option('--json', cliTexts[language].json)
     .examples('caraka status', 'caraka ctl status --json')
     .action(({ json }) => {
-      const statusReport = readStatusReport(home);
+      const statusReport = readStatusReport(home, language);
       if (json) return print(JSON.stringify(statusReport, null, 2));
       printReport(language, statusReport);
       if (!statusReport.running) process.exitCode = EXIT_NOT_RUNNING;

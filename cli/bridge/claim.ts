@@ -4,6 +4,7 @@ import { rmSync } from 'node:fs';
 import { SetupError } from '../../shared/base/errors.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
+import { appliedConfigFile } from '../../shared/config/applied.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { saveEnvironment } from '../../shared/runtime/environment.ts';
 import { pidLockHolder, takePidLock } from '../../shared/runtime/pid-lock.ts';
@@ -37,6 +38,7 @@ export function claimHome(context: Context, environment = process.env) {
   const releaseLock = takePidLock(home, 'host');
   if (!releaseLock) throw new Refusal(runningTexts[language].alreadyRunning(pidLockHolder(home, 'host')?.pid));
   for (const { name } of readBridge(home).statuses) rmSync(statusFile(home, name));
+  rmSync(appliedConfigFile(home), { force: true });
   saveEnvironment(home, environment);
   return releaseLock;
 }

@@ -4,20 +4,12 @@ import { join } from 'node:path';
 import { EXIT_SETUP } from '../../shared/base/errors.ts';
 import { findHome, type Home, packageRoot } from '../../shared/base/home.ts';
 import { sha256 } from '../../shared/base/ids.ts';
-import { accessByChannel, type Config } from '../../shared/config/schema.ts';
 import { launchEnvironment } from '../../shared/runtime/environment.ts';
 
 /** The services that every bridge has. The terminal chat needs no others: it is its own channel. */
 export const CORE_SERVICES = ['gateway', 'agent-runner'];
 
 export const isChannel = (service: string) => service.startsWith('channel-');
-
-export const servicesFor = (config: Config) => [
-  ...CORE_SERVICES,
-  ...[...accessByChannel(config).keys()].filter((name) => name !== 'channel-terminal'),
-  ...(config.memory.provider === 'titen' ? ['titen'] : []),
-  ...(config.dashboard ? ['dashboard'] : []),
-];
 
 /**
  * Groups the services in the order in which they must stop. The runner stops first and interrupts its turns, then the

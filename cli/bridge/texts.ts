@@ -25,6 +25,8 @@ export const runningTexts = catalogue(
     workspaceColumns: ['WORKSPACE', 'AGENT', 'FOLDER'],
     running: (version: string) => `Caraka ${version} is running.`,
     notRunning: 'Caraka is not running. Start it with `caraka start`.',
+    keepsOldConfig: 'Caraka keeps using the last good config.',
+    editWaits: 'An edit of config.yaml is not in effect yet. Confirm it in the chat, or run `caraka ctl restart`.',
     inForeground: 'Caraka is running. Ctrl-C stops it.',
     inBackground: 'Caraka is running in the background. `caraka stop` stops it.',
     noChannel: 'No chat app is connected. Run `caraka init` to connect one, or `caraka chat` in another terminal.',
@@ -73,6 +75,8 @@ export const runningTexts = catalogue(
     workspaceColumns: ['WORKSPACE', 'AGEN', 'FOLDER'],
     running: (version) => `Caraka ${version} sedang berjalan.`,
     notRunning: 'Caraka tidak berjalan. Jalankan dengan `caraka start`.',
+    keepsOldConfig: 'Caraka tetap memakai config terakhir yang benar.',
+    editWaits: 'Perubahan config.yaml belum berlaku. Konfirmasikan di chat, atau jalankan `caraka ctl restart`.',
     inForeground: 'Caraka sudah berjalan. Tekan Ctrl-C untuk menghentikannya.',
     inBackground: 'Caraka berjalan di latar belakang. Hentikan dengan `caraka stop`.',
     noChannel:

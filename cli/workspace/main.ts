@@ -2,7 +2,6 @@ import { CHANNELS } from '../../services/channels.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
 import { Cancelled, mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
-import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { columns, escapeControls, print, printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
@@ -10,7 +9,6 @@ import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { isFolder, loadConfig } from '../../shared/config/load.ts';
 import { Workspace } from '../../shared/config/schema.ts';
-import { readBridge } from '../../shared/runtime/bridge.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { chooseAgent, offerAdapter } from '../init/agent.ts';
 import { chooseSandbox } from '../init/sandbox.ts';
@@ -19,10 +17,6 @@ import { workspaceTexts } from './texts.ts';
 
 const findWorkspaceIndex = (workspaces: Workspace[], nameArgument: string) =>
   workspaces.findIndex(({ slug }) => slug.toLowerCase() === nameArgument.replace(/^@/, '').toLowerCase());
-
-function printRestartHint({ home, language }: Context) {
-  if (readBridge(home).running) print(initTexts[language].restart(commandLineFor('ctl restart')));
-}
 
 function exitIfCancelled({ language }: Context, error: unknown) {
   if (!(error instanceof Cancelled)) throw error;
@@ -60,7 +54,6 @@ async function addWorkspace(
   edit.save();
   dialog.done(initTexts[language].workspace.chosen(slug, escapeControls(path), agent, sandbox));
   await adapterChange.afterwards?.();
-  printRestartHint(context);
 }
 
 function listWorkspaces({ home, language }: Context, { json = false }) {
@@ -87,7 +80,6 @@ function removeWorkspace(context: Context, nameArgument: string) {
   configEdit.removeWorkspace(workspaceIndex);
   configEdit.save();
   print(texts.removed(workspace.slug, escapeControls(workspace.path)));
-  printRestartHint(context);
 }
 
 export const defineVerb: Verb = (command, context) => {

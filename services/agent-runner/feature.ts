@@ -17,6 +17,8 @@ export interface Runner {
   secrets: Secrets;
   checkpoints: Checkpoints;
   changes: ChangeRecorder;
+  /** Loads the config that the gateway has applied. */
+  followConfig(): void;
   /**
    * The queue for work on a workspace's repository, such as a merge or an undo. Its key is the slug, which the
    * workspace's forks share.

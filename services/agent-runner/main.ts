@@ -28,6 +28,7 @@ import { clearOldAttachments } from './runs/attachments.ts';
 import { ChangeRecorder } from './runs/evidence.ts';
 import { Runs } from './runs/runs.ts';
 import { Secrets } from './secrets/secrets.ts';
+import { createConfigFollower } from './workspaces/follow-config.ts';
 
 /**
  * Order matters: `forks` and `diff` both handle `diff` orders, and `forks` must get them first to answer for a fork.
@@ -35,7 +36,7 @@ import { Secrets } from './secrets/secrets.ts';
  */
 const FEATURES = [undo, tasks, sandbox, forks, diff, fileExport, voice, desk, projects];
 
-void runService('agent-runner', CHANNELS, (service) => {
+void runService('agent-runner', CHANNELS, (service, configText) => {
   void clearScratches(service.home);
   const link = openLink<'runner'>({
     home: service.home,
@@ -43,6 +44,8 @@ void runService('agent-runner', CHANNELS, (service) => {
     peer: service.name,
     onOrder: (order): Promise<ResultOf> => handleOrder(service, features, order),
     onWelcome() {
+      // A gateway that has restarted may have applied another config.
+      followConfig();
       service.report({ state: 'ready', containment });
       void clearOldAttachments(service);
       // Loads the presets now, so that the first card does not wait for them.
@@ -53,13 +56,14 @@ void runService('agent-runner', CHANNELS, (service) => {
   const containment = probeContainment(service.config.containment);
   if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
   const pool = new AgentPool({ ...service, containment });
+  const followConfig = createConfigFollower(service, configText, (slug) => pool.end(slug));
   const secrets = new Secrets(service);
   const checkpoints = new Checkpoints(service.home);
   const changes = new ChangeRecorder(service, link, checkpoints);
   changes.recover();
   void checkpoints.recover();
   const runs = new Runs(service, link, pool, secrets, changes);
-  const runner = { service, runs, pool, secrets, checkpoints, changes, gitJobs: createKeyedQueue() };
+  const runner = { service, runs, pool, secrets, checkpoints, changes, followConfig, gitJobs: createKeyedQueue() };
   const features = FEATURES.map((feature) => feature(runner));
 
   return async () => {

@@ -24,7 +24,7 @@ import { dashboardTexts } from './view/texts.ts';
 export interface AppOptions {
   home: Home;
   config: Config;
-  /** Reads the config file again, for the policy page. */
+  /** Reads the config again, so that each page follows its edits. */
   reloadConfig(): Config;
   onError(error: unknown): void;
 }
@@ -43,6 +43,14 @@ const PANELS_BY_PATH: Record<string, Panel> = {
 export function createApp({ home, config, reloadConfig, onError }: AppOptions, secrets: DashboardSecrets) {
   const { language } = config;
   const { basePath, instanceId } = secrets;
+  function currentConfig() {
+    try {
+      return reloadConfig();
+    } catch (error) {
+      if (error instanceof SetupError) return config;
+      throw error;
+    }
+  }
   const texts = dashboardTexts[language];
   const format = createFormats(language);
   const guard = createGuard(secrets);
@@ -73,7 +81,7 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
         const page = {
           ...store,
           home,
-          config,
+          config: currentConfig(),
           reloadConfig,
           texts,
           format,

@@ -3,9 +3,11 @@
  * Trusts only a browser that logged in with a fresh link, and treats all text in the database as untrusted.
  * If it dies, nothing is lost. Its links and cookies stop working, and `caraka dashboard` prints a new link.
  */
+
 import { inspect } from 'node:util';
 import { messageOf } from '../../shared/base/errors.ts';
 import { findHome } from '../../shared/base/home.ts';
+import { loadAppliedConfig } from '../../shared/config/applied.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../../shared/config/schema.ts';
 import { DASHBOARD_HOST } from '../../shared/runtime/login-ticket.ts';
@@ -40,7 +42,7 @@ async function serveAsChildProcess(host: string, port: number) {
  */
 function serveUnderPm2({ home, config, log, report }: Service) {
   const onError = (error: unknown) => log.error('page failed', { error });
-  const reloadConfig = () => loadConfig(home, CHANNELS);
+  const reloadConfig = () => loadAppliedConfig(home, CHANNELS).config;
   const address = { host: DASHBOARD_HOST, port: config.dashboard?.port ?? DASHBOARD_PORT };
   let stopServing = () => {};
   async function tryToListen() {

@@ -5,25 +5,27 @@
  */
 
 import { runService } from '../../shared/runtime/service.ts';
-
 import { masterKey } from '../../shared/secrets/secrets.ts';
 import { CHANNELS } from '../channels.ts';
 import { FEATURES } from './features.ts';
 import { startGateway, stopGateway } from './gateway.ts';
+import { watchConfig } from './kernel/config/watch.ts';
 import { receiveFrames } from './kernel/peers/receive.ts';
 import { bindSocket } from './kernel/peers/socket.ts';
 import { holdGatewayLock, openDatabase } from './kernel/store/open.ts';
 
-void runService('gateway', CHANNELS, async (service) => {
+void runService('gateway', CHANNELS, async (service, configText) => {
   // A second bind would steal the socket path, so the lock comes first.
   const lock = holdGatewayLock(service);
   const database = openDatabase(service);
   const socket = await bindSocket(service);
   const gw = startGateway({ service, database, transport: socket, masterKey: masterKey(service.home) }, FEATURES);
+  const stopWatchingConfig = watchConfig(gw, configText);
   receiveFrames(gw, socket).catch(service.fail);
   service.report({ state: 'ready' });
 
   return () => {
+    stopWatchingConfig();
     stopGateway(gw);
     socket.close();
     database.close();

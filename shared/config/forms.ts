@@ -22,6 +22,14 @@ export const slugFrom = (name: string) =>
     ?.join('-')
     .slice(0, 32) ?? 'main';
 
+/** Turns a name into a slug that no workspace has, by adding a number if needed. */
+export function findUnusedSlug(name: string, takenSlugs: string[]) {
+  const baseSlug = slugFrom(name);
+  let slug = baseSlug;
+  for (let suffix = 2; takenSlugs.includes(slug); suffix++) slug = `${baseSlug.slice(0, 28)}-${suffix}`;
+  return slug;
+}
+
 const SingleOrMultiWorkspaceSettings = GeneralSettings.extend({
   workspaces: GeneralSettings.shape.workspaces.optional(),
   workspace: z.strictObject({ name: z.string().optional(), path: Workspace.shape.path }).optional(),

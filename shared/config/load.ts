@@ -10,7 +10,7 @@ import type { Config } from './schema.ts';
 import { configTexts } from './texts.ts';
 import { describeProblem, parseYaml, readSource } from './yaml.ts';
 
-function readConfigText(home: Home) {
+export function readConfigText(home: Home) {
   const text = readSource(home.config);
   if (text === undefined) throw new SetupError(configTexts.en.noConfig(home.config));
   return text;

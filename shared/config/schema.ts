@@ -55,6 +55,8 @@ export const GeneralSettings = z.strictObject({
   /** The time zone of schedules and of the daily limits. The default is the machine's own. */
   timeZone: z.string().refine(isTimeZone, rule('timeZone')).optional(),
   workspaces: Workspaces,
+  /** The folders in which `/ws add` looks for repositories. */
+  projectRoots: z.array(z.string().min(1)).optional(),
   proxy: z.url({ protocol: /^(https?|socks(4a?|5h?)?)$/, ...rule('proxy') }).optional(),
   containment: z.boolean().default(true),
   memory: z

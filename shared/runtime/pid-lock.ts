@@ -1,5 +1,5 @@
-// Pid files in run/ that act as locks. They allow each Caraka home only one process that hosts pm2, and only one
-// `caraka chat`.
+// Pid files in run/ that act as locks. They allow each Caraka home only one process that hosts pm2, one `caraka chat`,
+// and one `caraka ctl` that restarts services.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createOnce, readRecord } from '../base/files.ts';
@@ -7,7 +7,7 @@ import type { Home } from '../base/home.ts';
 import { currentProcessStamp, isAlive, type ProcessStamp } from '../base/process.ts';
 import { restoreIfDeleted } from '../base/run-folder.ts';
 
-type LockRole = 'host' | 'chat';
+type LockRole = 'host' | 'chat' | 'ctl';
 
 const pidFileOf = (home: Home, role: LockRole) => join(home.run, `${role}.pid`);
 

@@ -5,8 +5,9 @@ import { EXIT_SETUP, messageOf, SetupError } from '../base/errors.ts';
 import { findHome, type Home, prepareHome } from '../base/home.ts';
 import { currentProcessStamp, isAlive } from '../base/process.ts';
 import { restoreIfDeleted } from '../base/run-folder.ts';
+import { loadAppliedConfig, loadNewestGoodConfig } from '../config/applied.ts';
+import { settingsDigestOf } from '../config/changes.ts';
 import { findLanguage } from '../config/find-language.ts';
-import { loadConfig } from '../config/load.ts';
 import type { ChannelManifest } from '../config/manifest.ts';
 import type { Config } from '../config/schema.ts';
 import { storeTexts } from '../schema/texts.ts';
@@ -51,7 +52,7 @@ type StopFunction = () => Promise<void> | void;
 export async function runService(
   name: string,
   channels: ChannelManifest[],
-  start: (service: Service) => Promise<StopFunction> | StopFunction,
+  start: (service: Service, configText: string) => Promise<StopFunction> | StopFunction,
 ) {
   const home = findHome();
   const pm2Home = process.env.CARAKA_SERVICE && process.env.PM2_HOME;
@@ -67,7 +68,7 @@ export async function runService(
     process.exit(EXIT_SETUP);
   }
   const crashBackoff = nextCrashBackoff(previousStatus, Date.now());
-  const processDetails = {
+  const processDetails: Omit<Status, 'state'> = {
     name,
     ...currentProcessStamp(),
     restarts: previousStatus ? previousStatus.restarts + 1 : 0,
@@ -127,7 +128,10 @@ export async function runService(
   if (backoffMs > 0 && (await Promise.race([sleep(backoffMs, false), stopRequestPromise]))) exitCleanly();
 
   async function loadAndStart() {
-    return start({ name, home, channels, config: loadConfig(home, channels), log, scrubber, report, fail });
+    // pm2 restarts a service by itself, and that must not apply an edit that the gateway has not accepted.
+    const { config, text } = (pm2Home ? loadAppliedConfig : loadNewestGoodConfig)(home, channels);
+    processDetails.settingsDigest = settingsDigestOf(config, name);
+    return start({ name, home, channels, config, log, scrubber, report, fail }, text);
   }
   const serviceStartPromise = loadAndStart().catch(fail);
   await stopRequestPromise;

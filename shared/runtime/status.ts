@@ -14,6 +14,8 @@ export interface Status extends ProcessStamp {
   identity?: string;
   containment?: Containment;
   restarts: number;
+  /** A hash of the settings with which the service started. */
+  settingsDigest?: string;
   /**
    * The state of the crash-loop backoff. `since` is when this process may begin work. `shortLives` is how many times in
    * a row the service crashed soon after starting.

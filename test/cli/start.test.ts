@@ -95,6 +95,18 @@ describe('in the foreground', () => {
     expect((await rig.caraka('ctl restart')).stdout).toContain('channel-telegram ready');
   });
 
+  it('stops and starts a channel as the config changes, and leaves the other services running', async () => {
+    const { 'channel-telegram': channel, ...core } = await rig.ready();
+    rig.home.writeConfig({ ...rig.config, telegram: undefined });
+    await until('the channel to stop', () => !isRunning(channel));
+    expect(await rig.ready()).toEqual(core);
+    // Where agents are not contained, a new channel waits for the operator.
+    if (rig.statusFile('agent-runner').containment.state !== 'on') return;
+    rig.home.writeConfig(rig.config);
+    await until('the channel to start', () => rig.statusFile('channel-telegram').state === 'ready');
+    expect(await rig.ready()).toMatchObject(core);
+  });
+
   it('runs the titen service only while the config names Titen', async ({ onTestFinished }) => {
     const titen = await startTiten();
     onTestFinished(titen.close);

@@ -1,5 +1,4 @@
 // A leading `@word` never sends a task to a workspace that its sender did not mean.
-import { writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 
@@ -61,22 +60,4 @@ it('keeps the word as text, or cancels, as the sender says', async () => {
   owner.tap(await owner.card('shoop'), 'as text');
   expect(await arrival(kept)).toEqual({ folder: 'shop', text: expect.stringContaining('shoop') });
   expect(cancelled.events()).toEqual([]);
-});
-
-it('asks while the config cannot be read', async () => {
-  writeFileSync(bridge.home.config, 'workspaces: [');
-  give('@ledger');
-  owner.tap(await owner.card('the config has an error'), 'Cancel');
-  await owner.sees('Nothing was run');
-});
-
-it('holds a task for a workspace that is in the config but not loaded, until a restart', async () => {
-  const added = { slug: 'payroll', agent: 'scripted', path: bridge.home.makeWorkspace('payroll') };
-  bridge.configure({ workspaces: [...bridge.workspaces, added] });
-  const task = give('@payroll');
-  const card = await owner.card('is in the config');
-  await bridge.restart();
-  expect(task.events()).toEqual([]);
-  owner.tap(card, 'Try again');
-  expect(await arrival(task)).toEqual({ folder: 'payroll', text: '' });
 });

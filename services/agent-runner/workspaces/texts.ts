@@ -4,15 +4,13 @@ import { code, md } from '../../../shared/markdown/write.ts';
 
 export const workspaceTexts = catalogue(
   {
-    noWorkspace: (slug: string) =>
-      md`The runner knows no workspace ${code(slug)}. If you have just changed the config, run ${code('caraka ctl restart')}.`,
+    noWorkspace: (slug: string) => md`The config has no workspace ${code(slug)}. /ws lists those that it has.`,
     noFolder: (slug: string, path: string) =>
       md`The folder of ${code(slug)} is missing: ${code(path)}. Put it back, or correct its path in the config.`,
     forkGone: 'The worktree of this fork is gone or has been replaced. Send /merge to discard it.',
   },
   {
-    noWorkspace: (slug) =>
-      md`Runner tidak mengenal workspace ${code(slug)}. Jika konfigurasi baru saja diubah, jalankan ${code('caraka ctl restart')}.`,
+    noWorkspace: (slug) => md`Tidak ada workspace ${code(slug)} di config. Lihat daftarnya dengan /ws.`,
     noFolder: (slug, path) =>
       md`Folder untuk ${code(slug)} tidak ada: ${code(path)}. Kembalikan foldernya, atau perbaiki path-nya di konfigurasi.`,
     forkGone: 'Worktree fork ini hilang atau sudah diganti. Kirim /merge untuk membuangnya.',

@@ -19,7 +19,7 @@ export const dashboardTexts = catalogue(
       runs: 'Each task that was sent to an agent.',
       approvals: 'Each card that work waited on. See also:',
       audit: 'The append-only record. `caraka audit verify` checks its chain.',
-      policy: 'Who may do what. A change in config.yaml shows here at once, and holds after `caraka ctl restart`.',
+      policy: 'Who may do what.',
       memory: 'What agents are reminded of.',
     },
     skip: 'Skip to the content',
@@ -261,7 +261,7 @@ export const dashboardTexts = catalogue(
       grants: ['None is in force', 'Every change needs a card. In the chat, try `/sandbox` or `/yolo 30m`.'],
       memory: ['Nothing is remembered yet', 'Send `/remember we use pnpm` in the chat to keep a note.'],
       schedules: ['Nothing is scheduled', '`/cron add` in the chat repeats a task.'],
-      memoryOff: ['Memory is off', 'Set `memory.provider` to `local` in config.yaml, then run `caraka ctl restart`.'],
+      memoryOff: ['Memory is off', 'Set `memory.provider` to `local` in config.yaml.'],
     },
   },
   {
@@ -280,8 +280,7 @@ export const dashboardTexts = catalogue(
       runs: 'Setiap tugas yang dikirim ke agen.',
       approvals: 'Setiap kartu yang menahan pekerjaan. Lihat juga:',
       audit: 'Catatan yang hanya bisa ditambah. `caraka audit verify` memeriksa rantainya.',
-      policy:
-        'Siapa boleh melakukan apa. Perubahan config.yaml langsung tampil di sini, dan berlaku setelah `caraka ctl restart`.',
+      policy: 'Siapa boleh melakukan apa.',
       memory: 'Hal yang diingatkan kepada agen.',
     },
     skip: 'Langsung ke isi',
@@ -538,10 +537,7 @@ export const dashboardTexts = catalogue(
       ],
       memory: ['Belum ada yang diingat', 'Kirim `/remember kita pakai pnpm` di chat untuk menyimpan catatan.'],
       schedules: ['Belum ada jadwal', '`/cron add` di chat mengulang tugas, dengan kartu seperti biasa.'],
-      memoryOff: [
-        'Memori mati',
-        'Ubah `memory.provider` menjadi `local` di config.yaml, lalu jalankan `caraka ctl restart`.',
-      ],
+      memoryOff: ['Memori mati', 'Ubah `memory.provider` menjadi `local` di config.yaml.'],
     },
   },
 );

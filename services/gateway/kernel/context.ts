@@ -3,7 +3,6 @@
 
 import type { Language } from '../../../shared/base/catalogue.ts';
 import type { Home } from '../../../shared/base/home.ts';
-import { loadConfig } from '../../../shared/config/load.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import { accessByChannel } from '../../../shared/config/schema.ts';
 import type { Log } from '../../../shared/runtime/log.ts';
@@ -26,11 +25,6 @@ export interface Module {
 
 export interface Gateway {
   config: Config;
-  /**
-   * Reads the config file again. The result differs from `config` if the file was edited since the gateway started.
-   * Throws a SetupError if the file cannot be used.
-   */
-  rereadConfig(): Config;
   language: Language;
   home: Home;
   log: Log;
@@ -43,11 +37,10 @@ export interface Gateway {
 }
 
 export function createGateway(resources: Resources, modules: Module[]): Gateway {
-  const { channels, config, home, log, scrubber } = resources.service;
+  const { config, home, log, scrubber } = resources.service;
   createViews(resources.database);
   return {
     config,
-    rereadConfig: () => loadConfig(home, channels),
     language: config.language,
     home,
     log,

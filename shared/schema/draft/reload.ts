@@ -1,3 +1,7 @@
+import * as z from 'zod/v4';
+
 export const sql = ``;
 
-export const events = {};
+export const events = {
+  'config.applied': { sha256: z.string() },
+};

@@ -1,10 +1,12 @@
 // Turning a workspace's sandbox on and off: `/sandbox`, the one offer, and the config.
+
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { dropOutdatedSandboxSwitches, isSandboxOn } from '../../../services/gateway/core/workspaces/sandbox.ts';
 import { writeAtomically } from '../../../shared/base/files.ts';
 import { newId } from '../../../shared/base/ids.ts';
+import { loadConfig } from '../../support/config.ts';
 import { COLLEAGUE, OPERATOR, ROOM, startInProcess } from '../../support/in-process.ts';
 
 const labelsOf = (card) => card.buttons.map(({ label }) => label);
@@ -21,7 +23,7 @@ function start(settings = {}, options = {}) {
   }
   /** Does what a restart of the gateway does to the config and the switches. */
   function restart() {
-    gw.config = gw.rereadConfig();
+    gw.config = loadConfig(gw.home);
     dropOutdatedSandboxSwitches(gw);
   }
   const answerCheck = (problem?) => settle(ordersOf('sandbox.check').at(-1), { type: 'sandbox', problem });
@@ -146,14 +148,6 @@ describe('a switch and the config', () => {
       restart();
       expect(isOn()).toBe(false);
     }
-  });
-
-  it('wins over an earlier edit that the gateway had not yet loaded', () => {
-    const { turnOn, isOn, editConfig, restart } = start();
-    editConfig({ sandbox: false });
-    turnOn();
-    restart();
-    expect(isOn()).toBe(true);
   });
 
   it('does not pass to another folder, and neither does an open card', () => {

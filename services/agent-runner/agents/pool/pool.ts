@@ -127,6 +127,7 @@ export class AgentPool {
   /** An agent receives its deny and ask rules and its sandbox only when it starts, so a change needs a restart. */
   private isUpToDate(spec: AgentSpec, workspace: Checkout, wish?: SandboxWish) {
     return (
+      (['path', 'driver', 'projectSettings'] as const).every((key) => spec.workspace[key] === workspace[key]) &&
       this.isSandboxAsAsked(spec, wish) &&
       !spec.sandbox?.isOutdated() &&
       isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace))

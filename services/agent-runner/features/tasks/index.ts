@@ -7,7 +7,7 @@ const toOrderResult = (wasApplied: boolean | undefined, text: string) =>
   wasApplied ? DONE_RESULT : { type: 'failed' as const, text };
 
 export const tasks: Feature = ({ service, runs, pool, secrets }) => {
-  const texts = taskTexts[service.config.language];
+  const texts = () => taskTexts[service.config.language];
   return {
     warm(order) {
       void secrets.search(order.workspace);
@@ -19,14 +19,14 @@ export const tasks: Feature = ({ service, runs, pool, secrets }) => {
       return DONE_RESULT;
     },
     decide: ({ id, digest, decision }) =>
-      toOrderResult(runs.findRequestsContaining(id)?.decide(id, digest, decision), texts.notOpen),
-    answer: ({ id, answers }) => toOrderResult(runs.findRequestsContaining(id)?.answer(id, answers), texts.notOpen),
+      toOrderResult(runs.findRequestsContaining(id)?.decide(id, digest, decision), texts().notOpen),
+    answer: ({ id, answers }) => toOrderResult(runs.findRequestsContaining(id)?.answer(id, answers), texts().notOpen),
     cancel(order) {
       const run = runs.get(order.run);
       run?.cancel();
-      return toOrderResult(Boolean(run), texts.notOpen);
+      return toOrderResult(Boolean(run), texts().notOpen);
     },
-    steer: async ({ run, text }) => toOrderResult(await runs.get(run)?.steer(text), texts.notSteered),
+    steer: async ({ run, text }) => toOrderResult(await runs.get(run)?.steer(text), texts().notSteered),
     'session.close'({ session }) {
       void pool.release(session);
       return DONE_RESULT;

@@ -7,7 +7,7 @@ const VOICE_EXAMPLE = fence('voice:\n  command: [~/bin/transcribe, "{file}"]', '
 export const voiceTexts = catalogue(
   {
     notSetUp: paragraphs(
-      'Voice notes need a transcriber on your computer. Name one in `config.yaml` and restart Caraka:',
+      'Voice notes need a transcriber on your computer. Name one in `config.yaml`:',
       VOICE_EXAMPLE,
       'Caraka’s `docs/files.md` has a ready script for whisper.cpp. Until then, please type your message.',
     ),
@@ -23,7 +23,7 @@ export const voiceTexts = catalogue(
   },
   {
     notSetUp: paragraphs(
-      'Pesan suara memerlukan program transkripsi di komputer Anda. Tuliskan di `config.yaml`, lalu mulai ulang Caraka:',
+      'Pesan suara memerlukan program transkripsi di komputer Anda. Tuliskan di `config.yaml`:',
       VOICE_EXAMPLE,
       'Skrip siap pakai untuk whisper.cpp ada di `docs/files.md` milik Caraka. Sementara itu, silakan ketik pesan Anda.',
     ),

@@ -1,11 +1,9 @@
 // Reads the `@workspace` at the start of a message. If the word only resembles a workspace's name, a card asks the
 // sender.
 import * as z from 'zod/v4';
-import { SetupError } from '../../../../shared/base/errors.ts';
 import { closestSpelling } from '../../../../shared/base/spelling.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
-import type { Option } from '../choices/kind.ts';
 import { choiceKind } from '../choices/kind.ts';
 import { offerInReply } from '../choices/offer.ts';
 import { Incoming } from '../conversations/incoming.ts';
@@ -24,7 +22,6 @@ const SLUG_OPTION_PREFIX = 'pick:';
 /** An `@word` that matches none of the chat's workspaces, but that the sender probably meant as a workspace's name. */
 interface UnknownWorkspaceName {
   word: string;
-  why: 'mistyped' | 'notLoaded' | 'configUnreadable';
 }
 
 export interface AddressedText {
@@ -35,29 +32,10 @@ export interface AddressedText {
   rest: string;
 }
 
-/** Reads the workspace slugs from the config file on disk. Returns undefined if the file cannot be read. */
-function readSlugsFromConfigFile(gw: Gateway) {
-  try {
-    return slugsOf(gw.rereadConfig().workspaces);
-  } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
-    return undefined;
-  }
-}
-
 /** Finds the slug that `word` probably means: `shap` resembles `shop`, and `shop` is a part of `shop-api`. */
 const findSimilarSlug = (word: string, slugs: string[]) =>
   closestSpelling(word, slugs, 1) ??
   slugs.find((slug) => slug.toLowerCase().split(/[-_]/).includes(word.toLowerCase()));
-
-function reasonToAskAboutWord(gw: Gateway, word: string): UnknownWorkspaceName['why'] | undefined {
-  const loadedSlugs = slugsOf(gw.config.workspaces);
-  const configFileSlugs = readSlugsFromConfigFile(gw);
-  const slugsAddedSinceStart = configFileSlugs?.filter((slug) => !loadedSlugs.includes(slug)) ?? [];
-  if (slugsAddedSinceStart.some((slug) => slug.toLowerCase() === word.toLowerCase())) return 'notLoaded';
-  if (findSimilarSlug(word, [...loadedSlugs, ...slugsAddedSinceStart])) return 'mistyped';
-  return configFileSlugs ? undefined : 'configUnreadable';
-}
 
 /**
  * Splits `text` into a leading `@workspace` and the remaining text. `text` is all or part of the message's text. An
@@ -68,8 +46,8 @@ export function splitWorkspace(gw: Gateway, message: Incoming, text: string): Ad
   if (!word) return { rest: text };
   const namedSlug = findSlugByName(gw, message, word);
   if (namedSlug) return { named: namedSlug, rest: text.slice(prefix.length) };
-  const why = word === message.plainWord ? undefined : reasonToAskAboutWord(gw, word);
-  return { unknown: why && { word, why }, rest: text };
+  const isMistyped = word !== message.plainWord && findSimilarSlug(word, slugsOf(gw.config.workspaces));
+  return { unknown: isMistyped ? { word } : undefined, rest: text };
 }
 
 /**
@@ -88,10 +66,11 @@ export const unknownWorkspaceChoice = choiceKind({
       resubmit(gw, { ...message, plainWord: word });
       return texts.sentAsText;
     }
+    // Only a card stored by an earlier release has the option `again`.
     const slug = value === 'again' ? word : value.slice(SLUG_OPTION_PREFIX.length);
     // The word holds only letters, digits and dashes, so it needs no escaping.
     resubmit(gw, { ...message, text: message.text.replace(new RegExp(`@ ?${word}`), `@${slug}`) });
-    return value === 'again' ? texts.sentAgain : texts.workspacePicked(slug);
+    return texts.workspacePicked(slug);
   },
 });
 
@@ -99,15 +78,13 @@ export const unknownWorkspaceChoice = choiceKind({
  * Asks the sender what an unknown `@word` means, and holds the message until they answer. The likeliest workspace is
  * the first button.
  */
-export function askAboutName(gw: Gateway, message: Incoming, { word, why }: UnknownWorkspaceName) {
+export function askAboutName(gw: Gateway, message: Incoming, { word }: UnknownWorkspaceName) {
   const texts = addressingTexts[gw.language];
   const slugs = slugsOf(workspacesOf(gw, message));
   const offeredSlugs = [...new Set([findSimilarSlug(word, slugs) ?? [], slugs].flat())].slice(0, MAX_WORKSPACE_BUTTONS);
-  const retryOptions: Option[] = why === 'mistyped' ? [] : [{ value: 'again', label: texts.tryAgainButton }];
   return offerInReply(gw, unknownWorkspaceChoice, message, {
-    text: texts.unknownName[why](word),
+    text: texts.unknownName(word),
     options: [
-      ...retryOptions,
       ...offeredSlugs.map((slug) => ({ value: SLUG_OPTION_PREFIX + slug, label: slug })),
       { value: 'text', label: texts.asTextButton(word) },
       { value: 'cancel', label: texts.cancelButton, style: 'danger' },

@@ -14,5 +14,6 @@ export const conversations: Module = {
   completeOrder: addressToSession,
   isChatHeld: (gw, channel, id) => Boolean(chatAt(gw, { channel, chat: { id, room: false } }).held),
   onStart: bindRoomsToOnlyWorkspace,
+  onConfigChanged: bindRoomsToOnlyWorkspace,
   onPrune: pruneSessions,
 };

@@ -1,7 +1,5 @@
 // Whether a workspace's agent is to run in its sandbox. The config sets this, and so does a switch in the chat: the
 // later of the two wins. Every `slug` here names a workspace of the config, not a fork.
-import { SetupError } from '../../../../shared/base/errors.ts';
-import type { Workspace } from '../../../../shared/config/schema.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { allSandboxSwitches, deleteSandboxSwitch, findSandboxSwitch, saveSandboxSwitch } from './store.ts';
@@ -23,29 +21,18 @@ export function sandboxSettingOf(gw: Gateway, slug: string) {
 
 export const isSandboxOn = (gw: Gateway, slug: string) => sandboxSettingOf(gw, slug) === true;
 
-/** The `sandbox` setting in the config file now. The file may have been edited since the gateway started. */
-function settingInConfigFile(gw: Gateway, workspace: Workspace) {
-  try {
-    return gw.rereadConfig().workspaces.find(({ slug }) => slug === workspace.slug)?.sandbox;
-  } catch (error) {
-    if (error instanceof SetupError) return workspace.sandbox;
-    throw error;
-  }
-}
-
 /** Turns the sandbox on or off from the next turn. Does nothing if the config has no such workspace. */
 export function switchSandbox(gw: Gateway, slug: string, isOn: boolean, actor: string) {
   const workspace = findWorkspace(gw, slug);
   if (!workspace) return;
-  const isOnInConfig = settingInConfigFile(gw, workspace);
-  saveSandboxSwitch(gw, { workspace: workspace.slug, isOn, path: workspace.path, isOnInConfig });
+  saveSandboxSwitch(gw, { workspace: workspace.slug, isOn, path: workspace.path, isOnInConfig: workspace.sandbox });
   audit(gw, 'sandbox.switched', { actor }, { workspace: workspace.slug, isOn });
   for (const module of gw.modules) module.onSandboxSwitched?.(gw, workspace.slug);
 }
 
 /**
  * Forgets a `/sandbox on` or `/sandbox off` if the config has since removed the workspace, or changed its folder or its
- * `sandbox` setting. Must run as the gateway starts, which is when an edit of the config takes effect.
+ * `sandbox` setting. Must run whenever an edit of the config takes effect.
  */
 export function dropOutdatedSandboxSwitches(gw: Gateway) {
   for (const { workspace: slug, path, isOnInConfig } of allSandboxSwitches(gw)) {

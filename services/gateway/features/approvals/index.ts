@@ -6,6 +6,7 @@ import { clearTimer } from '../../kernel/timers/store.ts';
 import { askConsent, consentChoice, onTripwireFired } from './consent.ts';
 import { addAgentGrants, prepareGrantsForRun } from './grants/agent-start.ts';
 import { codeChoice, hooksCommand, onCodeFound } from './grants/code.ts';
+import { endGrantsLostToEdit } from './grants/config-edit.ts';
 import { endTimedGrantsAtRestart, expireGrant, warnThatGrantEndsSoon } from './grants/extend.ts';
 import {
   endGrantsIfSessionClosed,
@@ -60,6 +61,7 @@ export const approvals: Module = {
     syncGrantsWithConfig(gw);
     lockAfterBackupRestore(gw);
   },
+  onConfigChanged: endGrantsLostToEdit,
   onRunStarting: prepareGrantsForRun,
   onRunEnded(gw, run) {
     deleteQueuedRequestsOf(gw, run.id);

@@ -35,6 +35,7 @@ export const budget: Module = {
   describeStatus: summarizeSpending,
   // The limit or the time zone may have changed while the gateway was stopped.
   onStart: enforceLimit,
+  onConfigChanged: (gw) => enforceLimit(gw),
   onChatMoved: moveSpending,
   onPrune: pruneLedger,
 };

@@ -49,5 +49,8 @@ export const memory: Module = {
     // Copy any items that the memory server lacks, as when it was configured after they were stored.
     copyNextItem(gw);
   },
+  onConfigChanged(gw, before) {
+    if (before.memory.provider !== gw.config.memory.provider) copyNextItem(gw);
+  },
   onPrune: (gw) => setTimer(gw, 'memory', '', Date.now()),
 };

@@ -28,6 +28,7 @@ export const sandbox: Module = {
     },
   },
   onStart: dropOutdatedSandboxSwitches,
+  onConfigChanged: dropOutdatedSandboxSwitches,
   onRunEnded: checkSandboxBeforeOffer,
   onSandboxSwitched(gw, slug) {
     // The agent must restart for the sandbox setting to apply. Restart it now, unless the workspace has tasks.

@@ -26,6 +26,10 @@ export const schedules: Module = {
     // Recompute when each schedule is due, since the time zone may have changed while the gateway was stopped.
     for (const schedule of schedulesNotYetDue(gw)) setNextTime(gw, schedule);
   },
+  onConfigChanged(gw, before) {
+    if (before.timeZone === gw.config.timeZone) return;
+    for (const schedule of schedulesNotYetDue(gw)) setNextTime(gw, schedule);
+  },
   onChatMoved: moveSchedules,
   onKeyChanged: deleteAllSchedules,
 };

@@ -13,6 +13,13 @@ import { findSlugByName, workspacesOf } from '../../core/workspaces/workspaces.t
 import type { Gateway } from '../../kernel/context.ts';
 import { settingTexts } from './texts.ts';
 
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** Handles `/ws add`, with the words after `add` as its argument. */
+    addWorkspace?: Command['run'];
+  }
+}
+
 function pickWorkspaceByName(gw: Gateway, message: Incoming, name: string) {
   const slug = findSlugByName(gw, message, name);
   if (!slug) return addressingTexts[gw.language].noSuchWorkspace(name);
@@ -25,8 +32,11 @@ export const workspaceCommand: Command = {
   name: 'ws',
   everyday: true,
   argument: '[name]',
-  about: { en: 'List the workspaces, and pick one', id: 'Lihat daftar workspace, dan pilih satu' },
+  about: { en: 'Pick a workspace, or add one with /ws add', id: 'Pilih workspace, atau tambahkan dengan /ws add' },
   run(gw, message, name) {
+    const [isAdding, query = ''] = /^(?:add|tambah)(?:\s+(.*))?$/is.exec(name) ?? [];
+    const addWorkspace = gw.modules.find((module) => module.addWorkspace)?.addWorkspace;
+    if (isAdding && addWorkspace && !findSlugByName(gw, message, name)) return addWorkspace(gw, message, query);
     if (name) return pickWorkspaceByName(gw, message, name);
     const currentWorkspace = workspaceAt(gw, message);
     const rows = workspacesOf(gw, message).map(({ slug, path, agent }) => {

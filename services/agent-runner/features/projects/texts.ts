@@ -1,0 +1,15 @@
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { code, md } from '../../../../shared/markdown/write.ts';
+
+export const projectTexts = catalogue(
+  {
+    gone: (path: string) => md`${code(path)} is no longer a repository under \`projectRoots\`, so it was not added.`,
+    taken: (slug: string) => md`Another workspace is now called ${code(slug)}. Send \`/ws add\` again.`,
+    notSaved: (problem: string) => md`Nothing was added, because the config could not be changed: ${problem}`,
+  },
+  {
+    gone: (path) => md`${code(path)} bukan lagi repositori di bawah \`projectRoots\`, jadi tidak ditambahkan.`,
+    taken: (slug) => md`Nama ${code(slug)} kini dipakai workspace lain. Kirim \`/ws add\` lagi.`,
+    notSaved: (problem) => md`Tidak ada yang ditambahkan, karena config tidak bisa diubah: ${problem}`,
+  },
+);

@@ -1,0 +1,102 @@
+// `/ws add`: the operator picks a repository, and confirms it on a card. The runner finds it and edits config.yaml.
+import * as z from 'zod/v4';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
+import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import type { Of } from '../../../../shared/wire/values.ts';
+import { choiceKind, NoPayload, type Option } from '../../core/choices/kind.ts';
+import { cardLifetimeMs, offer } from '../../core/choices/offer.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
+import { notify, showResult } from '../../core/conversations/messages.ts';
+import { isOperatorsChat, isReadOnly } from '../../core/people/access.ts';
+import { findWorkspace } from '../../core/workspaces/workspaces.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
+import type { Job } from '../../kernel/outbox/store.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { afterCommit, tryToCommit } from '../../kernel/transactions/transactions.ts';
+import { considerEdit } from './edits.ts';
+import { addTexts } from './texts.ts';
+
+const mayAdd = (gw: Gateway, place: Place) => isOperatorsChat(gw, place) && !isReadOnly(gw, place, place.chat.id);
+
+export function findProject(gw: Gateway, { channel, chat, thread }: Incoming, query: string) {
+  const place = { channel, chat, thread };
+  if (!mayAdd(gw, place)) return addTexts[gw.language].operatorOnly;
+  if (!gw.config.projectRoots?.length) return addTexts[gw.language].noRoots;
+  orderAnyRunner(gw, { type: 'project.find', query }, { place });
+}
+
+export const projectChoice = choiceKind({
+  name: 'project',
+  operatorOnly: true,
+  payload: NoPayload,
+  decide(gw, { place }, { value: path }) {
+    orderAnyRunner(gw, { type: 'project.find', query: path }, { place });
+    return addTexts[gw.language].picked(path);
+  },
+});
+
+export const addChoice = choiceKind({
+  name: 'project.add',
+  operatorOnly: true,
+  payload: sealedAs(z.object({ path: z.string(), slug: z.string(), agent: z.string() })),
+  decide(gw, { payload, place }, { value }) {
+    const texts = addTexts[gw.language];
+    if (value === 'cancel') return texts.cancelled;
+    if (!mayAdd(gw, place)) return texts.operatorOnly;
+    // Where the sandbox cannot work the setting stays unset, so that the chat can offer it later.
+    const sandbox = value === 'add' ? undefined : value === 'sandbox';
+    orderAnyRunner(gw, { type: 'project.add', ...payload, sandbox }, { place });
+    return texts.adding(payload.slug);
+  },
+});
+
+function offerToAdd(gw: Gateway, place: Place, project: Of<ResultOf<'project.find'>, 'project'>) {
+  const { path, slug, agent, sandboxProblem } = project;
+  const texts = addTexts[gw.language];
+  const addOptions: Option[] = sandboxProblem
+    ? [{ value: 'add', label: texts.addButton }]
+    : [
+        { value: 'sandbox', label: texts.withSandboxButton },
+        { value: 'plain', label: texts.withoutSandboxButton },
+      ];
+  offer(gw, addChoice, {
+    place,
+    principal: place.chat.id,
+    text: paragraphs(texts.confirm(path, slug, agent), sandboxProblem ?? texts.aboutSandbox),
+    options: [...addOptions, { value: 'cancel', label: texts.cancelButton, style: 'danger' }],
+    payload: { path, slug, agent },
+    openFor: cardLifetimeMs(gw),
+    quiet: true,
+  });
+}
+
+export function onProjectsFound(gw: Gateway, result: ResultOf<'project.find'>, { order, place }: Job<'project.find'>) {
+  if (!place) return;
+  const texts = addTexts[gw.language];
+  if (result.type === 'project') offerToAdd(gw, place, result);
+  else if (result.type !== 'projects') showResult(gw, result, { place });
+  else if (!result.total) notify(gw, place, order.query ? texts.noMatch(order.query) : texts.none);
+  else {
+    const { matches, total } = result;
+    offer(gw, projectChoice, {
+      place,
+      principal: place.chat.id,
+      text: paragraphs(texts.which, total > matches.length && texts.more(total - matches.length)),
+      options: matches.map(({ path, name }) => ({ value: path, label: name })),
+      payload: null,
+      quiet: true,
+    });
+  }
+}
+
+export function onProjectAdded(gw: Gateway, result: ResultOf<'project.add'>, { order, place }: Job<'project.add'>) {
+  if (result.type !== 'done' || !place) return showResult(gw, result, { place });
+  const { slug } = order;
+  afterCommit(gw, () => {
+    considerEdit(gw, slug);
+    const texts = addTexts[gw.language];
+    tryToCommit(gw, 'config', () => notify(gw, place, findWorkspace(gw, slug) ? texts.added(slug) : texts.waits(slug)));
+  });
+}

@@ -1,0 +1,116 @@
+// Decides what happens to an edit of config.yaml: it is applied, reported as broken, or held for the operator.
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod/v4';
+import { SetupError } from '../../../../shared/base/errors.ts';
+import { sha256 } from '../../../../shared/base/ids.ts';
+import type { ConfigVersion } from '../../../../shared/config/applied.ts';
+import { sensitiveChanges } from '../../../../shared/config/changes.ts';
+import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { readStatus } from '../../../../shared/runtime/status.ts';
+import { RUNNER } from '../../../../shared/wire/frames.ts';
+import { withdraw } from '../../core/choices/close.ts';
+import { choiceKind } from '../../core/choices/kind.ts';
+import { offer } from '../../core/choices/offer.ts';
+import { openChoices } from '../../core/choices/store.ts';
+import { notify } from '../../core/conversations/messages.ts';
+import { operatorChatsOnApps } from '../../core/people/access.ts';
+import { applyConfig, readConfigFile } from '../../kernel/config/apply.ts';
+import type { Gateway } from '../../kernel/context.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
+import { readSetting, writeSetting } from '../../kernel/store/store.ts';
+import { afterCommit, tryToCommit } from '../../kernel/transactions/transactions.ts';
+import { configEditTexts } from './texts.ts';
+
+/** The setting that names the unapplied edit that the operator was last told of, so that they are told only once. */
+const REPORTED_SETTING = 'config reported';
+/** The setting that holds the hash of an edit that the operator accepted, so that the decision survives a crash. */
+const ACCEPTED_SETTING = 'config accepted';
+const BROKEN_PREFIX = 'broken ';
+const MAX_PROBLEM_CHARS = 1500;
+
+function tellOperator(gw: Gateway, text: string) {
+  for (const place of operatorChatsOnApps(gw)) notify(gw, place, text);
+}
+
+function readEdit(gw: Gateway) {
+  try {
+    return readConfigFile(gw);
+  } catch (error) {
+    if (error instanceof SetupError) return error;
+    throw error;
+  }
+}
+
+export const editChoice = choiceKind({
+  name: 'config',
+  operatorOnly: true,
+  payload: sealedAs(z.object({ digest: z.string() })),
+  decide(gw, { payload: { digest } }, { value }) {
+    const texts = configEditTexts[gw.language];
+    if (value !== 'apply') return texts.kept;
+    const edit = readEdit(gw);
+    if (edit instanceof SetupError || sha256(edit.text) !== digest) return texts.outdated;
+    writeSetting(gw, ACCEPTED_SETTING, digest);
+    afterCommit(gw, () => considerEdit(gw));
+    return texts.applying;
+  },
+});
+
+/** Records the state of config.yaml, which is empty if the file is in effect. Calls `report` if that state is new. */
+function reportOnce(gw: Gateway, state: string, report?: () => void) {
+  const lastState = readSetting(gw, REPORTED_SETTING) ?? '';
+  if (state === lastState) return;
+  tryToCommit(gw, 'config', () => {
+    const texts = configEditTexts[gw.language];
+    writeSetting(gw, REPORTED_SETTING, state);
+    writeSetting(gw, ACCEPTED_SETTING, '');
+    for (const card of openChoices(gw, { kind: editChoice.name })) withdraw(gw, card, texts.outdated);
+    if (!state && lastState.startsWith(BROKEN_PREFIX)) tellOperator(gw, texts.mended);
+    report?.();
+  });
+}
+
+function askOperator(gw: Gateway, digest: string, settings: string[]) {
+  const texts = configEditTexts[gw.language];
+  for (const place of operatorChatsOnApps(gw))
+    offer(gw, editChoice, {
+      place,
+      principal: place.chat.id,
+      text: paragraphs(texts.confirm, lines(...settings.map((name) => md`- ${code(name)}`)), texts.whyConfirm),
+      options: [
+        { value: 'apply', label: texts.applyButton },
+        { value: 'keep', label: texts.keepButton, style: 'danger' },
+      ],
+      payload: { digest },
+      digest,
+    });
+}
+
+/** The changed settings that need the operator's word. A contained agent cannot have written the file, so none does. */
+function settingsToConfirm(gw: Gateway, { config, text }: ConfigVersion) {
+  const areAgentsContained = readStatus(gw.home, RUNNER)?.containment?.state === 'on';
+  return areAgentsContained || readSetting(gw, ACCEPTED_SETTING) === sha256(text)
+    ? []
+    : sensitiveChanges(gw.config, config);
+}
+
+/** Reads config.yaml and acts on it. `announcedSlug` is a new workspace that the caller announces. Call it outside any transaction. */
+export function considerEdit(gw: Gateway, announcedSlug?: string): void {
+  const edit = readEdit(gw);
+  const texts = () => configEditTexts[gw.language];
+  if (edit instanceof SetupError) {
+    const text = paragraphs(texts().broken, md`${shorten(edit.message, MAX_PROBLEM_CHARS)}`);
+    reportOnce(gw, BROKEN_PREFIX + sha256(edit.message), () => tellOperator(gw, text));
+    return;
+  }
+  const digest = sha256(edit.text);
+  const before = gw.config;
+  const settings = settingsToConfirm(gw, edit);
+  if (settings.length) reportOnce(gw, `held ${digest}`, () => askOperator(gw, digest, settings));
+  else if (isDeepStrictEqual(before, edit.config) || applyConfig(gw, edit)) reportOnce(gw, '');
+  else reportOnce(gw, `failed ${digest}`, () => tellOperator(gw, texts().notApplied));
+
+  for (const { slug, path } of gw.config.workspaces)
+    if (slug !== announcedSlug && !before.workspaces.some((workspace) => workspace.slug === slug))
+      tryToCommit(gw, 'config', () => tellOperator(gw, texts().newWorkspace(slug, path)));
+}

@@ -1,0 +1,67 @@
+// Replaces the gateway's config while it runs.
+import { writeAtomically } from '../../../../shared/base/files.ts';
+import { sha256 } from '../../../../shared/base/ids.ts';
+import {
+  appliedConfigFile,
+  type ConfigVersion,
+  parseVersion,
+  readAppliedText,
+} from '../../../../shared/config/applied.ts';
+import { readConfigText } from '../../../../shared/config/load.ts';
+import { accessByChannel, type Config } from '../../../../shared/config/schema.ts';
+import { audit } from '../audit/audit.ts';
+import { type Gateway, inMemory } from '../context.ts';
+import { INTERNALS } from '../internals.ts';
+import { orderRunner } from '../outbox/orders.ts';
+import { connectedPeers } from '../peers/presence.ts';
+import { tryToCommit } from '../transactions/transactions.ts';
+
+declare module '../context.ts' {
+  interface Module {
+    /** config.yaml may differ from the gateway's config. Called outside any transaction. */
+    onConfigFileChanged?(gw: Gateway): void;
+    /** The gateway's config was replaced while it runs. Modules must end what `before` allowed and it does not. */
+    onConfigChanged?(gw: Gateway, before: Config): void;
+  }
+}
+
+/** Reads config.yaml. Throws a SetupError if it cannot be used. */
+export const readConfigFile = (gw: Gateway) =>
+  parseVersion(gw.home, gw[INTERNALS].service.channels, readConfigText(gw.home));
+
+const applied = inMemory(() => ({ text: '' }));
+
+/** Writes the copy of the config that the other services follow. Without `text`, writes the last one again. */
+export function publishConfig(gw: Gateway, text = applied(gw).text) {
+  applied(gw).text = text;
+  writeAtomically(appliedConfigFile(gw.home), text, { flush: false });
+}
+
+function setConfig(gw: Gateway, config: Config) {
+  Object.assign(gw, { config, language: config.language, access: accessByChannel(config) });
+}
+
+/** Applies a config in a transaction of its own. If that fails, the old config stays and the result is false. */
+export function applyConfig(gw: Gateway, { config, text }: ConfigVersion) {
+  const before = gw.config;
+  const { text: textBefore } = applied(gw);
+  const channelsBefore = [...gw.access.keys()];
+  let hasFailed = false;
+  function replaceConfig() {
+    setConfig(gw, config);
+    audit(gw, 'config.applied', { actor: 'config' }, { sha256: sha256(text) });
+    // The runner takes orders in sequence, so it has this config before any task that starts under it.
+    orderRunner(gw, { type: 'config.follow' });
+    for (const module of gw.modules) module.onConfigChanged?.(gw, before);
+    publishConfig(gw, text);
+  }
+  function restoreConfig() {
+    hasFailed = true;
+    setConfig(gw, before);
+    applied(gw).text = textBefore;
+    if (readAppliedText(gw.home) === text) publishConfig(gw);
+  }
+  if (!tryToCommit(gw, 'config', replaceConfig, restoreConfig)) restoreConfig();
+  for (const channel of channelsBefore) if (!gw.access.has(channel)) connectedPeers(gw).delete(channel);
+  return !hasFailed;
+}

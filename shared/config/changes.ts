@@ -1,0 +1,81 @@
+// What a change of the config means: which services it restarts, which workspaces it ends, and which rights it widens.
+import { isDeepStrictEqual } from 'node:util';
+import { sha256 } from '../base/ids.ts';
+import type { Config, Workspace } from './schema.ts';
+
+/** Maps each service that the config needs to the settings that it reads only when it starts. */
+function startSettingsByService({ channels, containment, dashboard, language, memory, proxy }: Config) {
+  const settings = new Map<string, unknown>([
+    ['gateway', null],
+    ['agent-runner', containment],
+  ]);
+  for (const [name, { modes: _modes, ...section }] of Object.entries(channels))
+    settings.set(`channel-${name}`, [section, language, proxy]);
+  if (memory.provider === 'titen') settings.set('titen', memory);
+  if (dashboard) settings.set('dashboard', [dashboard, language]);
+  return settings;
+}
+
+export const servicesFor = (config: Config) => [...startSettingsByService(config).keys()];
+
+/** A hash of the settings that the service reads only when it starts. Undefined if the config does not need it. */
+export function settingsDigestOf(config: Config, service: string) {
+  const settings = startSettingsByService(config).get(service);
+  return settings === undefined ? undefined : sha256(JSON.stringify(settings));
+}
+
+/** The services that must start, stop or restart. */
+export const changedServices = (before: Config, after: Config) =>
+  [...new Set([before, after].flatMap(servicesFor))].filter(
+    (service) => settingsDigestOf(before, service) !== settingsDigestOf(after, service),
+  );
+
+/** The slugs of the workspaces that were removed or now have another folder. */
+export const lostWorkspaces = (before: Config, after: Config) =>
+  before.workspaces
+    .filter((old) => !after.workspaces.some(({ slug, path }) => slug === old.slug && path === old.path))
+    .map(({ slug }) => slug);
+
+const changedKeys = (before: object, after: object) =>
+  Object.keys({ ...before, ...after }).filter(
+    (key) => !isDeepStrictEqual(Reflect.get(before, key), Reflect.get(after, key)),
+  );
+
+/** Whether `after` is the list `before` with some entries taken out. */
+const isShortened = (before: unknown, after: unknown = []) =>
+  Array.isArray(before) &&
+  Array.isArray(after) &&
+  after.every((entry) => before.some((old) => isDeepStrictEqual(old, entry)));
+
+function sensitiveKeysOfWorkspace(old: Workspace | undefined, workspace: Workspace) {
+  // Nothing runs in a new workspace until a person sends a task there, so only what it allows in advance counts.
+  const { allow: _allow, copyToForks: _copyToForks, driver: _driver, ...plainSettings } = workspace;
+  const before = old ?? { ...plainSettings, projectSettings: false };
+  return changedKeys(before, workspace).filter((key) => key !== 'allow' || !isShortened(old?.allow, workspace.allow));
+}
+
+function sensitiveKeysOfChannel(old: Config['channels'][string], section: Config['channels'][string]) {
+  const isOperatorSame = old.allowFrom[0] === section.allowFrom[0];
+  const narrowedKeys = [
+    isOperatorSame && isShortened(old.allowFrom, section.allowFrom) && 'allowFrom',
+    isShortened(old.allowChats, section.allowChats) && 'allowChats',
+    Object.entries(old.modes).every(([id, mode]) => mode !== 'read-only' || section.modes[id] === mode) && 'modes',
+  ];
+  return changedKeys(old, section).filter((key) => !narrowedKeys.includes(key));
+}
+
+/** The general settings that give no rights, and those that are compared entry by entry. */
+const EXEMPT_KEYS = ['language', 'timeZone', 'workspaces', 'channels'];
+
+/** Names the changed settings that could give an agent or a person more rights. An unfamiliar setting counts as one. */
+export const sensitiveChanges = (before: Config, after: Config) => [
+  ...changedKeys(before, after).filter((key) => !EXEMPT_KEYS.includes(key)),
+  ...after.workspaces.flatMap((workspace) => {
+    const old = before.workspaces.find(({ slug }) => slug === workspace.slug);
+    return sensitiveKeysOfWorkspace(old, workspace).map((key) => `workspaces.${workspace.slug}.${key}`);
+  }),
+  ...Object.entries(after.channels).flatMap(([name, section]) => {
+    const old = before.channels[name];
+    return old ? sensitiveKeysOfChannel(old, section).map((key) => `${name}.${key}`) : name;
+  }),
+];
