@@ -5,19 +5,12 @@ import { expandTilde, packageRoot } from '../../shared/base/home.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { containsPath, realFolder, withTilde } from '../../shared/cli-kit/paths.ts';
 import type { Setup } from '../../shared/cli-kit/step.ts';
-import { slugFrom } from '../../shared/config/forms.ts';
+import { findUnusedSlug } from '../../shared/config/forms.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import { configTexts } from '../../shared/config/texts.ts';
 
 /** Removes the quotes or backslashes that a terminal adds when the user drags a folder into it. */
 const stripShellQuoting = (answer: string) => /^(['"])(.*)\1$/.exec(answer)?.[2] ?? answer.replace(/\\(.)/g, '$1');
-
-function findUnusedSlug(name: string, takenSlugs: string[]) {
-  const baseSlug = slugFrom(name);
-  let slug = baseSlug;
-  for (let suffix = 2; takenSlugs.includes(slug); suffix++) slug = `${baseSlug.slice(0, 28)}-${suffix}`;
-  return slug;
-}
 
 /**
  * Asks which folder the agent should work in. The folder may already be a workspace. Returns undefined if the user

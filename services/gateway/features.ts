@@ -25,6 +25,8 @@ import { undo } from './features/undo/index.ts';
 import { usageLimits } from './features/usage-limits/index.ts';
 
 export const FEATURES = [
+  // `config` is first, so that it ends the runs that an edit forbids before another feature can start them.
+  config,
   status,
   tasks,
   followUps,
@@ -45,6 +47,5 @@ export const FEATURES = [
   memory,
   schedules,
   mcp,
-  config,
   intake,
 ];

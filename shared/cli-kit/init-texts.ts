@@ -8,7 +8,8 @@ export const initTexts = catalogue(
     channel: 'Which chat app?',
     saved: (config: string) => `Saved ${config}`,
     start: (command: string) => `Start Caraka with:\n  ${command}`,
-    restart: (command: string) => `Caraka is running. Apply the change with:\n  ${command}`,
+    restart: (command: string) =>
+      `Caraka is running, and picks up the config by itself. If you replaced a token, run:\n  ${command}`,
     ready: 'All set.',
     nothingSaved: 'Stopped. Nothing was saved.',
     savedWithoutAdapter: (command: string) => `Everything else is saved. Install the adapter later with:\n  ${command}`,
@@ -112,7 +113,8 @@ export const initTexts = catalogue(
     channel: 'Aplikasi chat yang mana?',
     saved: (config) => `Tersimpan di ${config}`,
     start: (command) => `Jalankan Caraka dengan:\n  ${command}`,
-    restart: (command) => `Caraka sedang berjalan. Terapkan perubahannya dengan:\n  ${command}`,
+    restart: (command) =>
+      `Caraka sedang berjalan dan memuat config dengan sendirinya. Jika Anda mengganti token, jalankan:\n  ${command}`,
     ready: 'Semua siap.',
     nothingSaved: 'Dihentikan. Tidak ada yang disimpan.',
     savedWithoutAdapter: (command) => `Yang lain sudah tersimpan. Pasang adapternya nanti dengan:\n  ${command}`,
