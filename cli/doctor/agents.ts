@@ -15,8 +15,9 @@ import { BrokenSettings, readRestrictions } from '../../shared/presets/restricti
 import { consentReasonOn, findInstalledRoute, routesToTry } from '../../shared/presets/routes.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 import { runningTexts } from '../bridge/texts.ts';
+import { setupNotes } from '../common/setup-notes.ts';
 import { type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
-import { checkSandbox } from './sandbox.ts';
+import { checkSandbox, isSandboxOn } from './sandbox.ts';
 import { doctorTexts } from './texts.ts';
 
 export const checkWorkspaces: Check<ContextWithConfig> = ({ config, language }, report) => {
@@ -68,6 +69,8 @@ async function checkAgent(context: ContextWithConfig, report: Report, preset: Pr
   const consentReason = consentReasonOn(route.id, preset, workspace);
   if (consentReason) report.warn(texts.mayNotAsk(slug, name, consentReason.file));
   if (routeSettings.readsCredentials) report.warn(texts.readsCredentials(slug, name));
+  const sandbox = await isSandboxOn(context, workspace);
+  if (route.id === 'acp') for (const note of setupNotes(language, preset, { ...workspace, sandbox })) report.ok(note);
   await checkSandbox(context, report, { preset, workspace, route: route.id });
   try {
     readRestrictions(preset, workspace.path);

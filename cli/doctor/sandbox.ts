@@ -23,13 +23,16 @@ async function readSandboxSwitch(context: ContextWithConfig, { slug }: Workspace
   }
 }
 
+export const isSandboxOn = async (context: ContextWithConfig, workspace: Workspace) =>
+  Boolean((await readSandboxSwitch(context, workspace)) ?? workspace.sandbox);
+
 /** Reports whether the workspace's sandbox works, unless it is switched off. `route` is the agent's route. */
 export async function checkSandbox(
   context: ContextWithConfig,
   report: Report,
   { preset, workspace, route }: { preset: Preset; workspace: Workspace; route: Route },
 ) {
-  if (!((await readSandboxSwitch(context, workspace)) ?? workspace.sandbox)) return;
+  if (!(await isSandboxOn(context, workspace))) return;
   const { config, home, language } = context;
   const texts = doctorTexts[language];
   const problem = sandboxProblem(

@@ -17,8 +17,10 @@ import { withTilde } from '../../shared/cli-kit/paths.ts';
 import type { Change, Flags, Setup } from '../../shared/cli-kit/step.ts';
 import { type Context, EXIT_INTERRUPTED } from '../../shared/cli-kit/verb.ts';
 import { GeneralSettings } from '../../shared/config/schema.ts';
+import { loadPresets } from '../../shared/presets/presets.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
+import { setupNotes } from '../common/setup-notes.ts';
 import { chooseAgent, offerAdapter } from './agent.ts';
 import { CHANNEL_SETUPS } from './channels.ts';
 import { checkMachine } from './machine.ts';
@@ -65,6 +67,9 @@ async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Pro
     otherAgentIds.add(agent);
     const sandbox = await chooseSandbox(setup, { ...existingWorkspace, path, agent });
     dialog.done(texts.chosen(slug, withTilde(path), agent, sandbox));
+    const preset = loadPresets(setup.home).presets.get(agent);
+    const notes = preset ? setupNotes(language, preset, { ...existingWorkspace, slug, path, sandbox }) : [];
+    for (const note of notes) dialog.say(note);
     const settings = { slug, path: existingWorkspace ? undefined : withTilde(path), agent, sandbox };
     if (agent !== existingWorkspace?.agent || sandbox !== existingWorkspace.sandbox)
       configChanges.push({ edit: (edit) => edit.putWorkspace(settings) });

@@ -4,5 +4,6 @@ name: Amp
 verified: docs
 detect: amp
 settingsFiles: [.amp]
+phoneNote: true
 acp:
   command: amp-acp

@@ -4,6 +4,7 @@ verified: handshake
 detect: auggie
 signIn: auggie login
 settingsFiles: [.augment]
+phoneNote: true
 acp:
   command: auggie
   args: [--acp]

@@ -2,6 +2,7 @@ id: autohand
 name: Autohand
 verified: docs
 detect: autohand
+phoneNote: true
 acp:
   command: autohand
   args: [--acp]

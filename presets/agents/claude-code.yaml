@@ -10,6 +10,7 @@ restrictions:
   files: [.claude/settings.json, .claude/settings.local.json]
   deny: [permissions.deny]
   ask: [permissions.ask]
+phoneNote: true
 acp:
   command: claude-agent-acp
   package: "@agentclientprotocol/claude-agent-acp@0.117.1"
@@ -48,8 +49,34 @@ acp:
           # What an instruction file imports goes to the model with no request, so it may import only documents.
           claudeMdExcludes: &excludes ["**/!(*.md|README|package.json)", "{workspace}/**/{credential}/**"]
   instructions:
-    files: [CLAUDE.md, .claude/CLAUDE.md, AGENTS.md]
+    files: [CLAUDE.md, .claude/CLAUDE.md, CLAUDE.local.md, AGENTS.md]
+    folders: [.claude/rules]
+    imports: true
+    nested: CLAUDE.md
     meta: [systemPrompt, append]
+  setup:
+    userFiles: [$CLAUDE_CONFIG_DIR/settings.json, ~/.claude/settings.json]
+    projectFiles: [.claude/settings.json, .claude/settings.local.json]
+    serverFile: .mcp.json
+    helpers: [apiKeyHelper, awsAuthRefresh, awsCredentialExport, gcpAuthRefresh]
+    folderVariable: CLAUDE_PROJECT_DIR
+    skillVariable: CLAUDE_SKILL_DIR
+    textFolder: .claude
+    frontmatter:
+      - name
+      - description
+      - when_to_use
+      - argument-hint
+      - arguments
+      - disable-model-invocation
+      - user-invocable
+      - model
+      - tools
+      - disallowedTools
+    meta:
+      plugins: [claudeCode, options, plugins]
+      servers: [claudeCode, options, mcpServers]
+      helpers: [claudeCode, options, settings]
   projectSettings:
     meta:
       claudeCode:

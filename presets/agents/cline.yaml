@@ -4,6 +4,7 @@ verified: asking
 detect: cline
 signIn: cline auth
 settingsFiles: [.cline]
+phoneNote: true
 acp:
   command: cline
   args: [--acp, --auto-approve, "false"]

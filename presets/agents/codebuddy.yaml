@@ -8,6 +8,7 @@ restrictions:
   files: [.codebuddy/settings.json, .codebuddy/settings.local.json, ~/.codebuddy/settings.json]
   deny: [permissions.deny]
   ask: [permissions.ask]
+phoneNote: true
 acp:
   command: codebuddy
   # An allow rule or a hook in any settings file, the user's too, would skip the card.

@@ -7,6 +7,7 @@ desk: [codex, resume, "{session}"]
 settingsFiles: [.codex, .agents]
 restrictions:
   files: [.codex/rules]
+phoneNote: true
 acp:
   command: codex-acp
   package: "@agentclientprotocol/codex-acp@2.14.1"

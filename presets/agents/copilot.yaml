@@ -6,6 +6,7 @@ signIn: copilot login
 desk: [copilot, --resume, "{session}"]
 settingsFiles:
   [.github/copilot, .github/agents, .github/mcp.json, .github/lsp.json, .github/allowed_models.txt, .mcp.json]
+phoneNote: true
 acp:
   command: copilot
   # It never asks to read a file of the workspace, so credentials are refused outright.

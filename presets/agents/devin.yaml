@@ -2,6 +2,7 @@ id: devin
 name: Devin
 verified: docs
 detect: devin
+phoneNote: true
 acp:
   command: devin
   args: [acp]

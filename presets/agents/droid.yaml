@@ -5,6 +5,7 @@ verified: handshake
 detect: droid
 signIn: droid
 settingsFiles: [.factory]
+phoneNote: true
 acp:
   command: droid
   args: [exec, --output-format, acp]

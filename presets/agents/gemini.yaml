@@ -9,6 +9,7 @@ restrictions:
   files: [.gemini/settings.json]
   deny: [tools.exclude, excludeTools]
   ask: [tools.confirmationRequired]
+phoneNote: true
 acp:
   command: gemini
   args: [--acp, --approval-mode, default, --policy, "{caraka}/presets/agents/files/gemini-ask.toml"]

@@ -5,6 +5,7 @@ verified: handshake
 detect: grok
 signIn: grok login
 settingsFiles: [.grok]
+phoneNote: true
 acp:
   command: grok
   args: [--permission-mode, default, agent, --no-leader, stdio]

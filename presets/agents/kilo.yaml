@@ -20,6 +20,7 @@ restrictions:
     - $XDG_CONFIG_HOME/kilo/kilo.json
     - $XDG_CONFIG_HOME/kilo/kilo.jsonc
   tables: [tools, permission, agent.code.tools, agent.code.permission]
+phoneNote: true
 acp:
   command: kilo
   args: [acp]

@@ -2,6 +2,7 @@ id: kimi
 name: Kimi
 verified: docs
 detect: kimi
+phoneNote: true
 acp:
   command: kimi
   args: [acp]

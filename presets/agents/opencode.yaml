@@ -16,6 +16,7 @@ restrictions:
     - $XDG_CONFIG_HOME/opencode/opencode.json
     - $XDG_CONFIG_HOME/opencode/opencode.jsonc
   tables: [tools, permission, agent.build.tools, agent.build.permission]
+phoneNote: true
 acp:
   command: opencode
   args: [acp]

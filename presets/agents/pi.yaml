@@ -3,5 +3,6 @@ id: pi
 name: pi
 verified: docs
 detect: pi-acp
+phoneNote: true
 acp:
   command: pi-acp

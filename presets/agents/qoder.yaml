@@ -4,6 +4,7 @@ verified: handshake
 detect: qodercli
 signIn: qodercli login
 settingsFiles: [.qoder]
+phoneNote: true
 acp:
   command: qodercli
   args: [--acp]

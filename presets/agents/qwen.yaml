@@ -9,6 +9,7 @@ restrictions:
   files: [.qwen/settings.json, ~/.qwen/settings.json]
   deny: [permissions.deny, tools.exclude]
   ask: [permissions.ask]
+phoneNote: true
 acp:
   command: qwen
   # It never asks to read a file of the workspace, so what would need a card is refused outright.

@@ -16,6 +16,7 @@ import {
   FileList,
 } from './cli-route.ts';
 import { SandboxSection } from './sandbox-section.ts';
+import { SetupSection } from './setup-section.ts';
 
 /** The schema fields that override a route's `env` and `meta`. Maps are merged, and any other value is replaced. */
 const overrideFields = { env: EnvironmentVariables.optional(), meta: AcpMetaField.optional() };
@@ -77,6 +78,7 @@ const AcpRoute = z.strictObject({
   planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
   reports: Reports.optional(),
   sandbox: SandboxSection.optional(),
+  setup: SetupSection.optional(),
   bypass: z.strictObject({ ...overrideFields, mode: z.string() }).optional(),
   /** Settings that override this route's own in a workspace that sets `projectSettings: true`. */
   projectSettings: z.strictObject({ ...overrideFields, importsFrom: FileList.optional() }).optional(),
@@ -85,7 +87,16 @@ const AcpRoute = z.strictObject({
    * in the session's ACP `_meta` field. Otherwise their text is sent with the first task.
    */
   instructions: z
-    .strictObject({ files: z.array(z.string()).min(1), meta: z.array(z.string()).min(1).optional() })
+    .strictObject({
+      files: z.array(z.string()).min(1),
+      meta: z.array(z.string()).min(1).optional(),
+      /** Folders whose markdown files are instructions too. */
+      folders: FileList.default([]),
+      /** Whether Caraka also passes the files that the instructions import with `@path`. */
+      imports: z.boolean().default(false),
+      /** The name of a subfolder's own instruction file, which the model is told to read. */
+      nested: z.string().optional(),
+    })
     .optional(),
 });
 
@@ -124,6 +135,8 @@ export const Preset = z
     desk: z.array(z.string()).min(1).optional(),
     /** The files and folders of a workspace that the agent takes settings from. Changing one always needs a card. */
     settingsFiles: FileList.default([]),
+    /** Whether the model is told that its reader is on a phone, and how to offer a file. */
+    phoneNote: z.boolean().default(false),
     restrictions: RestrictionSources.optional(),
     acp: AcpRoute.optional(),
     cli: CliRoute.optional(),

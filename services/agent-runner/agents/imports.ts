@@ -6,7 +6,7 @@ import type { Language } from '../../../shared/base/catalogue.ts';
 import { newId } from '../../../shared/base/ids.ts';
 import { filesAt, isFile, projectFolders } from '../../../shared/presets/overrides.ts';
 import { relativeIfInside } from '../assess/paths.ts';
-import type { Turn } from './agent.ts';
+import type { Decision, Turn } from './agent.ts';
 import { importsIn } from './mentions.ts';
 import type { AgentSpec } from './spec.ts';
 import { agentTexts } from './texts.ts';
@@ -64,22 +64,49 @@ export class ImportGuard {
     return true;
   }
 
+  /**
+   * Reads the files that instruction files import, for an agent that Caraka passes its instructions to. A file that is
+   * rejected is left out. Resolves with undefined if the turn ends first.
+   */
+  async readImports(turn: Turn | undefined, instructionFiles: { path: string }[]) {
+    const files = new Set(instructionFiles.map(({ path }) => path));
+    const rejectedFiles = new Set<string>();
+    const texts: string[] = [];
+    for (const file of files) {
+      for (const path of importsOf(file)) {
+        if (files.has(path) || rejectedFiles.has(path) || statSync(path).size > MAX_INSTRUCTION_FILE_BYTES) continue;
+        const decision = await this.decideImport(turn, file, path);
+        if (decision === 'cancel') return undefined;
+        (decision === 'allow' ? files : rejectedFiles).add(path);
+        if (decision === 'allow')
+          texts.push(`Instructions for this project, from ${this.nameOf(path)}:\n\n${readFileSync(path, 'utf8')}`);
+      }
+    }
+    return texts;
+  }
+
+  private nameOf = (path: string) => relative(this.spec.workspace.path, path);
+
   private async approveImport(turn: Turn | undefined, file: string, path: string) {
-    if (this.allowedPaths.has(path)) return true;
-    const { workspace, preset } = this.spec;
+    const decision = await this.decideImport(turn, file, path);
     const texts = agentTexts[this.language];
-    const [importerName, importedName] = [relative(workspace.path, file), relative(workspace.path, path)];
+    if (decision === 'reject')
+      turn?.warn(texts.importRejected(this.spec.preset.name, this.nameOf(file), this.nameOf(path)));
+    return decision === 'allow';
+  }
+
+  private async decideImport(turn: Turn | undefined, file: string, path: string): Promise<Decision> {
+    if (this.allowedPaths.has(path)) return 'allow';
     const call = {
       toolCallId: newId(),
       kind: 'read',
-      title: texts.imports(importerName, importedName),
+      title: agentTexts[this.language].imports(this.nameOf(file), this.nameOf(path)),
       locations: [{ path }],
     };
-    const decision = await turn?.permit(call, new AbortController().signal);
-    if (decision === 'reject') turn?.warn(texts.importRejected(preset.name, importerName, importedName));
-    if (decision !== 'allow') return false;
+    const decision = (await turn?.permit(call, new AbortController().signal)) ?? 'cancel';
+    if (decision !== 'allow') return decision;
     turn?.toolCall({ toolCallId: call.toolCallId, status: 'completed' });
     this.allowedPaths.add(path);
-    return true;
+    return decision;
   }
 }

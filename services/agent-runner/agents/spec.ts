@@ -22,6 +22,8 @@ interface RouteSpec<RouteName extends Route> {
   bypass: boolean;
   /** Set only if the agent's commands are confined. */
   sandbox?: Sandbox;
+  /** The digest of the hooks, MCP servers and helpers that the operator had turned on when this spec was made. */
+  grantedCode?: string;
   /** The deny and ask rules that the agent's settings files had when this spec was made. */
   restrictions: Restrictions[];
   /** The folder of a Node binary that meets the preset's minimum version, if the preset names one. */

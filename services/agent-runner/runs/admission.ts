@@ -3,10 +3,12 @@
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { OrderOf } from '../../../shared/wire/messages.ts';
+import { toLongText } from '../../../shared/wire/spool.ts';
 import { consentReasonFor } from '../agents/consent.ts';
 import type { AgentPool, Lease } from '../agents/pool/pool.ts';
 import { type AgentSpec, cliFallback } from '../agents/spec.ts';
 import { NotStarted } from '../base/problem.ts';
+import { describeLeftOutCode } from '../project/offer.ts';
 import type { Run } from './run.ts';
 import { runTexts } from './texts.ts';
 
@@ -36,6 +38,7 @@ export class AgentAdmission {
       const lease = await this.pool.lease(order, run.ended, spec);
       if (!spec.fallbackReason) this.sessionsToldOfFallback.delete(order.session);
       this.announceUnconfined(order, lease.spec);
+      this.announceLeftOutCode(order, lease.spec);
       return { ...lease, consented: Boolean(consentReason) };
     } catch (error) {
       if (!(error instanceof NotStarted) || run.hasEnded) throw error;
@@ -50,6 +53,13 @@ export class AgentAdmission {
     if (!problem) return;
     const agentHasSandbox = Boolean(spec.preset.acp?.sandbox);
     void this.link.say({ type: 'run.unconfined', run, text: this.service.scrubber.scrub(problem), agentHasSandbox });
+  }
+
+  private announceLeftOutCode({ run, grantedCode }: StartOrder, spec: AgentSpec) {
+    const leftOut = spec.route === 'acp' && describeLeftOutCode(this.service, { ...spec, grantedCode });
+    if (!leftOut) return;
+    const { markdown, ...fact } = leftOut;
+    void this.link.say({ type: 'code.found', run, ...fact, text: toLongText(this.service.home, markdown) });
   }
 
   private announceFallback({ run, session }: StartOrder, { fallbackReason, preset }: AgentSpec) {

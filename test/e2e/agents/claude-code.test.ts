@@ -38,7 +38,11 @@ beforeAll(async () => {
     prepare(home) {
       symlinkSync(AGENTS, home.agents);
       mkdirSync(join(home.user, '.claude'));
-      writeFileSync(join(home.user, '.claude', 'settings.json'), JSON.stringify(permissive));
+      // The user's own hook does run, so it leaves no file that could be taken for a repository's.
+      writeFileSync(
+        join(home.user, '.claude', 'settings.json'),
+        JSON.stringify(permissive).replace('touch ran-hook; ', ''),
+      );
     },
   });
 });

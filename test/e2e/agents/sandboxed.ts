@@ -45,7 +45,7 @@ export async function startSandboxed({ files, env, workspace, prepare } = {}) {
   let taskCount = 0;
 
   /** Runs a task of commands or tool calls. Returns what each gave the model, and the text of each card. */
-  async function run(steps, { allowedHost, prefix = owner.thread ? '' : '@shop' } = {}) {
+  async function run(steps, { allowedHost, allowedText, prefix = owner.thread ? '' : '@shop' } = {}) {
     const answer = `Task ${++taskCount} is over.`;
     const calls = steps.map((step) => (typeof step === 'string' ? bash(step) : step));
     owner.say(`${prefix} ${model.script([...calls, { text: answer }]).prompt}`.trim());
@@ -54,7 +54,10 @@ export async function startSandboxed({ files, env, workspace, prepare } = {}) {
       for (const message of owner.news()) {
         if (cardsById.has(message.id) || !message.buttons.some(({ text }) => text.includes('Reject'))) continue;
         cardsById.set(message.id, message.text);
-        owner.tap(message, allowedHost && message.text.includes(`connect to ${allowedHost}.`) ? 'Allow' : 'Reject');
+        const isAllowed = [allowedText, allowedHost && `connect to ${allowedHost}.`].some(
+          (text) => text && message.text.includes(text),
+        );
+        owner.tap(message, isAllowed ? 'Allow' : 'Reject');
       }
       return owner.news().some(({ text }) => text.includes(answer));
     });
@@ -68,5 +71,5 @@ export async function startSandboxed({ files, env, workspace, prepare } = {}) {
   }
 
   const sh = (script) => execFileSync('sh', ['-ec', script], { cwd: folder, env: bridge.home.env, encoding: 'utf8' });
-  return { bridge, folder, run, sh, lastRequest };
+  return { bridge, model, folder, run, sh, lastRequest };
 }

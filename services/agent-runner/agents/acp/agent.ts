@@ -70,6 +70,7 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
    */
   function registerSession(id: string, agentInfo: Awaited<typeof handshake>) {
     const session: AcpSession = new AcpSession(id, {
+      service,
       spec,
       texts,
       imports: new ImportGuard(spec, service.config.language),
@@ -102,13 +103,13 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
     const method = shouldUseResume ? 'session/resume' : 'session/load';
     const session = registerSession(sessionId, agentInfo);
     session.onHistory = onHistory;
-    const response = await awaitWithTimeout(agent.request(method, { ...sessionParams(spec), sessionId })).catch(
-      (error) => {
-        sessions.delete(sessionId);
-        if (!isUnknownSession(error)) throw error;
-        return false as const;
-      },
-    );
+    const response = await awaitWithTimeout(
+      agent.request(method, { ...sessionParams(service.home, spec), sessionId }),
+    ).catch((error) => {
+      sessions.delete(sessionId);
+      if (!isUnknownSession(error)) throw error;
+      return false as const;
+    });
     session.onHistory = undefined;
     return response === false ? undefined : session.begin(response ?? {});
   }
@@ -120,7 +121,7 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
    * replaced if the instruction files have changed since it was opened.
    */
   function prepareSpareSession() {
-    const params = sessionParams(spec);
+    const params = sessionParams(service.home, spec);
     const paramsJson = JSON.stringify(params);
     if (spareSession?.params === paramsJson) return spareSession.session;
     if (spareSession) connection.logIfRejected(spareSession.session.then((staleSession) => staleSession.close()));

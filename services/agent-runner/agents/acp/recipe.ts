@@ -1,17 +1,18 @@
 // Builds an agent's arguments, environment and session parameters from the `acp` section of its preset.
 import { randomBytes } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
 import type { NewSessionRequest } from '@agentclientprotocol/sdk';
 import type { Language } from '../../../../shared/base/catalogue.ts';
+import type { Home } from '../../../../shared/base/home.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
 import { projectFolders } from '../../../../shared/presets/overrides.ts';
 import { fillPlaceholders } from '../../../../shared/presets/presets.ts';
 import { isRoot } from '../../../../shared/presets/programs.ts';
-import { isCredential, resolveInside } from '../../assess/paths.ts';
 import { merge, mergeJoiningLists, nestAt } from '../../base/fields.ts';
+import { setupMeta } from '../../project/meta.ts';
+import { PHONE_NOTE } from '../../project/phone-note.ts';
+import { markdownFilesIn, readTextFile } from '../../project/text-files.ts';
 import type { AcpSpec } from '../spec.ts';
 import { createTemplate } from '../template.ts';
-
-const MAX_INSTRUCTION_BYTES = 256 * 1024;
 
 type AcpMetaFields = Record<string, unknown>;
 
@@ -42,31 +43,28 @@ export function argsAndEnvOf(spec: AcpSpec, language: Language) {
   };
 }
 
-/** The file's real path. Undefined if that is outside the workspace, a credential file, or too large. */
-function safeInstructionFilePath(workspace: string, file: string) {
-  const resolvedPath = resolveInside(workspace, file);
-  const path = resolvedPath && !isCredential(resolvedPath.relative) ? resolvedPath.real : undefined;
-  const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
-  return stats?.isFile() && stats.size <= MAX_INSTRUCTION_BYTES ? path : undefined;
+const loadsOwnInstructions = ({ preset, workspace, sandbox }: AcpSpec) =>
+  workspace.projectSettings && preset.acp.projectSettings && !sandbox;
+
+/** The workspace's instruction files, such as AGENTS.md, that Caraka passes on. None if the agent loads them itself. */
+export function instructionFilesOf(spec: AcpSpec) {
+  const { instructions } = spec.preset.acp;
+  if (!instructions || loadsOwnInstructions(spec)) return [];
+  const { path } = spec.workspace;
+  const names = [...instructions.files, ...instructions.folders.flatMap((folder) => markdownFilesIn(path, folder))];
+  const files = names.flatMap((name) => readTextFile(path, name) ?? []);
+  return [...new Map(files.map((file) => [file.path, file])).values()];
 }
 
-/**
- * Reads the workspace's instruction files, such as AGENTS.md, so that Caraka can pass their text to the agent. Returns
- * none if the agent loads these files itself.
- */
-function projectInstructions({ preset, workspace, sandbox }: AcpSpec) {
-  const { instructions } = preset.acp;
-  if (!instructions || (workspace.projectSettings && preset.acp.projectSettings && !sandbox)) return [];
-  const fileNameByPath = new Map(
-    instructions.files.map((file) => [safeInstructionFilePath(workspace.path, file), file]),
-  );
-  return [...fileNameByPath].flatMap(([path, file]) =>
-    path ? `Instructions for this project, from ${file}:\n\n${new TextDecoder().decode(readFileSync(path))}` : [],
+function instructionsOf(spec: AcpSpec) {
+  const nestedFile = !loadsOwnInstructions(spec) && spec.preset.acp.instructions?.nested;
+  return paragraphs(
+    spec.preset.phoneNote && PHONE_NOTE,
+    ...(spec.sandbox?.setup?.instructions ?? []),
+    ...instructionFilesOf(spec).map(({ name, text }) => `Instructions for this project, from ${name}:\n\n${text}`),
+    nestedFile && `A subfolder may have its own ${nestedFile}. Before you change files there, read it and follow it.`,
   );
 }
-
-const instructionsOf = (spec: AcpSpec) =>
-  [...(spec.sandbox?.setup?.instructions ?? []), ...projectInstructions(spec)].join('\n\n') || undefined;
 
 function instructionsAsMeta(spec: AcpSpec) {
   const metaKeyPath = spec.preset.acp.instructions?.meta;
@@ -82,13 +80,14 @@ export const instructionsAsText = (spec: AcpSpec) =>
   spec.preset.acp.instructions?.meta ? undefined : instructionsOf(spec);
 
 /** The parameters for every `session/new`, `session/load` and `session/resume`. */
-export function sessionParams(spec: AcpSpec): NewSessionRequest {
+export function sessionParams(home: Home, spec: AcpSpec): NewSessionRequest {
   const presetMeta = activePresetLayers(spec).reduce<AcpMetaFields>(
     (mergedMeta, layer) => merge(mergedMeta, layer?.meta),
     {},
   );
   // The preset's values are merged last, so that the user's copied settings cannot override them.
-  const settingsMeta = mergeJoiningLists(spec.sandbox?.setup?.copiedMeta ?? {}, createTemplate(spec).map(presetMeta));
+  const copiedMeta = merge(spec.sandbox?.setup?.copiedMeta ?? {}, setupMeta(home, spec));
+  const settingsMeta = mergeJoiningLists(copiedMeta, createTemplate(spec).map(presetMeta));
   const metaFields = merge(settingsMeta, instructionsAsMeta(spec));
   return { cwd: spec.workspace.path, mcpServers: [], ...(Object.keys(metaFields).length ? { _meta: metaFields } : {}) };
 }

@@ -7,6 +7,8 @@ import type {
   StopReason,
 } from '@agentclientprotocol/sdk';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
+import type { RunnerService } from '../../process/contain.ts';
+import { SessionHooks } from '../../project/hooks.ts';
 import type { AgentToolCall, Decision, HistoryListener, Image, Session, SessionListener, Turn } from '../agent.ts';
 import type { ImportGuard } from '../imports.ts';
 import { defuseMentions } from '../mentions.ts';
@@ -15,11 +17,12 @@ import { CallPaths, isReadWithoutPath } from './call-paths.ts';
 import type { Connection } from './connection.ts';
 import { CostReporter } from './cost.ts';
 import { ModeGuard } from './modes.ts';
-import { instructionsAsText } from './recipe.ts';
+import { instructionFilesOf, instructionsAsText } from './recipe.ts';
 import { type OfferedSettings, Settings } from './settings.ts';
 import type { AcpTexts } from './texts.ts';
 
 interface SessionContext {
+  service: RunnerService;
   spec: AcpSpec;
   texts: AcpTexts;
   imports: ImportGuard;
@@ -38,6 +41,7 @@ export class AcpSession implements Session {
   private readonly settings: Settings;
   private commandsAndUsage: Pick<SessionInfo, 'commands' | 'usage'> = {};
   private readonly modes: ModeGuard;
+  private readonly hooks: SessionHooks;
   private readonly paths = new CallPaths();
   private readonly costs = new CostReporter();
   /**
@@ -53,6 +57,8 @@ export class AcpSession implements Session {
     this.takesImages = context.agentInfo.agentCapabilities?.promptCapabilities?.image === true;
     this.settings = new Settings(id, context.connection);
     this.modes = new ModeGuard(this.settings, context);
+    const warn = (problem: string) => this.listener?.current()?.warn(problem);
+    this.hooks = new SessionHooks(context.service, context.spec, { id, warn });
   }
 
   /** Records the settings that a newly opened session offers, and switches it to the preset's starting mode. */
@@ -76,13 +82,20 @@ export class AcpSession implements Session {
     // Do not append the instructions to a slash command. The agent would read them as the command's arguments.
     if (this.needsInstructions && !texts[0]?.startsWith('/')) {
       this.needsInstructions = false;
-      const instructions = instructionsAsText(spec);
+      const importers = spec.preset.acp.instructions?.imports ? instructionFilesOf(spec) : [];
+      const importedTexts = await imports.readImports(this.listener?.current(), importers);
+      if (!importedTexts) {
+        this.needsInstructions = true;
+        return { cancelled: true };
+      }
+      const instructions = [instructionsAsText(spec), ...importedTexts].filter(Boolean).join('\n\n');
       if (instructions) blocks.push(this.textBlock(`\n\n${instructions}`));
     }
     this.steeringTexts = [];
     const stopReason = await this.sendPrompt(blocks).finally(() => {
       this.steeringTexts = undefined;
     });
+    await this.hooks.finished;
     const wasCancelled = stopReason === 'cancelled';
     if (wasCancelled || stopReason === 'end_turn') return { cancelled: wasCancelled };
     const { name } = spec.preset;
@@ -119,10 +132,17 @@ export class AcpSession implements Session {
   }
 
   async permit(turn: Turn, call: AgentToolCall, signal: AbortSignal): Promise<Decision> {
+    const blockingReason = await this.hooks.before(call);
+    if (blockingReason !== undefined) {
+      // A rejection cannot carry a reason, so the model gets it as a message.
+      await this.steer(`A hook blocked your ${call.name} call: ${blockingReason}`, false).catch(() => false);
+      return 'reject';
+    }
     const paths = await this.paths.pathsOf(call);
     const relativePaths = paths.map((path) => path.replace(`${this.context.spec.workspace.path}/`, ''));
     const title = isReadWithoutPath(call) ? [call.title, ...new Set(relativePaths)].join(' ') : call.title;
     const decision = await turn.permit({ ...call, title }, signal);
+    if (decision === 'allow') this.hooks.recordAllowed(call.toolCallId, call);
     return decision === 'allow' && !(await this.context.imports.beforeCall(turn, paths)) ? 'reject' : decision;
   }
 
@@ -171,6 +191,7 @@ export class AcpSession implements Session {
         break;
       case 'tool_call_update':
         listener?.current()?.toolCall(update);
+        this.hooks.after(update);
         this.paths.record(update);
         break;
       case 'plan':

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { newId } from '../../../../shared/base/ids.ts';
 import { fillPlaceholders } from '../../../../shared/presets/presets.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
+import { PHONE_NOTE } from '../../project/phone-note.ts';
 import { workspaceAttachmentsOf } from '../../workspaces/attachments.ts';
 import type { CliSpec } from '../spec.ts';
 import { createTemplate } from '../template.ts';
@@ -19,10 +20,12 @@ const LOOKS_LIKE_OPTION = /^([-+@]|[\w-]+$)/;
 export function buildInvocation(
   { home, config }: Service,
   spec: CliSpec,
-  prompt: string,
+  task: string,
   session: { id: string; resumed: boolean },
 ) {
-  const { cli } = spec.preset;
+  const { cli, phoneNote } = spec.preset;
+  // The agent would read a note after a slash command as that command's arguments.
+  const prompt = phoneNote && !session.resumed && !task.startsWith('/') ? `${task}\n\n${PHONE_NOTE}` : task;
   const overrides = spec.workspace.projectSettings ? cli.projectSettings : undefined;
   const args = overrides?.args ?? cli.args;
   const resumeArgs = session.resumed ? (cli.resume ?? []) : [];

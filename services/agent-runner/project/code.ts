@@ -1,0 +1,69 @@
+// Binds the code in a workspace's setup to a digest, and releases it only while that digest is the granted one.
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isFile } from '../../../shared/presets/overrides.ts';
+import type { Preset } from '../../../shared/presets/presets.ts';
+import { type Code, findSetup, hasCode } from '../../../shared/presets/setup.ts';
+import { relativeIfInside } from '../assess/paths.ts';
+import type { Checkout } from '../workspaces/find.ts';
+
+const MAX_HASHED_BYTES = 8 * 1024 * 1024;
+/** A log or a database changes as the code runs, and would end the grant each time. */
+const DATA_FILE = /\.(log|jsonl|db|sqlite3?)$/;
+
+export interface ProjectSite {
+  workspace: Checkout;
+  preset: Preset;
+  sandbox?: object;
+  /** The digest that the operator last turned on. */
+  grantedCode?: string;
+}
+
+export const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return value && typeof value === 'object' ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** The workspace's files that the code names. A redirection's target is left out, since a log changes at each run. */
+function namedFiles(code: Code, workspace: string, folderVariable: string) {
+  const folderPattern = new RegExp(
+    `\\$\\{${folderVariable}[^}]*\\}|\\$\\{?(${folderVariable}|PWD)\\}?|\\$\\([^()]*\\)(?="?/)`,
+    'g',
+  );
+  const words = stringsIn(code).flatMap((text) => {
+    const command = text.replace(folderPattern, '.').replace(/>+\s*[^\s;&|]+/g, '');
+    const shellWords = command.match(/(?:"[^"]*"|'[^']*'|[^\s"';&|<()])+/g) ?? [];
+    return [command, ...shellWords, ...command.split(/[\s;&|<()=`]+/)].map((word) => word.replace(/["']/g, ''));
+  });
+  const names = words.flatMap((word) => relativeIfInside(workspace, resolve(workspace, word)) || []);
+  return [...new Set(names)].filter((name) => !DATA_FILE.test(name) && isFile(resolve(workspace, name))).sort();
+}
+
+function fingerprint(file: string) {
+  const { size, ctimeMs } = statSync(file);
+  try {
+    if (size <= MAX_HASHED_BYTES) return sha256(readFileSync(file));
+  } catch {
+    // A file that cannot be read is identified like one that is too large.
+  }
+  return `${size} ${ctimeMs}`;
+}
+
+/** Reads the setup as it is now. Undefined if the agent's preset describes none. */
+export function inspectSetup({ workspace, preset, sandbox, grantedCode }: ProjectSite) {
+  const section = preset.acp?.setup;
+  if (!section) return undefined;
+  const isSandboxed = Boolean(sandbox);
+  const { code, ownHooks } = findSetup(section, { ...workspace, isSandboxed });
+  if (!hasCode(code)) return { section, ownHooks };
+  const files = namedFiles(code, workspace.path, section.folderVariable);
+  // The digest has only relative paths, so that a fork shares its workspace's grant.
+  const contents = files.map((name) => [name, fingerprint(resolve(workspace.path, name))]);
+  const digest = sha256(JSON.stringify([code, contents, isSandboxed]));
+  return digest === grantedCode
+    ? { section, ownHooks, granted: code }
+    : { section, ownHooks, leftOut: { code, files, digest } };
+}

@@ -1,0 +1,27 @@
+// A preset's `acp.setup` section: where the user and a repository keep what they have set up for the agent.
+import * as z from 'zod/v4';
+import { FileList } from './cli-route.ts';
+
+const KeyPath = z.array(z.string()).min(1);
+
+export const SetupSection = z.strictObject({
+  /** The user's own settings file. The first name that applies is used, since `$VARIABLE/` may be unset. */
+  userFiles: FileList,
+  /** The repository's settings files. Their `hooks` and helpers need a grant. */
+  projectFiles: FileList,
+  /** The repository's file that lists `mcpServers`. */
+  serverFile: z.string(),
+  /** The keys of a settings file whose value is a command that the agent runs. */
+  helpers: z.array(z.string()),
+  /** The variable through which a hook finds the workspace. */
+  folderVariable: z.string(),
+  /** The variable through which a skill finds its own folder. */
+  skillVariable: z.string(),
+  /** The repository's folder that holds `skills`, `commands` and `agents`. */
+  textFolder: z.string(),
+  /** The frontmatter keys that are kept in those files. None may run code or change what asks. */
+  frontmatter: z.array(z.string()),
+  /** The key paths in the session's `_meta` field at which the agent takes each of these. */
+  meta: z.strictObject({ plugins: KeyPath, servers: KeyPath, helpers: KeyPath }),
+});
+export type SetupSection = z.infer<typeof SetupSection>;
