@@ -30,6 +30,7 @@ interface AgentRequest {
   agent: string;
   bypass?: boolean;
   sandbox?: SandboxWish;
+  grantedCode?: string;
 }
 
 interface SessionRequest extends AgentRequest {
@@ -109,15 +110,15 @@ export class AgentPool {
    * Returns the spec (preset, route and command) for the requested agent. If that agent is already running over ACP,
    * its spec is reused. A CLI spec is never reused, so that ACP is tried again after a fallback.
    */
-  specFor({ workspace: slug, agent, bypass = false, sandbox: wish }: AgentRequest): AgentSpec {
+  specFor({ workspace: slug, agent, bypass = false, sandbox: wish, grantedCode }: AgentRequest): AgentSpec {
     const workspace = findWorkspace(this.service, slug);
     const spec = this.slots.get(slug)?.spec;
     const isSameAgent = spec?.route === 'acp' && spec.preset.id === agent && spec.bypass === bypass;
-    if (isSameAgent && this.isUpToDate(spec, workspace, wish)) return spec;
+    if (isSameAgent && spec.grantedCode === grantedCode && this.isUpToDate(spec, workspace, wish)) return spec;
     const newSpec = findSpec(this.service, workspace, agent, bypass);
     const skipReason = this.hungAdapters.reasonToSkip(newSpec);
     const fallbackSpec = skipReason && cliFallback(this.service, newSpec, skipReason);
-    return fallbackSpec || { ...newSpec, sandbox: this.sandboxes.create(newSpec, wish) };
+    return fallbackSpec || { ...newSpec, grantedCode, sandbox: this.sandboxes.create(newSpec, wish) };
   }
 
   private isSandboxAsAsked(spec: AgentSpec, wish?: SandboxWish) {
@@ -155,13 +156,14 @@ export class AgentPool {
 
   /**
    * The spec of the agent to start ahead of a run. A running agent keeps its spec, unless it is idle and its sandbox
-   * differs from the requested one.
+   * or its grant differs from the requested one.
    */
   private specToWarm(request: AgentRequest) {
     const slot = this.slots.get(request.workspace);
     if (!slot) return this.specFor(request);
     const { spec, holds } = slot;
-    return holds || this.isSandboxAsAsked(spec, request.sandbox) ? spec : this.specFor(request);
+    const isAsAsked = spec.grantedCode === request.grantedCode && this.isSandboxAsAsked(spec, request.sandbox);
+    return holds || isAsAsked ? spec : this.specFor(request);
   }
 
   list(request: AgentRequest, spec: AgentSpec) {
