@@ -5,6 +5,7 @@ import type { EndState } from '../../../../shared/schema/rows.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
+import type { LongText } from '../../../../shared/wire/values.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { dropOrdersForEarlierBoots } from '../../kernel/outbox/orders.ts';
@@ -22,6 +23,8 @@ import { NAMES_IN_SUMMARY, runTexts, SUMMARY_NAME_CHARS } from './texts.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
+    /** Changes how an agent's answer is shown in the chat. */
+    editAnswer?(answer: LongText): LongText;
     /** Says what a run did if the agent finished it without a word. Returns undefined for any run that it did not start. */
     describeSilentRun?(gw: Gateway, run: Run, report: RequestOf<'run.ended'>): string | undefined;
   }
@@ -63,7 +66,8 @@ function listAutoAllowedRequests(gw: Gateway, run: Run) {
 }
 
 function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, report: RequestOf<'run.ended'>) {
-  const { answer, narration, files, problem } = report;
+  const { narration, files, problem } = report;
+  const answer = gw.modules.reduce((text, module) => module.editAnswer?.(text) ?? text, report.answer);
   const texts = runTexts[gw.language];
   const place = placeFor(gw, run);
   const folded = narration && { ...narration, text: paragraphs(texts.narrationHeading, narration.text) };

@@ -48,6 +48,19 @@ function optionsFor({ form }: PermissionRequest, language: Language, offer?: Gra
   ];
 }
 
+/** What stays on the card once it is decided. A short plan stays whole, since it is what the result is checked against. */
+function summaryOf(request: PermissionRequest, language: Language) {
+  const { form, body } = request;
+  if (form !== 'plan') return md`${code(nameOfRequest(request, 200))}`;
+  const [firstLine = ''] = body.text.trim().split('\n');
+  // The plan is quoted, so that a code block which it leaves open cannot swallow the outcome under it.
+  const keptText = (body.text.length > SHORT_CARD_CHARS ? shorten(firstLine, 200) : body.text.trim()).replace(
+    /^/gm,
+    '> ',
+  );
+  return lines(approvalTexts[language].headings.plan, keptText);
+}
+
 export function drawCard(request: PermissionRequest, language: Language, notes: GrantNotes) {
   const texts = approvalTexts[language];
   const { form, title, body, reason, agentReason } = request;
@@ -75,7 +88,7 @@ export function drawCard(request: PermissionRequest, language: Language, notes: 
       ...(isLongRequest ? [grantText, requestText] : [requestText, grantText]),
     ),
     whole: body.whole,
-    summary: md`${code(nameOfRequest(request, 200))}`,
+    summary: summaryOf(request, language),
     options: optionsFor(request, language, offer),
   };
 }

@@ -6,7 +6,7 @@ import { showResult } from '../../core/conversations/messages.ts';
 import type { Module } from '../../kernel/context.ts';
 import { entryChoice, offerEntries, requestFile } from './browse.ts';
 import { ignoredFileChoice, offerIgnoredFile } from './ignored.ts';
-import { mediaChoice, offerMedia } from './media.ts';
+import { mediaChoice, offerMedia, withoutMediaPrefixes } from './media.ts';
 
 const fileCommand: Command = {
   name: 'file',
@@ -33,6 +33,7 @@ export const files: Module = {
       else showResult(gw, result, { place });
     },
   },
+  editAnswer: withoutMediaPrefixes,
   onRunEnded(gw, run, _state, report) {
     if (report) offerMedia(gw, run, report);
   },

@@ -6,6 +6,7 @@ import * as z from 'zod/v4';
 import { parse } from '../../../../shared/markdown/parse.ts';
 import type { Block } from '../../../../shared/markdown/tree.ts';
 import { textOf } from '../../../../shared/markdown/tree.ts';
+import { code, md } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { LongText } from '../../../../shared/wire/values.ts';
 import { INLINE_CHARS } from '../../../../shared/wire/values.ts';
@@ -80,4 +81,15 @@ export function offerMedia(gw: Gateway, run: Run, { answer, narration }: Request
       quiet: true,
     });
   }
+}
+
+/** Shortens each line that offers a file to the file's path. The card that follows has the button. */
+export function withoutMediaPrefixes(answer: LongText): LongText {
+  const paths = answer.whole ? [] : mediaPathsIn(answer);
+  if (!paths.length) return answer;
+  const text = answer.text.replace(/^MEDIA:.*/gm, (line) => {
+    const path = MEDIA_LINE.exec(line.trim())?.[1];
+    return path && paths.includes(path) ? md`📎 ${code(path)}` : line;
+  });
+  return { ...answer, text };
 }

@@ -37,7 +37,7 @@ export function describeWork(gw: Gateway, session: Session, cards: ChoiceRow[]) 
   const step = activity ?? todos?.find(({ state }) => state === 'in_progress')?.text;
   return lines(
     texts.elapsed(Date.now() - (run.startedAt ?? run.createdAt), branch),
-    request ? request.summary && texts.asks(request.summary) : step && texts.step(step),
+    request ? request.summary && texts.asks(request.summary.replace(/\n.*/s, '')) : step && texts.step(step),
   );
 }
 
