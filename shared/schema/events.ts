@@ -1,7 +1,6 @@
 // Every event of the audit log, with the fields of its `detail` column. These names are stored, so they never change.
 
 import * as z from 'zod/v4';
-import { DRAFT_EVENTS } from './draft/index.ts';
 
 const textField = z.string();
 const optionalTextField = textField.optional();
@@ -161,7 +160,8 @@ export const AUDIT_EVENTS = {
   'budget.paused': spendingFields,
   'budget.raised': spendingFields,
   'budget.resumed': {},
-  ...DRAFT_EVENTS,
+
+  'config.applied': { sha256: textField },
 };
 
 export type AuditEvent = keyof typeof AUDIT_EVENTS;

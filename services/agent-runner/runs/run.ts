@@ -139,7 +139,9 @@ export class Run {
     const warn = (problem: string) => {
       this.problemMessage ??= problem;
     };
-    const notice = (text: string) => void this.link.say({ type: 'run.notice', run: this.key.run, text });
+    const notice = (text: string) => {
+      void this.link.say({ type: 'run.notice', run: this.key.run, text });
+    };
     const explainedStatuses = new Set<number | undefined>();
     const askingTurn: AskingTurn = {
       service,

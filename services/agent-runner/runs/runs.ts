@@ -145,7 +145,9 @@ export class Runs {
       },
       onJobs: (allTitles) => {
         const titles = allTitles.slice(0, MAX_REPORTED_JOBS).map((title) => sanitizeLine(this.service.scrubber, title));
-        const reportLoss = () => void this.link.say({ type: 'jobs', session, titles: [], lost: true });
+        const reportLoss = () => {
+          void this.link.say({ type: 'jobs', session, titles: [], lost: true });
+        };
         lease.keepForJobs(titles.length ? reportLoss : undefined);
         void this.link.say({ type: 'jobs', session, titles });
       },

@@ -1,3 +1,0 @@
-export const sql = ``;
-
-export const events = {};
