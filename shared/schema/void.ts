@@ -10,6 +10,7 @@ export function cancelPendingWork(db: Sql) {
   db.run`DELETE FROM outbox`;
   db.run`DELETE FROM grants WHERE term IN ('timed', 'task')`;
   db.run`DELETE FROM queuedRequests`;
+  db.run`DELETE FROM usageLimits`;
   db.run`DELETE FROM observing`;
   db.run`DELETE FROM titenJobs`;
   db.run`DELETE FROM mcpMailbox`;

@@ -1,6 +1,7 @@
 // Which agent a session uses, and what that agent has reported about it.
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
+import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { findWorkspace } from '../workspaces/workspaces.ts';
 import type { Session } from './store.ts';
@@ -13,6 +14,8 @@ declare module '../../kernel/context.ts' {
      * received it.
      */
     onAgentContextLost?(gw: Gateway, session: string): void;
+    /** Called when a session has been given another agent. */
+    onAgentSwitched?(gw: Gateway): void;
   }
 }
 
@@ -26,6 +29,15 @@ export const agentOf = (gw: Gateway, { agent, workspace }: SessionOrWorkspace) =
 /** Returns the id that `agent` itself uses for the session. Returns undefined if the stored id is another agent's. */
 export const agentSessionFor = (session: Session | undefined, agent: string) =>
   session?.agentSessionOf === agent ? (session.agentSession ?? undefined) : undefined;
+
+/** Gives the sessions another agent, which also gets their waiting tasks. */
+export function switchAgent(gw: Gateway, sessions: Iterable<string>, agent: string, actor: string) {
+  for (const session of sessions) {
+    updateSession(gw, session, { agent, model: null, mode: null });
+    audit(gw, 'session.changed', { actor, session }, { agent });
+  }
+  for (const module of gw.modules) module.onAgentSwitched?.(gw);
+}
 
 export const sessionInfoOf = (session: Pick<Session, 'info'>): SessionInfo => JSON.parse(session.info);
 

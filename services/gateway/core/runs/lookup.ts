@@ -6,7 +6,7 @@ import type { Incoming } from '../conversations/incoming.ts';
 import { sessionToContinue, usesSessionThreads } from '../conversations/routing.ts';
 import { openSessionsOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
-import { findSession } from '../conversations/store.ts';
+import { sessionById } from '../conversations/store.ts';
 import type { Run, Task } from './store.ts';
 import { findRun, openRunsIn, openRunsOfChat } from './store.ts';
 
@@ -30,7 +30,10 @@ export const hasOpenRun = (gw: Gateway, { id, workspace }: Session) =>
  */
 export function sessionForCommand(gw: Gateway, message: Incoming) {
   if (message.thread || !usesSessionThreads(gw, message)) return sessionToContinue(gw, message);
-  return findSession(gw, openRunsOfChat(gw, message).find(isRunning)?.session) ?? openSessionsOf(gw, message, 1)[0];
+  const runningSessions = openRunsOfChat(gw, message)
+    .filter(isRunning)
+    .map(({ session }) => sessionById(gw, session));
+  return runningSessions.find(({ isSide }) => !isSide) ?? openSessionsOf(gw, message, 1)[0];
 }
 
 /** Whether a prompt is one of the agent's own commands, such as `/review`. Nothing may be put before such a prompt. */

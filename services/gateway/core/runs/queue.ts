@@ -110,7 +110,7 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
   if (startNext(gw, workspace).includes(id)) return;
-  // If the cost limit has paused all work, the budget feature explains the wait instead.
+  // The feature that has paused a run explains its wait instead.
   if (shownStateOf(gw, id) !== 'parked') explainQueueing(gw, session, id, fields.origin);
   announceRunAdded(gw, id);
 }
@@ -165,7 +165,8 @@ function startIfAllowed(gw: Gateway, run: Run) {
 
 /** Starts the workspace's next task and next /ask if they can. Returns the ids of those that start or are about to. */
 export function startNext(gw: Gateway, workspace: string) {
-  const openRuns = openRunsIn(gw, workspace);
+  // A run that waits for its agent's usage limit does not hold up the runs of other agents.
+  const openRuns = openRunsIn(gw, workspace).filter(({ pauseReason }) => pauseReason !== 'usage');
   if (!openRuns.length || !isRunnerAcceptingRuns(gw)) return [];
   const busySessions = new Set(openRuns.filter(isRunning).map(({ session }) => session));
   const startingIds: string[] = [];

@@ -4,7 +4,7 @@ import { abandonRun } from '../../core/runs/end.ts';
 import type { Module } from '../../kernel/context.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { askConsent, consentChoice, onTripwireFired } from './consent.ts';
-import { addAgentGrants, prepareGrantsForRun } from './grants/agent-start.ts';
+import { addAgentGrants, prepareGrantsForRun, waitForAskBeforeRestart } from './grants/agent-start.ts';
 import { codeChoice, hooksCommand, onCodeFound } from './grants/code.ts';
 import { endGrantsLostToEdit } from './grants/config-edit.ts';
 import { endTimedGrantsAtRestart, expireGrant, warnThatGrantEndsSoon } from './grants/extend.ts';
@@ -62,6 +62,7 @@ export const approvals: Module = {
     lockAfterBackupRestore(gw);
   },
   onConfigChanged: endGrantsLostToEdit,
+  startGate: waitForAskBeforeRestart,
   onRunStarting: prepareGrantsForRun,
   onRunEnded(gw, run) {
     deleteQueuedRequestsOf(gw, run.id);

@@ -8,6 +8,7 @@ import { offerInReply } from '../../core/choices/offer.ts';
 import { agentOf } from '../../core/conversations/agent.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
+import { refuseToEndBackgroundWork } from '../../core/conversations/command.ts';
 import { Incoming } from '../../core/conversations/incoming.ts';
 import { failureTextOf, notify } from '../../core/conversations/messages.ts';
 import { openSession, sessionToContinue, usesSessionThreads } from '../../core/conversations/routing.ts';
@@ -71,6 +72,7 @@ const canContinueInChat = (gw: Gateway, session: Session, message: Incoming) =>
   session.channel === message.channel &&
   session.chat === message.chat.id &&
   !session.closedAt &&
+  !session.isSide &&
   (Boolean(session.thread) || !usesSessionThreads(gw, message));
 
 /**
@@ -93,6 +95,8 @@ export const resumeChoice = choiceKind({
     if (hasTripped(gw, workspace, agent)) return texts.mayNotAsk(agent);
     const linkedSession = findSessionByAgentSession(gw, workspace, agent, agentSession);
     if (linkedSession && hasOpenRun(gw, linkedSession)) return texts.busy;
+    const refusal = linkedSession && refuseToEndBackgroundWork(gw, linkedSession);
+    if (refusal) return refusal;
     const title = titles[agentSession] ?? '';
     const reusableSession = linkedSession && canContinueInChat(gw, linkedSession, message) ? linkedSession : undefined;
     if (linkedSession && !reusableSession) unlinkAgentSession(gw, linkedSession, message);

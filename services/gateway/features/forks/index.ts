@@ -1,6 +1,7 @@
 // Forks: a task that runs beside the others, in a git worktree of its own, and is then merged or discarded.
 
 import { isFork } from '../../../../shared/base/forks.ts';
+import { isAsk } from '../../core/runs/lookup.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { onWorktreeRemoved } from './end.ts';
 import { forkCommand, onWorktreeMade } from './open.ts';
@@ -28,7 +29,8 @@ export const forks: Module = {
   startGate: (gw, run) => (isWorktreeBusy(gw, run.workspace) ? 'wait' : 'go'),
   onRunEnded(gw, run, state) {
     const fork = findFork(gw, run.workspace);
-    if (fork && state === 'done') reviewFork(gw, fork);
+    // An /ask changes nothing. One that ran beside the fork's task has held back that task's card, though.
+    if (fork && state === 'done' && (!isAsk(run) || run.session !== fork.session)) reviewFork(gw, fork);
   },
   // A fork can end only by Merge or Discard, so /close in a fork shows the merge card instead.
   closeInstead: (_gw, session) => (isFork(session.workspace) ? mergeCommand.run : undefined),

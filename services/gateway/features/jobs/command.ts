@@ -1,8 +1,9 @@
 // The /jobs command. A session's jobs are stopped together, by closing the session in its agent. The conversation is
 // resumed with the next message.
 
+import * as z from 'zod/v4';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
-import { choiceKind, NoPayload } from '../../core/choices/kind.ts';
+import { choiceKind } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { labelOf } from '../../core/conversations/sessions.ts';
@@ -16,6 +17,7 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
+import { sealedAs } from '../../kernel/store/sealed.ts';
 import { allJobs, jobsOf, saveJobs } from './store.ts';
 import { jobTexts } from './texts.ts';
 
@@ -29,14 +31,15 @@ export const jobsVisibleIn = (gw: Gateway, place: Place) =>
     );
   });
 
-/** Each option's value is a session's id. */
+/** Each option's value is a session's id. The payload has the jobs that the card showed, by session. */
 export const stopJobsChoice = choiceKind({
   name: 'stopJobs',
-  payload: NoPayload,
-  decide(gw, _choice, { actor, value: session }) {
+  payload: sealedAs(z.record(z.string(), z.array(z.string()))),
+  decide(gw, { payload: shownTitles }, { actor, value: session }) {
     const texts = jobTexts[gw.language];
     const jobs = jobsOf(gw, session);
     if (!jobs) return texts.alreadyEnded;
+    if (jobs.titles.some((title) => !shownTitles[session]?.includes(title))) return texts.hasNewJobs;
     const { workspace } = sessionById(gw, session);
     if (openRunsIn(gw, workspace).some((run) => run.session === session && isRunning(run))) return texts.taskIsRunning;
     audit(gw, 'jobs.stopped', { actor, session }, { count: jobs.titles.length });
@@ -64,6 +67,7 @@ export const jobsCommand: Command = {
       ),
     );
     const options = entries.map(({ session, titles }) => ({ value: session.id, label: texts.stopButton(titles) }));
-    return offerInReply(gw, stopJobsChoice, message, { text, options, payload: null, quiet: true });
+    const payload = Object.fromEntries(entries.map(({ session, titles }) => [session.id, titles]));
+    return offerInReply(gw, stopJobsChoice, message, { text, options, payload, quiet: true });
   },
 };

@@ -14,6 +14,7 @@ export const jobTexts = catalogue(
       titles.length > 1 ? `Stop all ${titles.length}: ${titles[0]}, …` : `Stop: ${titles[0]}`,
     stopped: (titles: string[]) => md`⏹ Stopped ${listOf(titles)}. You can go on with that conversation.`,
     alreadyEnded: 'That has already ended.',
+    hasNewJobs: 'That session has started another job since, so nothing was stopped. Send `/jobs` again.',
     taskIsRunning: 'A task is running in that session. Wait for it or send `/stop`, then send `/jobs` again.',
     lost: (titles: string[]) =>
       md`⚠️ The agent had to stop or restart, which ended its background work: ${listOf(titles)}. Ask for it again if you need it.`,
@@ -27,6 +28,7 @@ export const jobTexts = catalogue(
       titles.length > 1 ? `Hentikan ${titles.length} proses: ${titles[0]}, …` : `Hentikan: ${titles[0]}`,
     stopped: (titles) => md`⏹ ${listOf(titles)} dihentikan. Percakapannya bisa Anda lanjutkan.`,
     alreadyEnded: 'Itu sudah berakhir.',
+    hasNewJobs: 'Sesi itu sudah memulai proses lain, jadi tidak ada yang dihentikan. Kirim `/jobs` lagi.',
     taskIsRunning: 'Ada tugas yang berjalan di sesi itu. Tunggu atau kirim `/stop`, lalu kirim `/jobs` lagi.',
     lost: (titles) =>
       md`⚠️ Agen harus berhenti atau dimulai ulang, sehingga proses latarnya berakhir: ${listOf(titles)}. Minta lagi jika masih diperlukan.`,

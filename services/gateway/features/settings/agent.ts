@@ -7,7 +7,7 @@ import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, optionsOf } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
-import { agentOf, agentOptionsOf, sessionInfoOf } from '../../core/conversations/agent.ts';
+import { agentOf, agentOptionsOf, sessionInfoOf, switchAgent } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
@@ -121,8 +121,7 @@ export const switchCommand: Command = {
     if (!presets.has(agent)) return texts.noSuchPreset(agent, [...presets.keys()]);
     const session = sessionForSetting(gw, message, workspace);
     if (agentOf(gw, session) === agent) return texts.sameAgent(agent);
-    updateSession(gw, session.id, { agent, model: null, mode: null });
-    audit(gw, 'session.changed', { actor: authorOf(message), session: session.id }, { agent });
+    switchAgent(gw, [session.id], agent, authorOf(message));
     return notify(gw, placeOf(session), texts.switched(agent));
   }),
 };

@@ -11,7 +11,7 @@ import { sessionById } from '../../core/conversations/store.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { dropRun, stopRun } from '../../core/runs/end.ts';
-import { isAsk, isRunning, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
+import { isRunning, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { openRunsIn, openRunsOfChat } from '../../core/runs/store.ts';
@@ -31,6 +31,15 @@ function workspaceToStop(gw: Gateway, message: Incoming) {
   const runningRuns = openRunsOfChat(gw, message).filter(isRunning);
   if (message.thread || runningRuns.some(({ workspace }) => workspace === pickedWorkspace)) return pickedWorkspace;
   return runningRuns[0]?.workspace ?? pickedWorkspace;
+}
+
+/** Narrows the runs to those of the message's thread or chat, if it has any. A task and an /ask can run side by side. */
+function preferOwnRuns(gw: Gateway, message: Incoming, runs: Run[]) {
+  const ownRuns = runs.filter(
+    (run) =>
+      isRunFromChat(gw, run, message) && (!message.thread || sessionById(gw, run.session).thread === message.thread),
+  );
+  return ownRuns.length ? ownRuns : runs;
 }
 
 /** Handles /stop when the first task in the queue has not started. Returns the reply. */
@@ -71,20 +80,17 @@ export const stopCommand: Command = {
 
     // /stop ignores `held` runs: they wait for a paused task to be resumed, so they are not about to start.
     const activeRuns = openRunsIn(gw, namedWorkspace ?? workspaceToStop(gw, message)).filter(({ held }) => !held);
-    const [firstRun] = activeRuns;
     const session = sessionForCommand(gw, message);
     const backgroundWork = describeBackgroundWork(gw, session);
+    const runningRuns = preferOwnRuns(gw, message, activeRuns.filter(isRunning));
+    const [firstRun = preferOwnRuns(gw, message, activeRuns)[0]] = runningRuns;
     if (!firstRun) return backgroundWork ? paragraphs(texts.noTaskRuns, backgroundWork) : texts.nothingRuns;
     if (!isRunning(firstRun)) return dropWaitingRun(gw, message, firstRun);
-    // In the thread of an /ask, stop only that, and not the task that it runs beside.
-    const ownAsk =
-      message.thread && activeRuns.find((run) => isRunning(run) && isAsk(run) && run.session === session?.id);
-    const runsToStop = ownAsk ? [ownAsk] : activeRuns.filter(isRunning);
-    for (const run of runsToStop) {
+    for (const run of runningRuns) {
       audit(gw, 'run.stop', { ...subjectOf(run), actor: authorOf(message) });
       stopRun(gw, run, 'cancelled');
     }
-    const needsReply = !runsToStop.some((run) => willSeeStopMessage(gw, message, run));
+    const needsReply = !runningRuns.some((run) => willSeeStopMessage(gw, message, run));
     return paragraphs(needsReply && texts.stopping(firstRun.workspace), backgroundWork) || undefined;
   },
 };

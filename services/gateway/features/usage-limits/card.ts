@@ -6,16 +6,14 @@ import type { UsageLimit } from '../../../../shared/wire/runner.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, NoPayload } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
+import { switchAgent } from '../../core/conversations/agent.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { updateSession } from '../../core/conversations/store.ts';
 import { isOperator } from '../../core/people/access.ts';
 import type { Run } from '../../core/runs/store.ts';
-import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
 import { DAY, MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
-import { LIMIT_CARD_KIND, liftLimit, release, waitingRunsOf } from './hold.ts';
+import { isInChat, LIMIT_CARD_KIND, liftLimit, waitingRunsOf } from './hold.ts';
 import type { Limit } from './store.ts';
 import { findLimit, setContinuesAt } from './store.ts';
 import { limitTexts } from './texts.ts';
@@ -28,27 +26,12 @@ const formatTime = (gw: Gateway, time: number) => formatMoment(time, gw.language
 
 export const hasReset = ({ resetsAt }: Limit) => resetsAt !== null && resetsAt <= Date.now();
 
-export const isInChat = (gw: Gateway, run: Run, { channel, chat }: Place) => {
-  const place = placeFor(gw, run);
-  return place.channel === channel && place.chat.id === chat.id;
-};
-
 export function describeLimit(gw: Gateway, limit: Limit) {
   const texts = limitTexts[gw.language];
   const { name, resetsAt, continuesAt } = limit;
   if (continuesAt) return texts.continuesAt(name, formatTime(gw, continuesAt));
   if (hasReset(limit)) return texts.hasReset(name);
   return texts.reached(name, resetsAt ? { time: formatTime(gw, resetsAt), inMs: resetsAt - Date.now() } : undefined);
-}
-
-/** Gives the chat's waiting tasks to another agent, which has none of their conversations. */
-function switchWaitingRuns(gw: Gateway, place: Place, limit: Limit, agent: string, actor: string) {
-  const runs = waitingRunsOf(gw, limit.agent).filter((run) => isInChat(gw, run, place));
-  for (const session of new Set(runs.map((run) => run.session))) {
-    updateSession(gw, session, { agent, model: null, mode: null });
-    audit(gw, 'session.changed', { actor, session }, { agent });
-  }
-  release(gw, runs);
 }
 
 const alternativesOf = (limit: Limit): UsageLimit['alternatives'] => JSON.parse(limit.alternatives);
@@ -62,7 +45,8 @@ export const limitChoice = choiceKind({
     if (!limit) return texts.continuing;
     const alternative = alternativesOf(limit).find(({ id }) => SWITCH_PREFIX + id === value);
     if (alternative && isOperator(gw, place.channel, by.id)) {
-      switchWaitingRuns(gw, place, limit, alternative.id, actor);
+      const runs = waitingRunsOf(gw, agent).filter((run) => isInChat(gw, run, place));
+      switchAgent(gw, new Set(runs.map(({ session }) => session)), alternative.id, actor);
       return texts.switched(alternative.name);
     }
     if (value === 'now') {
@@ -74,12 +58,13 @@ export const limitChoice = choiceKind({
     setTimer(gw, 'usageLimit', agent, continuesAt);
     return describeLimit(gw, { ...limit, continuesAt });
   },
+  expire: (gw) => limitTexts[gw.language].stillWaiting,
 });
 
 export function offerWaysOn(gw: Gateway, limit: Limit, run: Run) {
   const texts = limitTexts[gw.language];
   const place = placeFor(gw, run);
-  const { resetsAt } = limit;
+  const { resetsAt, continuesAt } = limit;
   const laterLabel = resetsAt
     ? texts.atResetButton(formatTime(gw, resetsAt))
     : texts.laterButton(UNKNOWN_RESET_WAIT_MS);
@@ -87,7 +72,7 @@ export function offerWaysOn(gw: Gateway, limit: Limit, run: Run) {
   const options: Option[] = hasReset(limit)
     ? [{ value: 'now', label: texts.continueButton }]
     : [
-        { value: 'later', label: laterLabel },
+        ...(continuesAt ? [] : [{ value: 'later', label: laterLabel }]),
         ...alternatives.map(({ id, name }) => ({ value: SWITCH_PREFIX + id, label: texts.switchButton(name) })),
         { value: 'now', label: texts.nowButton },
       ];
@@ -100,6 +85,7 @@ export function offerWaysOn(gw: Gateway, limit: Limit, run: Run) {
     options,
     payload: null,
     digest: limit.agent,
+    quiet: Boolean(continuesAt),
     openFor: Math.max(0, (resetsAt ?? 0) - Date.now()) + DAY,
   });
 }

@@ -1,18 +1,22 @@
 // Holds the tasks of an agent that is at its usage limit, and lets them go on.
 
 import { withdrawQuietly } from '../../core/choices/close.ts';
+import { placeOfChoice } from '../../core/choices/kind.ts';
+import type { ChoiceRow } from '../../core/choices/store.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import { agentOf } from '../../core/conversations/agent.ts';
+import { placeFor } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
 import { showState } from '../../core/conversations/threads.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { startNext } from '../../core/runs/queue.ts';
 import type { Run } from '../../core/runs/store.ts';
-import { allOpenRuns, updateRun } from '../../core/runs/store.ts';
+import { allOpenRuns, updateRun, workspacesWithOpenRuns } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
-import { deleteLimit, findLimit } from './store.ts';
+import { allLimits, deleteLimit, findLimit } from './store.ts';
 import { limitTexts } from './texts.ts';
 
 export const LIMIT_CARD_KIND = 'usageLimit';
@@ -28,25 +32,56 @@ export const waitingRunsOf = (gw: Gateway, agent: string) =>
 export const openCardsOf = (gw: Gateway, agent: string) =>
   openChoices(gw, { kind: LIMIT_CARD_KIND }).filter(({ digest }) => digest === agent);
 
-/** Shows the runs as paused. A run that another limit has paused keeps that reason. */
-export function markHeld(gw: Gateway, runs: Run[]) {
-  for (const run of runs.filter(({ pauseReason }) => !pauseReason)) {
-    updateRun(gw, run.id, { pauseReason: 'usage' });
+export function isInChat(gw: Gateway, run: Run, { channel, chat }: Place) {
+  const place = placeFor(gw, run);
+  return place.channel === channel && place.chat.id === chat.id;
+}
+
+/** Whether the card is for this run's sender, in this run's chat. */
+export function isCardFor(gw: Gateway, card: ChoiceRow, run: Run) {
+  return card.principal === run.sender && isInChat(gw, run, placeOfChoice(card));
+}
+
+/**
+ * Marks as paused exactly the waiting runs whose agent is at its limit, and returns those that were not marked before.
+ * A run that another limit has paused keeps that reason.
+ */
+export function markHeldRuns(gw: Gateway) {
+  const newlyHeldRuns: Run[] = [];
+  for (const run of allOpenRuns(gw).filter((openRun) => !isRunning(openRun))) {
+    const isHeld = Boolean(limitOn(gw, run));
+    if (run.pauseReason !== (isHeld ? null : 'usage')) continue;
+    updateRun(gw, run.id, { pauseReason: isHeld ? 'usage' : null });
     showState(gw, run.session);
+    if (isHeld) newlyHeldRuns.push(run);
   }
+  return newlyHeldRuns;
 }
 
-export function release(gw: Gateway, runs: Run[]) {
-  for (const run of runs.filter(({ pauseReason }) => pauseReason === 'usage'))
-    updateRun(gw, run.id, { pauseReason: null });
-  for (const workspace of new Set(runs.map((run) => run.workspace))) startNext(gw, workspace);
-  for (const { session } of runs) showState(gw, session);
+export function startQueues(gw: Gateway) {
+  for (const workspace of workspacesWithOpenRuns(gw)) startNext(gw, workspace);
 }
 
-export function liftLimit(gw: Gateway, agent: string, actor?: string) {
+function forgetLimit(gw: Gateway, agent: string, actor?: string) {
   audit(gw, 'limit.lifted', { actor }, { agent });
   deleteLimit(gw, agent);
   clearTimer(gw, 'usageLimit', agent);
+}
+
+/** Withdraws each card for which no task waits any more, and forgets each such limit. The next task just tries. */
+export function dropUnusedLimits(gw: Gateway) {
+  for (const { agent } of allLimits(gw)) {
+    const waitingRuns = waitingRunsOf(gw, agent);
+    for (const card of openCardsOf(gw, agent))
+      if (!waitingRuns.some((run) => isCardFor(gw, card, run)))
+        withdrawQuietly(gw, card, limitTexts[gw.language].nothingWaits);
+    if (!waitingRuns.length) forgetLimit(gw, agent);
+  }
+}
+
+export function liftLimit(gw: Gateway, agent: string, actor?: string) {
+  forgetLimit(gw, agent, actor);
   for (const card of openCardsOf(gw, agent)) withdrawQuietly(gw, card, limitTexts[gw.language].continuing);
-  release(gw, waitingRunsOf(gw, agent));
+  markHeldRuns(gw);
+  startQueues(gw);
 }

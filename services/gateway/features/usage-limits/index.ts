@@ -3,7 +3,6 @@
 import { lines } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { withdrawQuietly } from '../../core/choices/close.ts';
-import { placeOfChoice } from '../../core/choices/kind.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
@@ -12,18 +11,30 @@ import type { Run } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
-import { describeLimit, hasReset, isInChat, limitChoice, offerWaysOn } from './card.ts';
-import { liftLimit, limitOn, markHeld, openCardsOf, waitingRunsOf } from './hold.ts';
+import { describeLimit, hasReset, limitChoice, offerWaysOn } from './card.ts';
+import {
+  dropUnusedLimits,
+  isCardFor,
+  liftLimit,
+  limitOn,
+  markHeldRuns,
+  openCardsOf,
+  startQueues,
+  waitingRunsOf,
+} from './hold.ts';
 import type { Limit } from './store.ts';
 import { allLimits, findLimit, insertLimit } from './store.ts';
 import { limitTexts } from './texts.ts';
 
-const hasCardInChat = (gw: Gateway, { agent }: Limit, run: Run) =>
-  openCardsOf(gw, agent).some((card) => isInChat(gw, run, placeOfChoice(card)));
+const hasCard = (gw: Gateway, { agent }: Limit, run: Run) =>
+  openCardsOf(gw, agent).some((card) => isCardFor(gw, card, run));
 
-/** Offers one card in each chat that has tasks waiting, and no card yet. */
-function tellWaitingChats(gw: Gateway, limit: Limit) {
-  for (const run of waitingRunsOf(gw, limit.agent)) if (!hasCardInChat(gw, limit, run)) offerWaysOn(gw, limit, run);
+/** Offers each sender of these runs one card in each chat, unless they have one there. */
+function offerCards(gw: Gateway, runs: Run[]) {
+  for (const run of runs) {
+    const limit = limitOn(gw, run);
+    if (limit && !hasCard(gw, limit, run)) offerWaysOn(gw, limit, run);
+  }
 }
 
 function holdAgent(gw: Gateway, run: Run, agent: string, report: RequestOf<'run.ended'>) {
@@ -35,40 +46,64 @@ function holdAgent(gw: Gateway, run: Run, agent: string, report: RequestOf<'run.
     audit(gw, 'limit.reached', { session: run.session, run: run.id }, { agent, resetsAt });
     insertLimit(gw, { agent, name, resetsAt, alternatives: JSON.stringify(alternatives) });
     if (resetsAt) setTimer(gw, 'usageLimit', agent, resetsAt);
+    // Waiting may not help, as when the account is out of credit. Only the agent's own words can tell.
+    else if (report.problem) notify(gw, placeFor(gw, run), report.problem);
   }
-  retry(gw, run, { urgent: true, pauseReason: 'usage' });
-  markHeld(gw, waitingRunsOf(gw, agent));
-  const limit = findLimit(gw, agent);
-  if (limit && !limit.continuesAt) tellWaitingChats(gw, limit);
+  // A task that has done nothing yet is sent again as it was. After a preface, an agent's command would be plain text.
+  retry(gw, report.tools?.length ? run : { ...run, startedAt: null }, { urgent: true, pauseReason: 'usage' });
+  // The session may have been switched to another agent during the turn.
+  markHeldRuns(gw);
+  dropUnusedLimits(gw);
+  offerCards(gw, waitingRunsOf(gw, agent));
 }
 
 /** At the reset, the tasks go on if a person has asked for that. Otherwise their chats are offered Continue. */
 function onResetTime(gw: Gateway, agent: string) {
   const limit = findLimit(gw, agent);
-  if (!limit) return;
-  if (limit.continuesAt || !waitingRunsOf(gw, agent).length) return liftLimit(gw, agent);
+  if (limit?.continuesAt) return liftLimit(gw, agent);
+  if (!limit || !hasReset(limit)) return;
   for (const card of openCardsOf(gw, agent)) withdrawQuietly(gw, card, limitTexts[gw.language].hasReset(limit.name));
-  tellWaitingChats(gw, limit);
+  offerCards(gw, waitingRunsOf(gw, agent));
 }
+
+/** A limit with no reset time is taken to be over once its cards have expired. */
+const isOver = (gw: Gateway, limit: Limit) =>
+  hasReset(limit) || (!limit.resetsAt && !limit.continuesAt && !openCardsOf(gw, limit.agent).length);
 
 /** A task that a person sends after the reset lets all go on. Before it, the task waits with the others. */
 function onRunAdded(gw: Gateway, run: Run) {
   const limit = !isRunning(run) && !run.pauseReason && limitOn(gw, run);
   if (!limit) return;
-  if (hasReset(limit) && run.origin !== 'schedule') return liftLimit(gw, limit.agent);
-  markHeld(gw, [run]);
-  if (limit.continuesAt || hasCardInChat(gw, limit, run)) notify(gw, placeFor(gw, run), describeLimit(gw, limit));
+  if (isOver(gw, limit) && run.origin !== 'schedule') return liftLimit(gw, limit.agent);
+  markHeldRuns(gw);
+  if (hasCard(gw, limit, run)) notify(gw, placeFor(gw, run), describeLimit(gw, limit));
   else offerWaysOn(gw, limit, run);
+}
+
+/** Holds or releases the waiting tasks whose agent has changed. */
+function followAgentChanges(gw: Gateway) {
+  offerCards(gw, markHeldRuns(gw));
+  dropUnusedLimits(gw);
+  startQueues(gw);
+}
+
+/** A config edit may give a workspace another agent. The timer lets every feature apply it before a task starts. */
+function reviewSoon(gw: Gateway) {
+  if (allLimits(gw).length) setTimer(gw, 'usageLimit.review', '', Date.now());
 }
 
 export const usageLimits: Module = {
   choices: [limitChoice],
-  timers: { usageLimit: onResetTime },
+  timers: { usageLimit: onResetTime, 'usageLimit.review': followAgentChanges },
   calendarTimers: ['usageLimit'],
   startGate: (gw, run) => (limitOn(gw, run) ? 'wait' : 'go'),
   onRunAdded,
   onRunEnded(gw, run, state, report) {
-    if (state === 'parked' && report && run.agent && !run.stopping) holdAgent(gw, run, run.agent, report);
+    if (!isRunning(run)) dropUnusedLimits(gw);
+    else if (state === 'parked' && report && run.agent && !run.stopping) holdAgent(gw, run, run.agent, report);
   },
+  onAgentSwitched: followAgentChanges,
+  onConfigChanged: reviewSoon,
+  onStart: reviewSoon,
   describeStatus: (gw) => lines(...allLimits(gw).map((limit) => describeLimit(gw, limit))),
 };

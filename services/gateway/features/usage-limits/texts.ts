@@ -23,6 +23,9 @@ export const limitTexts = catalogue(
     nowButton: 'Try now',
     continueButton: 'Continue',
     switchButton: (agent: string) => `Continue with ${agent}`,
+    nothingWaits: 'No task waits for the usage limit here any more.',
+    stillWaiting:
+      '⏸ Tasks still wait since the usage limit. Send a new task to let them go on, or remove them with `/queue`.',
     continuing: '▶️ Continuing.',
     switched: (agent: string) =>
       md`▶️ ${agent} takes over. It gets the tasks and the files, but not what was said before.`,
@@ -40,6 +43,9 @@ export const limitTexts = catalogue(
     nowButton: 'Coba sekarang',
     continueButton: 'Lanjutkan',
     switchButton: (agent) => `Lanjutkan dengan ${agent}`,
+    nothingWaits: 'Tidak ada lagi tugas di sini yang menunggu batas pemakaian.',
+    stillWaiting:
+      '⏸ Masih ada tugas yang menunggu sejak batas pemakaian. Kirim tugas baru agar semuanya berlanjut, atau hapus lewat `/queue`.',
     continuing: '▶️ Dilanjutkan.',
     switched: (agent) =>
       md`▶️ ${agent} mengambil alih. Ia mendapat tugas dan berkasnya, tetapi bukan percakapan sebelumnya.`,

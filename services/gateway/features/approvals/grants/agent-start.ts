@@ -10,7 +10,8 @@ import type { Run } from '../../../core/runs/store.ts';
 import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import { grantedCodeOf } from './code.ts';
-import { endAgentIfItHoldsUnusableGrant } from './held.ts';
+import { endAgent, holdsUnusableGrant, runningRunsIn } from './held.ts';
+import type { PolicyContext } from './policy.ts';
 import { judge, usableGrants } from './policy.ts';
 import { policyContextOf } from './policy-context.ts';
 import { grantsIn, holdGrants } from './store.ts';
@@ -27,19 +28,30 @@ function sandboxWishFor(gw: Gateway, slug: string, grants: Grant[]): SandboxWish
   return { folders: [...new Set(grants.filter(isLastingFolder).map(({ value }) => value))].sort() };
 }
 
+/** Hooks and MCP servers belong to the agent's process, so they run for every run, a forwarded task or an /ask too. */
+const codeGrantsOf = ({ grants }: PolicyContext) =>
+  grants.filter(({ scope, isSuspended }) => scope === 'code' && !isSuspended);
+
+const mustRestartAgent = (gw: Gateway, run: Run, policyContext: PolicyContext) =>
+  holdsUnusableGrant(gw, run, [...usableGrants(policyContext), ...codeGrantsOf(policyContext)]);
+
+/** A task that has to restart the agent waits for the /ask which that agent is answering. */
+export function waitForAskBeforeRestart(gw: Gateway, run: Run) {
+  const isBesideAsk = !isAsk(run) && runningRunsIn(gw, run.workspace).length > 0;
+  return isBesideAsk && mustRestartAgent(gw, run, policyContextOf(gw, run)) ? 'wait' : 'go';
+}
+
 export function prepareGrantsForRun(gw: Gateway, run: Run, agent: string) {
   const policyContext = policyContextOf(gw, run);
   // An /ask can use no grant, so it has no reason to restart the agent, which may be in the middle of a task.
+  if (!isAsk(run) && mustRestartAgent(gw, run, policyContext)) endAgent(gw, run.workspace);
+  holdGrants(gw, run, codeGrantsOf(policyContext));
   if (isAsk(run))
     return { sandbox: sandboxWishFor(gw, policyContext.workspace, grantsIn(gw, policyContext.workspace)) };
   const grants = usableGrants(policyContext);
   const bypass = grants.find(({ scope }) => scope === 'bypass');
   const consent = grants.find(({ scope, value }) => scope === 'consent' && value === agent);
   const sandbox = sandboxWishFor(gw, policyContext.workspace, grants);
-  // Hooks and MCP servers belong to the agent's process, so they run for every task, a forwarded one too.
-  const codeGrants = policyContext.grants.filter((grant) => grant.scope === 'code' && !grant.isSuspended);
-  endAgentIfItHoldsUnusableGrant(gw, run, [...grants, ...codeGrants]);
-  holdGrants(gw, run, codeGrants);
   holdGrants(
     gw,
     run,

@@ -12,9 +12,9 @@ import { orderRunner } from '../../../kernel/outbox/orders.ts';
 import { deleteHeldGrants, heldGrantIdsOf, holdsRevokedGrant, markHeldGrantsRevoked } from './store.ts';
 import { grantTexts } from './texts.ts';
 
-const runningRunsIn = (gw: Gateway, workspace: string) => openRunsIn(gw, workspace).filter(isRunning);
+export const runningRunsIn = (gw: Gateway, workspace: string) => openRunsIn(gw, workspace).filter(isRunning);
 
-function endAgent(gw: Gateway, workspace: string) {
+export function endAgent(gw: Gateway, workspace: string) {
   orderRunner(gw, { type: 'agent.end', workspace });
   deleteHeldGrants(gw, workspace);
 }
@@ -40,14 +40,9 @@ export function revokeHeldGrants(gw: Gateway, ids: string[], { stopsTurn }: { st
   }
 }
 
-/**
- * Ends the agent before a run starts, if the agent remembers a grant that this run may not use. For example, another
- * sender may have allowed a host earlier in the session.
- */
-export function endAgentIfItHoldsUnusableGrant(gw: Gateway, run: Run, usableGrants: Grant[]) {
-  const isUsableGrantId = (heldId: string) => usableGrants.some(({ id }) => id === heldId);
-  if (!heldGrantIdsOf(gw, run.session).every(isUsableGrantId)) endAgent(gw, run.workspace);
-}
+/** Whether the agent remembers a grant that this run may not use, such as a host that another sender allowed. */
+export const holdsUnusableGrant = (gw: Gateway, run: Run, usableGrants: Grant[]) =>
+  heldGrantIdsOf(gw, run.session).some((heldId) => !usableGrants.some(({ id }) => id === heldId));
 
 /** Ends each idle agent that runs the hooks and MCP servers of these grants. One that was only warmed holds no grant. */
 export function endIdleAgentsRunningCode(gw: Gateway, grants: Grant[]) {
