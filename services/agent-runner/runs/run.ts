@@ -42,6 +42,12 @@ export interface RunKey {
   readOnly?: boolean;
 }
 
+interface RunOwner {
+  /** Whether this is its workspace's only open run. */
+  isAlone(): boolean;
+  onEnd(): void;
+}
+
 const writesUnasked = ({ spec, consented }: Lease) => Boolean(spec.bypass || consented);
 
 type Outcome = Of<RunnerFact, 'run.ended'>['outcome'];
@@ -73,7 +79,7 @@ export class Run {
     private readonly link: Link<'runner'>,
     private readonly changes: ChangeRecorder,
     readonly key: RunKey,
-    private readonly onEnd: () => void,
+    private readonly owner: RunOwner,
   ) {
     const { language, limits } = service.config;
     this.texts = runTexts[language];
@@ -231,7 +237,7 @@ export class Run {
     this.resetSilenceTimer('spoke');
     this.cancelTimer = setTimeout(() => {
       // A read-only turn can do no harm, and ending its agent would end the task beside it.
-      if (this.key.readOnly) return this.end('cancelled', problem);
+      if (this.key.readOnly && !this.owner.isAlone()) return this.end('cancelled', problem);
       void this.lease?.agent.end();
       this.end('cancelled', problem ?? this.texts.forced);
     }, CANCEL_GRACE_MS);
@@ -286,7 +292,7 @@ export class Run {
       }),
     );
     this.recording?.record.end(calls.failedCommands(), this.endReported);
-    this.onEnd();
+    this.owner.onEnd();
     this.resolveEnded();
   }
 

@@ -1,12 +1,12 @@
 // Keeps the open runs, and takes each new one from its order to its prompt.
 
-import { newId } from '../../../shared/base/ids.ts';
+import { newId, sha256 } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { OrderOf } from '../../../shared/wire/messages.ts';
 import type { Session } from '../agents/agent.ts';
 import type { AgentPool, Lease } from '../agents/pool/pool.ts';
-import { hasOneSessionPerProcess } from '../agents/spec.ts';
+import { type AgentSpec, hasOneSessionPerProcess } from '../agents/spec.ts';
 import { agentTexts } from '../agents/texts.ts';
 import { sanitizeLine } from '../base/sanitize.ts';
 import { keepAwake } from '../process/awake.ts';
@@ -17,6 +17,7 @@ import { prepareAttachments } from './attachments.ts';
 import type { ChangeRecorder } from './evidence.ts';
 import { Run, type RunKey } from './run.ts';
 import { SessionState } from './session-state.ts';
+import { runTexts } from './texts.ts';
 
 type StartOrder = OrderOf<'start'>;
 
@@ -26,6 +27,8 @@ const MAX_REPORTED_JOBS = 20;
 export class Runs {
   private readonly openRuns = new Map<string, Run>();
   private readonly sessionStates = new WeakMap<Session, SessionState>();
+  /** The runs that took the agent as it was, without waiting for the workspace's earlier runs. */
+  private readonly sharingRuns = new WeakSet<Run>();
   private allowSleep?: () => void;
   private isStopping = false;
   private readonly admission: AgentAdmission;
@@ -72,9 +75,12 @@ export class Runs {
   runsIn = (workspace: string) => [...this.openRuns.values()].filter((run) => run.key.workspace === workspace);
 
   private createRun(key: RunKey) {
-    const run = new Run(this.service, this.link, this.changes, key, () => {
-      this.openRuns.delete(key.run);
-      if (!this.openRuns.size) this.allowSleep?.();
+    const run = new Run(this.service, this.link, this.changes, key, {
+      isAlone: () => this.runsIn(key.workspace).length === 1,
+      onEnd: () => {
+        this.openRuns.delete(key.run);
+        if (!this.openRuns.size) this.allowSleep?.();
+      },
     });
     if (!this.openRuns.size) this.allowSleep = keepAwake();
     this.openRuns.set(key.run, run);
@@ -82,11 +88,19 @@ export class Runs {
   }
 
   private async execute(run: Run, order: StartOrder, earlierRuns: Run[]) {
-    const sharedSpec = earlierRuns.length ? this.specToShare(order, earlierRuns) : undefined;
-    if (!sharedSpec && earlierRuns.length) run.showWait();
+    const sharedSpec = earlierRuns.length || order.readOnly ? this.specToShare(order, earlierRuns) : undefined;
+    if (sharedSpec) this.sharingRuns.add(run);
+    else if (earlierRuns.length) run.showWait();
     await Promise.all(sharedSpec ? [] : earlierRuns.map(({ ended }) => ended));
     if (run.hasEnded) return;
-    const lease = await this.leaseAgent(run, order, sharedSpec);
+    let spec = sharedSpec ?? this.pool.specFor(order);
+    if (this.pool.wouldEndJobs(order, spec)) {
+      await this.askToEndJobs(run);
+      if (run.hasEnded) return;
+      // The agent's settings may have changed while the card was open.
+      spec = this.pool.specFor(order);
+    }
+    const lease = await this.leaseAgent(run, order, spec);
     if (!lease) return;
     const { session } = lease;
     await session.configure(order);
@@ -121,8 +135,24 @@ export class Runs {
     return isSuitable ? spec : undefined;
   }
 
+  /**
+   * Asks whether the agent may restart although that ends its background jobs, and ends the run if not. The card names
+   * no job, since it may be another chat's. It is `dangerous` and has no scope, so that no grant can allow it.
+   */
+  private async askToEndJobs(run: Run) {
+    const texts = runTexts[this.service.config.language];
+    const { restartAgent: title, restartEndsJobs: reason } = texts;
+    const request = { call: 'restart', digest: sha256(reason), title, body: { text: title }, reason };
+    const decision = run.key.readOnly
+      ? 'reject'
+      : await run.requests.permit({ ...request, form: 'other', risk: 'dangerous' }, new AbortController().signal);
+    if (decision !== 'allow') return run.end('cancelled', decision === 'reject' ? texts.keptJobs : undefined);
+    const runsOnOldAgent = this.runsIn(run.key.workspace).filter((other) => this.sharingRuns.has(other));
+    await Promise.all(runsOnOldAgent.map(({ ended }) => ended));
+  }
+
   /** Gets the run's agent. If that agent is slow to start, the wait is used to prepare the turn's checkpoint. */
-  private leaseAgent(run: Run, order: StartOrder, spec = this.pool.specFor(order)) {
+  private leaseAgent(run: Run, order: StartOrder, spec: AgentSpec) {
     const warmUpTimer = setTimeout(this.changes.warm, SLOW_START_MS, spec.workspace);
     return this.admission.admit(run, order, spec).finally(() => clearTimeout(warmUpTimer));
   }

@@ -26,6 +26,11 @@ export const runTexts = catalogue(
       return md`⏳ ${name} cannot reach the model's service. It is trying again.`;
     },
     waitingForAgent: 'Waiting, because this agent cannot do two things at once',
+    restartAgent: 'Restart the agent, and end its background jobs',
+    restartEndsJobs:
+      'This task needs another agent or other settings, or the agent has one conversation at a time. A restart ends what it keeps running, such as a server. /jobs lists that.',
+    keptJobs:
+      'This did not start, because it needs an agent restart that would end background jobs. `/jobs` can stop them.',
     savingCheckpoint: 'Saving a checkpoint, so that this turn can be undone',
     writeWithoutCheckpoint: 'Change files without a checkpoint',
     noCheckpoint: (why: string) =>
@@ -54,6 +59,11 @@ export const runTexts = catalogue(
       return md`⏳ ${name} tidak bisa menghubungi layanan model. Ia sedang mencoba lagi.`;
     },
     waitingForAgent: 'Menunggu, karena agen ini tidak bisa mengerjakan dua hal sekaligus',
+    restartAgent: 'Mulai ulang agen, dan akhiri proses latarnya',
+    restartEndsJobs:
+      'Tugas ini memerlukan agen atau pengaturan lain, atau agen hanya melayani satu percakapan. Mulai ulang mengakhiri yang masih dijalankannya, misalnya server. Lihat dengan /jobs.',
+    keptJobs:
+      'Ini tidak dimulai, karena agen harus dimulai ulang dan itu mengakhiri proses latar. `/jobs` bisa menghentikannya.',
     savingCheckpoint: 'Menyimpan checkpoint, supaya giliran ini bisa diurungkan',
     writeWithoutCheckpoint: 'Ubah berkas tanpa checkpoint',
     noCheckpoint: (why) =>

@@ -92,7 +92,7 @@ it("does not count a wait for a person toward a run's limit", () => {
     link,
     new ChangeRecorder(service, link),
     { run: 'r', session: 's', workspace: 'shop' },
-    () => {},
+    { onEnd() {} },
   );
   vi.advanceTimersByTime(service.config.limits.runMinutes * 60_000 - 2);
   void run.requests.permit({ digest: 'd' }, new AbortController().signal);

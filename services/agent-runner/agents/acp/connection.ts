@@ -8,6 +8,7 @@ import { fieldsOf } from '../../assess/call.ts';
 import { LimitReached, NoResponse, Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
 import { spawnAgent } from '../../process/spawn.ts';
+import { saysLimitIsReached } from '../limit-errors.ts';
 import type { AcpSpec } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
 import { argsAndEnvOf } from './recipe.ts';
@@ -24,8 +25,6 @@ const READ_AFTER_EXIT_MS = 200;
 /** How long to wait for the exit once the output has ended. The exit status and stderr usually give the cause. */
 const EXIT_WAIT_MS = 3000;
 const RPC_AUTH_REQUIRED = -32000;
-/** Matches the message or the data of an error in which an agent says that its usage limit is reached. */
-const LIMIT_ERROR = /(?:usage|rate).?limit|quota.?exceeded|hit your \w* ?limit/i;
 
 /** The agent replied to a request with a JSON-RPC error. */
 export class AgentError extends Problem {
@@ -82,7 +81,7 @@ export function connect(service: RunnerService, spec: AcpSpec, app: ClientApp, {
     const wholeMessage = [error.message, typeof details === 'string' && details].filter(Boolean).join(': ');
     // JSON-RPC's own name for the error says nothing to a user.
     const detail = scrub(wholeMessage.replace(/^Internal error: /, ''));
-    if (LIMIT_ERROR.test(`${detail} ${JSON.stringify(error.data)}`))
+    if (saysLimitIsReached(`${detail} ${JSON.stringify(error.data)}`))
       return new LimitReached(texts.refused(preset.name, detail), Date.parse(`${resetsAt}`) || limitResetsAt());
     return new AgentError(texts.refused(preset.name, detail), error.code, detail);
   }

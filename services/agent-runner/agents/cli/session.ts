@@ -3,11 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import { presetTexts } from '../../../../shared/presets/texts.ts';
-import { Problem } from '../../base/problem.ts';
+import { LimitReached, Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
 import { type AgentProcess, spawnAgent } from '../../process/spawn.ts';
 import { isSafeId, type Session, type SessionListener, UNKNOWN_SESSION_MESSAGE } from '../agent.ts';
 import { ImportGuard } from '../imports.ts';
+import { saysLimitIsReached } from '../limit-errors.ts';
 import { defuseMentions } from '../mentions.ts';
 import type { CliSpec } from '../spec.ts';
 import { agentTexts } from '../texts.ts';
@@ -129,6 +130,9 @@ export class CliSession implements Session {
       return { problem: isUnreadable ? new Problem(cliTexts[config.language].unreadable(name, output)) : undefined };
     }
     const message = relay.error ? texts.refused(name, output) : texts.exited(name, status, output);
+    // The earlier lines of an agent's output may be about a limit that it then got past.
+    const lastWords = relay.error ?? output.trimEnd().split('\n').at(-1) ?? '';
+    if (!wasKilled(status) && saysLimitIsReached(lastWords)) return { problem: new LimitReached(message) };
     return {
       isUnknownSession: !relay.hasWorked && UNKNOWN_SESSION_MESSAGE.test(`${output}\n${stderrTail}`),
       problem: new Problem(

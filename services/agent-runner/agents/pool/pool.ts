@@ -80,6 +80,10 @@ const doNothing = () => {};
 /** Whether the slot's agent can open another session without a new process. */
 const canOpenSession = ({ spec, hasOpenedSession }: AgentSlot) => !(hasOpenedSession && hasOneSessionPerProcess(spec));
 
+const hasJobs = ({ opened }: AgentSlot) => [...opened.values()].some(({ onJobsLost }) => onJobsLost);
+
+const isBusy = (slot: AgentSlot) => slot.holds > 0 || hasJobs(slot);
+
 /** Loads the route's code only when it is first needed, while the workspace's previous agent ends. */
 async function startAgent(service: RunnerService, spec: AgentSpec, previousAgentEnded: unknown) {
   if (spec.route === 'cli') {
@@ -135,10 +139,17 @@ export class AgentPool {
     );
   }
 
-  /** The spec of the workspace's agent, or undefined if that agent is idle or not running. */
+  /** The spec of the workspace's agent, if that agent is in use or has background jobs. */
   specIfBusy(workspace: string) {
     const slot = this.slots.get(workspace);
-    return slot?.holds ? slot.spec : undefined;
+    return slot && isBusy(slot) ? slot.spec : undefined;
+  }
+
+  /** Whether a lease with this spec would restart the workspace's agent, and so end background jobs. */
+  wouldEndJobs(request: SessionRequest, spec: AgentSpec) {
+    const slot = this.slots.get(request.workspace);
+    if (!slot || !hasJobs(slot)) return false;
+    return slot.spec !== spec || !(this.isSessionOpen(request) || canOpenSession(slot));
   }
 
   warm(request: AgentRequest & Partial<SessionRequest>) {
@@ -161,9 +172,9 @@ export class AgentPool {
   private specToWarm(request: AgentRequest) {
     const slot = this.slots.get(request.workspace);
     if (!slot) return this.specFor(request);
-    const { spec, holds } = slot;
+    const { spec } = slot;
     const isAsAsked = spec.grantedCode === request.grantedCode && this.isSandboxAsAsked(spec, request.sandbox);
-    return holds || isAsAsked ? spec : this.specFor(request);
+    return isBusy(slot) || isAsAsked ? spec : this.specFor(request);
   }
 
   list(request: AgentRequest, spec: AgentSpec) {
@@ -294,11 +305,10 @@ export class AgentPool {
     void slot.spec.sandbox?.tidy(() => !slot.holds && this.isCurrentSlot(slot));
     // Close the least recently used sessions that exceed the limit. This is safe now, because the agent is idle.
     const idleSessionIds = [...slot.opened].flatMap(([id, { onJobsLost }]) => (onJobsLost ? [] : id));
-    const hasJobs = idleSessionIds.length < slot.opened.size;
     for (const oldSessionId of idleSessionIds.slice(0, -MAX_OPEN_SESSIONS)) void this.release(oldSessionId);
     if (slot === this.lastUsedSlot)
       slot.timer = setTimeout(() => this.prepareSpareSession(slot), SPARE_SESSION_DELAY_MS);
-    else if (!hasJobs) slot.timer = setTimeout(() => this.endSlot(slot), IDLE_TIMEOUT_MS);
+    else if (!hasJobs(slot)) slot.timer = setTimeout(() => this.endSlot(slot), IDLE_TIMEOUT_MS);
   }
 
   private prepareSpareSession(slot: AgentSlot) {

@@ -8,7 +8,8 @@ export const deskTexts = catalogue(
     cannotList: (agent: string) => md`${agent} cannot list its sessions. ${code('/sessions')} lists this chat's own.`,
     mayNotAsk: (agent: string) =>
       md`${agent} might act without asking here, so it is not started to list its sessions.`,
-    otherAgent: (agent: string) => md`${agent} is at work in this workspace. Try again when it is done.`,
+    otherAgent: (agent: string) =>
+      md`${agent} is at work in this workspace. Try again when its task and its background jobs have ended.`,
     forgotten: 'The agent no longer has that session. The next task here starts afresh.',
     recap: (agent: string, asked: string, answered: string) =>
       paragraphs(
@@ -30,7 +31,8 @@ export const deskTexts = catalogue(
       md`${agent} tidak bisa menampilkan daftar sesinya. ${code('/sessions')} menampilkan sesi chat ini.`,
     mayNotAsk: (agent) =>
       md`${agent} bisa saja bertindak tanpa izin di sini, jadi tidak dijalankan untuk menampilkan daftar sesinya.`,
-    otherAgent: (agent) => md`${agent} sedang bekerja di workspace ini. Coba lagi setelah selesai.`,
+    otherAgent: (agent) =>
+      md`${agent} sedang bekerja di workspace ini. Coba lagi setelah tugas dan proses latarnya berakhir.`,
     forgotten: 'Agen sudah tidak menyimpan sesi itu. Tugas berikutnya di sini dimulai dari awal.',
     recap: (agent, asked, answered) =>
       paragraphs(
