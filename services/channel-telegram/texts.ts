@@ -6,7 +6,7 @@ export const telegramTexts = catalogue(
     notSetUp: 'Telegram has no bot token or no section in the config. Run "caraka init".',
     'bad-token': 'Telegram does not accept the bot token. Copy it again from @BotFather and run "caraka init".',
     'second-poller':
-      'A second poller is taking this Telegram bot’s messages (409). Stop the other Caraka or program that uses its token, or revoke the token in @BotFather.',
+      'Another program is taking this Telegram bot’s messages (409). Stop the other Caraka or program that uses its token, or revoke the token in @BotFather.',
     webhook:
       'This Telegram bot has a webhook, so its messages go elsewhere (409). Give Caraka a bot of its own, or remove the webhook with the Bot API’s deleteWebhook.',
     unreachable: (reason: string) =>

@@ -6,8 +6,8 @@ export const channelTexts = catalogue(
     answerFile: 'answer',
     cardFile: 'request',
     foldedFile: 'details',
-    restBelow: '_This is only the opening. The whole text is in the file below._',
-    restAbove: '**This is only the opening. Read all of it in the file above before you decide.**',
+    restBelow: '_This is only the beginning. The whole text is in the file below._',
+    restAbove: '**This is only the beginning. Read all of it in the file above before you decide.**',
     refused: (reason: string) => md`The chat app refused this: ${reason}`,
     unsupported: 'This chat app cannot do that.',
     tooLargeToFetch: (name: string, megabytes: number) =>

@@ -9,7 +9,7 @@ export const storeTexts = catalogue(
       `${path} is damaged and has not been touched. Restore a backup, or move the file away to start with no history.`,
     homeDeleted: (home: string) => `${home} was deleted while Caraka was running.`,
     unwritable: (why: string) =>
-      `The database cannot be written (${why}). Nothing is acknowledged or allowed until it can. Free some disk space.`,
+      `The database cannot be written (${why}). Caraka takes no tasks or decisions until it can. Free some disk space on the computer.`,
   },
   {
     locked: (home) => `Gateway lain sedang memakai ${home}. Hentikan dulu dengan: caraka stop`,
@@ -18,6 +18,6 @@ export const storeTexts = catalogue(
       `${path} rusak dan tidak diubah. Pulihkan cadangan, atau pindahkan berkas itu untuk mulai tanpa riwayat.`,
     homeDeleted: (home) => `${home} dihapus saat Caraka sedang berjalan.`,
     unwritable: (why) =>
-      `Basis data tidak bisa ditulis (${why}). Tidak ada yang diterima atau diizinkan sampai bisa lagi. Kosongkan ruang disk.`,
+      `Basis data tidak bisa ditulis (${why}). Caraka tidak menerima tugas atau keputusan sampai bisa lagi. Kosongkan ruang disk di komputer.`,
   },
 );

@@ -34,7 +34,7 @@ it('sets the model and the mode that are named, and asks where the name fits non
   await owner.sees('the mode is plan');
   for (const name of ['gpt', '4']) {
     owner.say(`/model ${name}`);
-    await owner.card('does not name exactly one model');
+    await owner.card('matches no model here, or more than one');
   }
   owner.say('go on');
   await owner.sees('Noted.');

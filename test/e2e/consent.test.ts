@@ -171,7 +171,7 @@ it('ends an agent that edits unasked, and asks for consent there until the opera
   const card = await owner.card(/without approval before/);
   expect(startsIn('shop')).toHaveLength(starts);
   owner.tap(card, 'fixed');
-  owner.tap(await owner.card('expected to ask again'), 'Resume');
+  owner.tap(await owner.card('to ask first again'), 'Resume');
   await owner.sees('Behaving.');
   expect(task.events('prompt').map(({ text }) => text)).toEqual([task.prompt]);
 });

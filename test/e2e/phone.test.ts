@@ -49,7 +49,7 @@ it('applies commands from the main view to the whole chat, and leaves no topics 
   await task.event('cancel');
   await inMainView('/model one', 'the model is one');
   await inMainView('/model two', 'the model is two');
-  await inMainView('/fork', 'in its own git worktree');
+  await inMainView('/fork', 'in a separate copy of the repository');
   await inMainView('/new @nope', 'There is no workspace');
   await inMainView('go on', 'Noted.');
   expect(bridge.agent.events('model').at(-1).value).toBe('two');

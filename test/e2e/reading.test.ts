@@ -59,7 +59,7 @@ it('keeps the buttons of a long write near, and sends the whole of it first', as
   const person = send({ ask: edit('long.txt', content) });
   const card = await person.card('long.txt');
   expect(card.text.split('\n').length).toBeLessThan(35);
-  expect(card.text).toContain('only the opening');
+  expect(card.text).toContain('only the beginning');
   expect(`${person.news().find(({ file }) => file).file.bytes}`).toContain('+line 219');
   person.tap(card, 'Reject');
 });

@@ -71,7 +71,7 @@ it('stops serving a room, and its tasks, when the operator takes that back', asy
   await member.sees('number 1');
   const elsewhere = bridge.person({ from: OWNER, chat: ROOM });
   elsewhere.say('/groups');
-  await elsewhere.sees('No group here');
+  await elsewhere.sees('No group was added');
 
   bridge.owner.say('/groups');
   bridge.owner.tap(await bridge.owner.card('stop serving'), /./);

@@ -142,7 +142,7 @@ describe.each([
 
     it('switches the agent from the next task on, and begins anew after /close', async () => {
       const before = await promptFor('before');
-      await reply('/switch nope', /no preset nope.*other/);
+      await reply('/switch nope', /no agent nope.*other/);
       await reply('/switch other', 'this session uses other');
       await reply('try it', 'no-such-agent');
       await reply('/close', 'Session closed');

@@ -42,10 +42,12 @@ it("restores the user's uncommitted work, takes back commits, tells the agent, a
   expect(line.text).toContain('3 files changed, +2 −3');
 
   owner.say('/diff');
-  expect((await owner.sees('last turn')).text).toContain('+theirs');
+  expect((await owner.sees('last task')).text).toContain('+theirs');
   owner.tap(line, 'Undo');
-  const card = await owner.card('Undo this turn');
-  expect(card.text).toMatch(/README.md.*draft.txt \(comes back\).*new.txt \(is deleted\).*Fix.*Cannot restore.*desk/s);
+  const card = await owner.card('Undo this task');
+  expect(card.text).toMatch(
+    /README.md.*draft.txt \(comes back\).*new.txt \(is deleted\).*Fix.*Cannot restore.*on the computer/s,
+  );
   expect([card.buttons[0].text, state()]).toEqual(['Undo', after]);
   owner.tap(card, 'Undo');
   const result = await owner.card('Undone: 3 files restored, 1 commit taken back.');
@@ -70,7 +72,7 @@ it('keeps later changes, changes nothing on a collision, and goes back several t
   expect((await owner.sees('Nothing was changed')).text).toContain('a.txt');
 
   owner.say('/undo');
-  const card = await owner.card('Undo this turn');
+  const card = await owner.card('Undo this task');
   sh('echo mine > a.txt');
   owner.tap(card, 'Undo');
   await owner.sees('Nothing was changed');
@@ -103,7 +105,7 @@ it('waits for another workspace on the same folder, and warns that its edits go 
   owner.say('@shop');
   await work('rm README.md');
   owner.tap(await owner.card('📊 1 file changed'), 'Undo');
-  const card = await owner.card('Undo this turn');
+  const card = await owner.card('Undo this task');
   expect(card.text).toContain("Another workspace's agent");
   owner.tap(card, 'Undo');
   await owner.sees('An agent is working in this folder');
@@ -147,7 +149,7 @@ it('says so when a checkpoint is no longer kept', async () => {
   rmSync(home.checkpoints, { recursive: true });
   await startService('agent-runner');
   owner.say('/undo');
-  await owner.sees('Its checkpoint has expired');
+  await owner.sees('Its snapshot has expired');
 });
 
 it('records a turn that the agent began by itself', async () => {
@@ -193,7 +195,7 @@ describe('a kill', () => {
       const { owner, sh, path, home, turn, kill, audit, until, settled } = await start();
       await turn('for n in $(seq 1500); do echo $n > $n.txt; done');
       owner.say('/undo');
-      owner.tap(await owner.card('Undo this turn'), 'Undo');
+      owner.tap(await owner.card('Undo this task'), 'Undo');
       await until('the undo to begin', () => readdirSync(path).length < 1500);
       if (service === 'checkpoint worker') process.kill(workerPid(home), 'SIGKILL');
       else await kill(service);
@@ -224,7 +226,7 @@ describe('with no checkpoint', () => {
     const card = await owner.card('No checkpoint could be made');
     expect(sh('ls')).toBe('README.md');
     owner.tap(card, 'Allow');
-    await owner.sees('📊 No checkpoint');
+    await owner.sees('📊 No snapshot');
     expect(sh('ls').split('\n')).toHaveLength(3);
   });
 

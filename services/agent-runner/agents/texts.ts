@@ -10,16 +10,16 @@ export const agentTexts = catalogue(
   {
     noPreset: (id: string, known: string[], problems: string[]) =>
       paragraphs(
-        md`There is no agent preset ${code(id)}. Choose one of these: ${known.join(', ')}.`,
-        problems.length > 0 && `These preset files did not load:\n${quoteOutput(problems.join('\n'))}`,
+        md`There is no agent ${code(id)}. Choose one of these: ${known.join(', ')}.`,
+        problems.length > 0 && `These files describe agents, but did not load:\n${quoteOutput(problems.join('\n'))}`,
       ),
     noRoute: (agent: string, route: string) =>
-      md`${agent} has no ${code(route)} route. Remove ${code('driver')} from the workspace in the config, or add that route to its preset.`,
+      md`${agent} cannot run with ${code(`driver: ${route}`)}. Remove that line from the workspace in ${code('config.yaml')}, or pick another agent with /switch.`,
     noCommand: (agent: string, command: string, installable: string | undefined) =>
       md`${agent} cannot start: ${code(command)} is not on Caraka's PATH. ` +
       (installable
         ? md`Run ${code(`caraka agents install ${installable}`)} on the computer.`
-        : 'Install it, or give its full path in the preset.'),
+        : 'Install it on the computer, or pick another agent with /switch.'),
     oldNode: (agent: string, least: number) =>
       md`${agent} needs Node ${least} or newer, and there is none on Caraka's PATH. Install one on the computer, as with ${code(`nvm install ${least}`)}, add its folder to the end of PATH, and start Caraka again.`,
     exited: (agent: string, status: string, stderrTail: string) =>
@@ -36,16 +36,16 @@ export const agentTexts = catalogue(
   {
     noPreset: (id, known, problems) =>
       paragraphs(
-        md`Tidak ada preset agen ${code(id)}. Pilih salah satu dari: ${known.join(', ')}.`,
-        problems.length > 0 && `Berkas preset ini gagal dimuat:\n${quoteOutput(problems.join('\n'))}`,
+        md`Tidak ada agen ${code(id)}. Pilih salah satu dari: ${known.join(', ')}.`,
+        problems.length > 0 && `Berkas pengaturan agen ini gagal dimuat:\n${quoteOutput(problems.join('\n'))}`,
       ),
     noRoute: (agent, route) =>
-      md`${agent} tidak punya jalur ${code(route)}. Hapus ${code('driver')} dari workspace di konfigurasi, atau tambahkan jalur itu ke presetnya.`,
+      md`${agent} tidak bisa berjalan dengan ${code(`driver: ${route}`)}. Hapus baris itu dari workspace di ${code('config.yaml')}, atau pilih agen lain dengan /switch.`,
     noCommand: (agent, command, installable) =>
       md`${agent} tidak bisa dijalankan: ${code(command)} tidak ada di PATH Caraka. ` +
       (installable
         ? md`Jalankan ${code(`caraka agents install ${installable}`)} di komputer.`
-        : 'Pasang dulu, atau tulis path lengkapnya di preset.'),
+        : 'Pasang di komputer, atau pilih agen lain dengan /switch.'),
     oldNode: (agent, least) =>
       md`${agent} perlu Node ${least} atau yang lebih baru, dan tidak ada di PATH Caraka. Pasang di komputer, misalnya dengan ${code(`nvm install ${least}`)}, tambahkan foldernya di akhir PATH, lalu jalankan Caraka lagi.`,
     exited: (agent, status, stderrTail) =>

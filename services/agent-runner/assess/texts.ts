@@ -8,7 +8,7 @@ export const unknownTexts = catalogue(
   {
     unknownTool: (part: string) => md`Caraka cannot tell what ${code(part)} does.`,
     unknownCommand: (part: string) => md`Caraka does not know the command ${code(part)}.`,
-    unsupportedSyntax: (part: string) => md`Caraka cannot follow the shell at ${code(part)}.`,
+    unsupportedSyntax: (part: string) => md`Caraka does not understand the shell syntax at ${code(part)}.`,
     unknownValue: (part: string) => md`The value of ${code(part)} is not known until it runs.`,
     unsafeVariable: (part: string) => md`Setting ${code(part)} can change what runs.`,
     readsOutside: (part: string) => md`It looks at ${code(part)}, outside the workspace.`,

@@ -13,10 +13,10 @@ export const diffTexts = catalogue(
     noneSince: (typed: string) => md`No changes since ${formatRevision(typed)}.`,
     comparedWith: (typed: string) => md`Compared with ${formatRevision(typed)}:`,
     sinceBranching: (typed: string) => md`Changes since this branch left ${formatRevision(typed)}:`,
-    noFilesInTurn: 'That turn changed no file. Only git changed, such as a commit or a branch.',
-    turnNotShown: (why: string) => `That turn's changes cannot be shown. ${why}`,
+    noFilesInTurn: 'That task changed no file. Only git changed, such as a commit or a branch.',
+    turnNotShown: (why: string) => `That task's changes cannot be shown. ${why}`,
     unknownRevision: (typed: string) =>
-      md`${formatRevision(typed)} is not a commit, branch or tag in this repository. Name one, as in \`/diff HEAD~1\`, or send \`/diff last\` for the last turn.`,
+      md`${formatRevision(typed)} is not a commit, branch or tag in this repository. Name one, as in \`/diff HEAD~1\`, or send \`/diff last\` for the last task.`,
     heading: (files: number, added: number, removed: number) =>
       `**${files} ${files === 1 ? 'file' : 'files'} changed**, +${added} −${removed}`,
     added: 'new',
@@ -51,10 +51,10 @@ export const diffTexts = catalogue(
     noneSince: (typed) => md`Tidak ada perubahan sejak ${formatRevision(typed)}.`,
     comparedWith: (typed) => md`Dibandingkan dengan ${formatRevision(typed)}:`,
     sinceBranching: (typed) => md`Perubahan sejak branch ini berpisah dari ${formatRevision(typed)}:`,
-    noFilesInTurn: 'Giliran itu tidak mengubah berkas. Hanya git yang berubah, misalnya commit atau branch.',
-    turnNotShown: (why) => `Perubahan dari giliran itu tidak bisa ditampilkan. ${why}`,
+    noFilesInTurn: 'Tugas itu tidak mengubah berkas. Hanya git yang berubah, misalnya commit atau branch.',
+    turnNotShown: (why) => `Perubahan dari tugas itu tidak bisa ditampilkan. ${why}`,
     unknownRevision: (typed) =>
-      md`${formatRevision(typed)} bukan commit, branch, atau tag di repositori ini. Sebutkan salah satunya, misalnya \`/diff HEAD~1\`, atau kirim \`/diff last\` untuk giliran terakhir.`,
+      md`${formatRevision(typed)} bukan commit, branch, atau tag di repositori ini. Sebutkan salah satunya, misalnya \`/diff HEAD~1\`, atau kirim \`/diff last\` untuk tugas terakhir.`,
     heading: (files, added, removed) => `**${files} berkas berubah**, +${added} −${removed}`,
     added: 'baru',
     deleted: 'dihapus',
@@ -96,11 +96,10 @@ export const checkpointFailureTexts = catalogue(
     'too-slow': (_detail: string) =>
       'Reading the workspace is taking too long. Check that `git status` works there, and add large folders to `.gitignore`.',
     'no-space': (_detail: string) => 'The disk is full, or nearly so. Free some space on your computer.',
-    'no-git': (_detail: string) =>
-      'Checkpoints need git 2.31 or later. Install it on your computer, then restart Caraka.',
+    'no-git': (_detail: string) => 'Undo needs git 2.31 or later. Install it on your computer, then restart Caraka.',
     stopped: (_detail: string) => 'The work was stopped. Try again.',
     'no-checkpoint': (_detail: string) =>
-      `Its checkpoint has expired. A workspace keeps those of its last ${LIMITS.turns} turns for ${DAYS_KEPT} days, and fewer if they are large.`,
+      `Its snapshot has expired. A workspace keeps the snapshots of its last ${LIMITS.turns} tasks for ${DAYS_KEPT} days, and fewer if they are large.`,
     busy: (_detail: string) => 'Work is running in this workspace. Wait for it or `/stop` it, then try again.',
     error: (detail: string) => md`The system said: ${code(detail)}`,
   },
@@ -111,10 +110,10 @@ export const checkpointFailureTexts = catalogue(
       'Membaca workspace terlalu lama. Pastikan `git status` berjalan di sana, dan tambahkan folder besar ke `.gitignore`.',
     'no-space': () => 'Disk penuh atau hampir penuh. Kosongkan sebagian ruang di komputer Anda.',
     'no-git': () =>
-      'Checkpoint memerlukan git 2.31 atau yang lebih baru. Pasang di komputer Anda, lalu mulai ulang Caraka.',
+      'Fitur urungkan memerlukan git 2.31 atau yang lebih baru. Pasang di komputer Anda, lalu mulai ulang Caraka.',
     stopped: () => 'Pekerjaannya dihentikan. Coba lagi.',
     'no-checkpoint': () =>
-      `Checkpoint-nya sudah kedaluwarsa. Workspace menyimpan checkpoint ${LIMITS.turns} giliran terakhir selama ${DAYS_KEPT} hari, dan lebih sedikit jika ukurannya besar.`,
+      `Snapshot-nya sudah kedaluwarsa. Workspace menyimpan snapshot ${LIMITS.turns} tugas terakhir selama ${DAYS_KEPT} hari, dan lebih sedikit jika ukurannya besar.`,
     busy: () => 'Ada pekerjaan yang berjalan di workspace ini. Tunggu atau `/stop` dulu, lalu coba lagi.',
     error: (detail) => md`Pesan dari sistem: ${code(detail)}`,
   },

@@ -47,7 +47,7 @@ it('keeps a server through five newer sessions and a /handoff, until /jobs stops
     await other.sees(`Answer ${number}.`);
   }
   owner.say('/handoff');
-  await owner.sees(/Not done.*Start the dev server/s);
+  await owner.sees(/Nothing was done.*Start the dev server/s);
   owner.say('/stop');
   await owner.sees(/No task is running.*Start the dev server/s);
   expect(await isListening(port)).toBe(true);

@@ -74,7 +74,7 @@ describe('starting', () => {
     rmSync(rig.path('gone'), { recursive: true });
     expect(await problem({ workspace: 'gone' })).toMatch(`is missing: \`${rig.path('gone')}\``);
     expect(await problem(preset('absent', { command: 'absent-acp' }))).toMatch(/absent-acp.*not on .* PATH/);
-    expect(await problem(preset('typo', { comand: 'x' }))).toMatch(/no agent preset.*typo\.yaml.*comand/s);
+    expect(await problem(preset('typo', { comand: 'x' }))).toMatch(/no agent `typo`.*typo\.yaml.*comand/s);
     expect(rig.agent.events()).toEqual([]);
     const dies = { args: ['-e', 'console.error("Needs Node 99"); process.exit(3)'] };
     expect(await problem(preset('dies', dies))).toMatch(/exited unexpectedly \(3\).*Needs Node 99/s);

@@ -124,7 +124,7 @@ describe('a request', () => {
 
   it('that offers no single allow is refused, and the user told', async () => {
     const run = rig.start([{ ask: shell('npm test'), offer: ['allow_always', 'reject_once'] }]);
-    expect((await run.ended()).problem).toMatch(/standing permission/);
+    expect((await run.ended()).problem).toMatch(/allow it forever/);
     expect([run.all('permission'), run.events('outcome')[0].outcome]).toEqual([[], 'reject_once']);
   });
 

@@ -210,7 +210,7 @@ describe('delivery', () => {
   it('reports a lasting 409 as a second poller, and gets messages once it is gone', async () => {
     const { tg, owner } = bridge;
     const restore = tg.conflict();
-    expect((await becomes('degraded')).problem).toContain('second poller');
+    expect((await becomes('degraded')).problem).toContain('Another program is taking');
     restore();
     owner.say('hello');
     await owner.sees('Noted.');

@@ -89,7 +89,7 @@ it('takes for the last turn one whose evidence comes after the command', () => {
 it('goes further back with each undo, and forward with each redo', () => {
   const { turn, carryOut, command, events } = start();
   const [first, second, third] = [turn(), turn(), turn()];
-  expect(command('/undo 4')).toContain('Only 3 turns');
+  expect(command('/undo 4')).toContain('Only 3 tasks');
   const undo = carryOut('/undo 2');
   expect(undo).toMatchObject({ targets: [third, second], digest: PLAN.digest });
   expect(carryOut('/redo').targets).toEqual([undo.request]);
@@ -119,8 +119,8 @@ it('does not skip over a turn that has no checkpoint', () => {
   turn();
   turn(undefined, { files: 0, checkpoints: 'missing' });
   expect(last('send')).toMatchObject({ text: expect.stringContaining('cannot be undone') });
-  expect(command('/undo')).toContain('without a checkpoint');
-  expect(command('/diff last')).toContain('no checkpoint');
+  expect(command('/undo')).toContain('No snapshot was saved');
+  expect(command('/diff last')).toContain('No snapshot was saved');
 });
 
 it("lets a turn's sender or the operator undo it, and shows a group only its own turns", () => {

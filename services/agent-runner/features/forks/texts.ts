@@ -30,9 +30,10 @@ export const forkTexts = catalogue(
     mainBusy: 'A task is running in the main workspace. Wait until it is done.',
     diskFull: 'The disk is full, or cannot be written to. Free some space.',
     notPutBack: (why: string) =>
-      md`The merge stopped half-way, and the main checkout could not be put back yet: ${code(why)} Put that right, then send /merge, which puts it back first.`,
-    detached: 'The main checkout is on no branch. Switch to one.',
-    oldGit: 'The branch has moved on, and merging then needs git 2.38 or later.',
+      md`The merge stopped half-way, and the main checkout could not be restored yet: ${code(why)} Fix that, then send /merge, which restores it first.`,
+    detached: 'The main checkout is on no branch. Ask the agent in the main workspace to switch to one.',
+    oldGit:
+      'The branch has newer commits, and merging with them needs git 2.38 or later. Update git on the computer, or choose Keep as a branch.',
     obstacles: {
       conflict: (branch: string, _folder: string) => md`These files conflict with newer commits on ${code(branch)}:`,
       dirty: (_branch: string, _folder: string) => 'The main checkout has uncommitted changes. Commit or stash them:',
@@ -47,7 +48,7 @@ export const forkTexts = catalogue(
         md`These need a git filter such as LFS, which Caraka never runs. Undo them, or commit in ${code(folder)} and merge at your desk:`,
     },
     noMain: (path: string) => md`${code(path)} is no longer the top of the repository that this fork came from.`,
-    gitFailed: (message: string) => md`Git refused: ${code(message)} Put that right, then try again.`,
+    gitFailed: (message: string) => md`Git refused: ${code(message)} Fix that, then try again.`,
   },
   {
     noCommit:
@@ -69,8 +70,9 @@ export const forkTexts = catalogue(
     diskFull: 'Disk penuh atau tidak bisa ditulisi. Kosongkan sebagian ruangnya.',
     notPutBack: (why) =>
       md`Penggabungan terhenti di tengah jalan, dan checkout utama belum bisa dipulihkan: ${code(why)} Perbaiki dulu, lalu kirim /merge, yang akan memulihkannya lebih dulu.`,
-    detached: 'Checkout utama tidak berada di branch mana pun. Pindah dulu ke sebuah branch.',
-    oldGit: 'Branch sudah bergerak maju, dan penggabungannya memerlukan git 2.38 atau lebih baru.',
+    detached: 'Checkout utama tidak berada di branch mana pun. Minta agen di workspace utama pindah ke sebuah branch.',
+    oldGit:
+      'Branch punya commit yang lebih baru, dan menggabungkannya memerlukan git 2.38 atau lebih baru. Perbarui git di komputer, atau pilih Simpan sebagai branch.',
     obstacles: {
       conflict: (branch) => md`Berkas berikut berkonflik dengan commit yang lebih baru di ${code(branch)}:`,
       dirty: () => 'Checkout utama punya perubahan yang belum di-commit. Commit atau stash dulu:',

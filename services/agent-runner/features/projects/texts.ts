@@ -3,12 +3,14 @@ import { code, md } from '../../../../shared/markdown/write.ts';
 
 export const projectTexts = catalogue(
   {
-    gone: (path: string) => md`${code(path)} is no longer a repository under \`projectRoots\`, so it was not added.`,
+    gone: (path: string) =>
+      md`${code(path)} has moved, or is no longer in a folder that \`projectRoots\` lists, so it was not added. Send \`/ws add\` again.`,
     taken: (slug: string) => md`Another workspace is now called ${code(slug)}. Send \`/ws add\` again.`,
     notSaved: (problem: string) => md`Nothing was added, because the config could not be changed: ${problem}`,
   },
   {
-    gone: (path) => md`${code(path)} bukan lagi repositori di bawah \`projectRoots\`, jadi tidak ditambahkan.`,
+    gone: (path) =>
+      md`${code(path)} sudah dipindahkan, atau tidak lagi berada di folder yang tercantum pada \`projectRoots\`, jadi tidak ditambahkan. Kirim \`/ws add\` lagi.`,
     taken: (slug) => md`Nama ${code(slug)} kini dipakai workspace lain. Kirim \`/ws add\` lagi.`,
     notSaved: (problem) => md`Tidak ada yang ditambahkan, karena config tidak bisa diubah: ${problem}`,
   },

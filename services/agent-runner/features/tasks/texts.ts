@@ -4,10 +4,10 @@ import { catalogue } from '../../../../shared/base/catalogue.ts';
 export const taskTexts = catalogue(
   {
     notOpen: 'The agent is no longer waiting for that.',
-    notSteered: 'The running turn could not take that.',
+    notSteered: 'The agent could not take that message in the middle of its task.',
   },
   {
     notOpen: 'Agen sudah tidak menunggu itu lagi.',
-    notSteered: 'Giliran yang sedang berjalan tidak bisa menerimanya.',
+    notSteered: 'Agen tidak bisa menerima pesan itu di tengah tugasnya.',
   },
 );

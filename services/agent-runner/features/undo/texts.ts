@@ -16,15 +16,16 @@ export const undoTexts = catalogue(
     ignored: (_count: number) => 'Ignored or moved in from elsewhere, so these stay as they are now:',
     skipped: (_count: number) => 'Too large or unreadable, so these stay as they are now:',
     shared: (_count: number) => 'Other work may have changed these too, so they stay as they are now:',
-    folderShared: "⚠️ Another workspace's agent was working in this folder at the same time. Its edits here go too.",
+    folderShared:
+      "⚠️ Another workspace's agent was working in this folder at the same time. Its edits here are undone too.",
     collision: (_count: number) => 'Nothing was changed, because that would overwrite later changes to:',
     afterCollision:
-      'If later turns made them, undo those too, as in `/undo 2`. If you made them, set them aside and try again.',
+      'If later tasks made them, undo those too, as in `/undo 2`. If you made them, set them aside and try again.',
     empty: 'There is nothing left to restore. To go further back, send a larger number, as in `/undo 2`.',
     busy: 'An agent is working in this folder, so nothing was changed. Wait for it or `/stop` it, then try again.',
     failed: (why: string) => `That could not be undone. ${why}`,
     failedPartway: (why: string) =>
-      `⚠️ That failed, and only part of it may have been done. ${why}\n\nOnce that is mended, send the command again to do the rest.`,
+      `⚠️ That failed, and only part of it may have been done. ${why}\n\nOnce that is fixed, send the command again to do the rest.`,
     undone: (files: number, commits: number) =>
       `${files ? plural(files, 'file') : 'git'} restored${commits ? `, ${plural(commits, 'commit')} taken back` : ''}.`,
   },
@@ -46,7 +47,7 @@ export const undoTexts = catalogue(
     folderShared: '⚠️ Agen workspace lain bekerja di folder ini pada saat yang sama. Suntingannya di sini ikut hilang.',
     collision: () => 'Tidak ada yang diubah, karena itu akan menimpa perubahan yang lebih baru pada:',
     afterCollision:
-      'Jika itu dari giliran sesudahnya, urungkan juga, misalnya `/undo 2`. Jika itu dari Anda, sisihkan dulu lalu coba lagi.',
+      'Jika itu dari tugas sesudahnya, urungkan juga, misalnya `/undo 2`. Jika itu dari Anda, sisihkan dulu lalu coba lagi.',
     empty:
       'Tidak ada lagi yang perlu dipulihkan. Untuk mundur lebih jauh, kirim angka yang lebih besar, misalnya `/undo 2`.',
     busy: 'Ada agen yang sedang bekerja di folder ini, jadi tidak ada yang diubah. Tunggu atau `/stop` dulu, lalu coba lagi.',

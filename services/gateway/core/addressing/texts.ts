@@ -3,7 +3,7 @@ import { code, md } from '../../../../shared/markdown/write.ts';
 
 export const addressingTexts = catalogue(
   {
-    whichWorkspace: 'Which workspace is this for? Next time you can begin with `@name`.',
+    whichWorkspace: 'Which workspace is this for? Next time, begin the task with its name, as in `@name`.',
     workspacePicked: (workspace: string) => md`📁 New tasks here go to **${workspace}**.`,
     unknownName: (word: string) => md`There is no workspace ${code(word)} here. Where should this go?`,
     asTextButton: (word: string) => `Keep @${word} as text`,
@@ -15,7 +15,7 @@ export const addressingTexts = catalogue(
     noSuchWorkspace: (name: string) => md`There is no workspace ${code(name)}. \`/ws\` lists them.`,
   },
   {
-    whichWorkspace: 'Untuk workspace yang mana? Lain kali Anda bisa mengawali dengan `@nama`.',
+    whichWorkspace: 'Untuk workspace yang mana? Lain kali, awali tugas dengan namanya, misalnya `@nama`.',
     workspacePicked: (workspace) => md`📁 Tugas baru di sini masuk ke **${workspace}**.`,
     unknownName: (word) => md`Tidak ada workspace ${code(word)} di sini. Ini untuk yang mana?`,
     asTextButton: (word) => `Biarkan @${word} sebagai teks`,

@@ -16,7 +16,7 @@ export const choiceTexts = catalogue(
     howToAnswer: (code: string, options: Options) => lines('Reply with:', replyInstructions(code, options)),
     expired: '⌛ This card has expired.',
     refusals: {
-      forged: 'This button is not valid, so nothing was decided.',
+      forged: 'This button is not valid, so nothing was decided. /status shows what waits for you.',
       notYours: 'Only the person this card is for can decide it.',
       expired: 'This card has expired, so nothing was decided.',
       spent: 'This card is already closed, so nothing changed.',
@@ -33,7 +33,7 @@ export const choiceTexts = catalogue(
     howToAnswer: (code, options) => lines('Balas dengan:', replyInstructions(code, options)),
     expired: '⌛ Kartu ini sudah kedaluwarsa.',
     refusals: {
-      forged: 'Tombol ini tidak sah, jadi tidak ada yang diputuskan.',
+      forged: 'Tombol ini tidak sah, jadi tidak ada yang diputuskan. Lihat yang menunggu Anda di /status.',
       notYours: 'Hanya orang yang dituju kartu ini yang bisa memutuskannya.',
       expired: 'Kartu ini sudah kedaluwarsa, jadi tidak ada yang diputuskan.',
       spent: 'Kartu ini sudah ditutup, jadi tidak ada yang berubah.',

@@ -36,9 +36,9 @@ export const runTexts = catalogue(
     resumeButton: 'Resume',
     continueButton: 'Continue',
     outOfTime: (minutes: number) =>
-      `⏸ Paused: the task reached its limit of ${minutes} min (\`limits.runMinutes\`). Its work so far is kept.`,
+      `⏸ Paused: the task reached its limit of ${minutes} min. Its work so far is kept. For longer tasks, raise \`limits.runMinutes\` in \`config.yaml\`.`,
     followUpsHeld: (count: number) =>
-      `${plural(count, 'queued message')} in this session will wait until you go on or write again. \`/queue\` can remove ${count === 1 ? 'it' : 'them'}.`,
+      `${plural(count, 'queued message')} in this session will wait until you continue the task or send a new one. \`/queue\` can remove ${count === 1 ? 'it' : 'them'}.`,
     retrying: '▶️ Continuing.',
     nothingToRetry: 'There is nothing to retry here. A task that did not finish can be retried once, for 24 hours.',
     steered: '↪️ Sent to the agent.',
@@ -47,7 +47,7 @@ export const runTexts = catalogue(
     autoAllowed: (names: string[]) => md`⚡ ${names.length} allowed without a card: ${raw(listLatest(names))}`,
     autoAllowedCount: (count: number) => `⚡ ${count} allowed without a card:`,
     narrationHeading: '**What the agent said along the way**',
-    runEnded: '⏹ Not decided: the task ended first.',
+    runEnded: '⏹ The task ended before this was answered.',
     queueFull: (workspace: string) =>
       md`The queue for ${workspace} is full, so this task was not taken. Send it again later, or make room with \`/queue\`.`,
     working: '⏳ Working…',
@@ -72,9 +72,9 @@ export const runTexts = catalogue(
     resumeButton: 'Lanjutkan',
     continueButton: 'Lanjutkan',
     outOfTime: (minutes) =>
-      `⏸ Dijeda: tugas mencapai batas ${minutes} menit (\`limits.runMinutes\`). Hasil kerjanya sejauh ini tetap ada.`,
+      `⏸ Dijeda: tugas mencapai batas ${minutes} menit. Hasil kerjanya sejauh ini tetap ada. Untuk tugas yang lebih lama, naikkan \`limits.runMinutes\` di \`config.yaml\`.`,
     followUpsHeld: (count) =>
-      `${count} pesan dalam antrean sesi ini menunggu sampai Anda melanjutkan atau menulis lagi. \`/queue\` bisa menghapusnya.`,
+      `${count} pesan dalam antrean sesi ini menunggu sampai Anda melanjutkan tugasnya atau mengirim tugas baru. \`/queue\` bisa menghapusnya.`,
     retrying: '▶️ Dilanjutkan.',
     nothingToRetry: 'Tidak ada yang bisa diulang di sini. Tugas yang tidak selesai bisa diulang sekali, dalam 24 jam.',
     steered: '↪️ Terkirim ke agen.',
@@ -83,7 +83,7 @@ export const runTexts = catalogue(
     autoAllowed: (names) => md`⚡ ${names.length} diizinkan tanpa kartu: ${raw(listLatest(names))}`,
     autoAllowedCount: (count) => `⚡ ${count} diizinkan tanpa kartu:`,
     narrationHeading: '**Kata agen selama bekerja**',
-    runEnded: '⏹ Tidak diputuskan: tugasnya lebih dulu berakhir.',
+    runEnded: '⏹ Tugasnya berakhir sebelum ini dijawab.',
     queueFull: (workspace) =>
       md`Antrean ${workspace} penuh, jadi tugas ini tidak diterima. Kirim lagi nanti, atau kosongkan lewat \`/queue\`.`,
     working: '⏳ Sedang bekerja…',

@@ -27,7 +27,7 @@ export const approvalTexts = catalogue(
     },
     hostHoldsForSession: '“Allow” holds for the rest of this session.',
     uselessConfigCommand: (command: string) =>
-      md`${code(command)} is under \`allow\` in config.yaml, but cannot cover this. An entry must be a whole command that only looks, such as \`git fetch\`.`,
+      md`${code(command)} is under \`allow\` in config.yaml, but that does not allow this. An entry there must be a whole command that changes no files, such as \`git fetch\`.`,
     workspaceLocked: '🔒 This workspace is locked. The operator can resume its grants in `/grants`.',
     typeNote: '✏️ Send your note for the agent as your next message.',
     replyInRoom: 'To type in a group, reply to this message.',
@@ -36,17 +36,17 @@ export const approvalTexts = catalogue(
       const termText = term === 'lasting' ? 'always in this workspace' : `for this ${term}`;
       return md`✅ Allowed by ${who}, and granted ${termText}: ${raw(coverage)}. \`/grants\` can end that.`;
     },
-    coveredByGrant: '✅ Allowed by a grant',
+    coveredByGrant: '✅ Allowed by a grant. `/grants` shows what needs no card.',
     rejected: (who: string, note?: string) =>
       note ? md`🚫 Rejected by ${who}: ${shorten(note, 200)}` : md`🚫 Rejected by ${who}`,
     rejectedWithoutNote: '🚫 Rejected. No note came in time.',
     withdrawn: '↩️ The agent withdrew this request.',
     paused:
-      '⏸ This expired undecided, so the task is paused and the workspace is free. You can resume it for 24 hours; the agent will ask again.',
+      '⏸ Nobody answered in time, so the task is paused and other tasks can run. You can resume it for 24 hours; the agent will ask again.',
     reminder: (remainingMs: number) =>
       `⏳ The agent is still waiting for you. In ${duration(remainingMs, 'en')} the task will be paused.`,
     readOnly: (name: string) => md`🚫 Refused, because this chat or sender is read-only: ${code(name)}`,
-    askOnlyReads: (name: string) => md`🚫 Refused, because this answer may only read: ${code(name)}`,
+    askOnlyReads: (name: string) => md`🚫 Refused, because /ask only reads and changes nothing: ${code(name)}`,
     doneButton: 'Done',
     skipButton: 'Skip',
     howToReply: (options: boolean, isMultiSelect: boolean): string => {
@@ -57,12 +57,12 @@ export const approvalTexts = catalogue(
       parts.length ? md`✅ ${who}: ${parts.join(', ')}` : md`Skipped by ${who}`,
     consent: (agent: string, workspace: string) => md`**${agent} can act without approval in ${workspace}**`,
     whatConsentMeans:
-      'If you run it, it may change files and run commands with no card, for your tasks in this session.',
+      'If you run it, it may change files and run commands without asking you, for your tasks in this session.',
     fixedButton: 'I have fixed it',
     consented: (name: string) => md`✅ ${name} let it run in this session.`,
     declined: (name: string) => md`🚫 ${name} rejected it. Nothing was run.`,
     unanswered: '⏸ No answer came, so nothing was run. Resume asks again.',
-    markedFixed: 'It is expected to ask again, and is stopped if it does not.',
+    markedFixed: 'Caraka will trust the agent to ask first again, and will stop it if it does not.',
     noConsentInReadOnly: (agent: string) =>
       md`🚫 ${agent} can act without approval, so it cannot take a read-only task.`,
   },
@@ -89,7 +89,7 @@ export const approvalTexts = catalogue(
     },
     hostHoldsForSession: '“Izinkan” berlaku sampai sesi ini berakhir.',
     uselessConfigCommand: (command) =>
-      md`${code(command)} ada di \`allow\` dalam config.yaml, tetapi tidak bisa mencakup ini. Isinya harus perintah utuh yang hanya melihat, seperti \`git fetch\`.`,
+      md`${code(command)} ada di \`allow\` dalam config.yaml, tetapi itu tidak mengizinkan ini. Isinya harus perintah utuh yang tidak mengubah berkas, seperti \`git fetch\`.`,
     workspaceLocked: '🔒 Workspace ini terkunci. Operator bisa melanjutkan izinnya di `/grants`.',
     typeNote: '✏️ Kirim catatan untuk agen sebagai pesan berikutnya.',
     replyInRoom: 'Untuk mengetik di grup, balas pesan ini.',
@@ -99,15 +99,15 @@ export const approvalTexts = catalogue(
         term === 'lasting' ? 'selalu di workspace ini' : `untuk ${term === 'task' ? 'tugas' : 'sesi'} ini`;
       return md`✅ Diizinkan oleh ${who}, dan berlaku ${termText}: ${raw(coverage)}. \`/grants\` bisa mengakhirinya.`;
     },
-    coveredByGrant: '✅ Tercakup oleh sebuah izin',
+    coveredByGrant: '✅ Tercakup oleh sebuah izin. Lihat apa yang tidak perlu kartu di `/grants`.',
     rejected: (who, note) => (note ? md`🚫 Ditolak oleh ${who}: ${shorten(note, 200)}` : md`🚫 Ditolak oleh ${who}`),
     rejectedWithoutNote: '🚫 Ditolak. Catatan tidak datang tepat waktu.',
     withdrawn: '↩️ Agen menarik permintaan ini.',
     paused:
-      '⏸ Kartu ini kedaluwarsa, jadi tugas dijeda dan workspace bebas. Anda bisa melanjutkannya dalam 24 jam; agen akan bertanya lagi.',
+      '⏸ Tidak ada yang menjawab tepat waktu, jadi tugas dijeda dan tugas lain bisa berjalan. Anda bisa melanjutkannya dalam 24 jam; agen akan bertanya lagi.',
     reminder: (remainingMs) => `⏳ Agen masih menunggu Anda. Dalam ${duration(remainingMs, 'id')} tugas akan dijeda.`,
     readOnly: (name) => md`🚫 Ditolak, karena chat atau pengirim ini hanya-baca: ${code(name)}`,
-    askOnlyReads: (name) => md`🚫 Ditolak, karena jawaban ini hanya boleh membaca: ${code(name)}`,
+    askOnlyReads: (name) => md`🚫 Ditolak, karena /ask hanya membaca dan tidak mengubah apa pun: ${code(name)}`,
     doneButton: 'Selesai',
     skipButton: 'Lewati',
     howToReply: (options, isMultiSelect) => {
@@ -117,12 +117,12 @@ export const approvalTexts = catalogue(
     answered: (who, parts) => (parts.length ? md`✅ ${who}: ${parts.join(', ')}` : md`Dilewati oleh ${who}`),
     consent: (agent, workspace) => md`**${agent} bisa bertindak tanpa persetujuan di ${workspace}**`,
     whatConsentMeans:
-      'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa kartu, untuk tugas Anda di sesi ini.',
+      'Jika dijalankan, ia bisa mengubah berkas dan menjalankan perintah tanpa bertanya, untuk tugas Anda di sesi ini.',
     fixedButton: 'Sudah saya perbaiki',
     consented: (name) => md`✅ ${name} mengizinkannya berjalan di sesi ini.`,
     declined: (name) => md`🚫 ${name} menolaknya. Tidak ada yang dijalankan.`,
     unanswered: '⏸ Tidak ada jawaban, jadi tidak ada yang dijalankan. Lanjutkan untuk ditanya lagi.',
-    markedFixed: 'Ia diharapkan meminta izin lagi, dan akan dihentikan jika tidak.',
+    markedFixed: 'Caraka kembali memercayai agen untuk meminta izin dulu, dan akan menghentikannya jika tidak.',
     noConsentInReadOnly: (agent) =>
       md`🚫 ${agent} bisa bertindak tanpa persetujuan, jadi tidak bisa menerima tugas hanya-baca.`,
   },

@@ -66,7 +66,10 @@ function describeChatCost(gw: Gateway, place: Place) {
 
 export const usageCommand: Command = {
   name: 'usage',
-  about: { en: "Show today's cost and the context used", id: 'Lihat biaya hari ini dan pemakaian konteks' },
+  about: {
+    en: "Show today's cost, and how full the agent's context is",
+    id: 'Lihat biaya hari ini, dan seberapa penuh konteks agen',
+  },
   run(gw, message) {
     const usageText = paragraphs(
       describeSessionUsage(gw, message),

@@ -4,7 +4,7 @@ import { code, md } from '../../../../shared/markdown/write.ts';
 export const configEditTexts = catalogue(
   {
     broken:
-      '⚠️ `config.yaml` has an error, so Caraka keeps using the last good config. Fix the file, and it applies by itself.',
+      '⚠️ `config.yaml` has an error, so Caraka keeps using the last good config. Fix the file, and Caraka picks it up by itself.',
     mended: '✅ `config.yaml` is valid again.',
     confirm: '`config.yaml` was edited, and these settings changed:',
     whyConfirm: 'Agents on this computer can reach that file. Apply the edit only if you made it.',
@@ -40,7 +40,7 @@ export const addTexts = catalogue(
     operatorOnly: 'Only the operator can add a workspace, and only in their direct chat.',
     noRoots:
       'Caraka does not know where your repositories are. On the computer, add a line such as `projectRoots: [~/dev]` to `config.yaml`. Then send `/ws add` again.',
-    none: 'There is no git repository under `projectRoots` that is not a workspace already.',
+    none: 'There is no new git repository in the folders that `projectRoots` lists in `config.yaml`. /ws lists those that you have added.',
     noMatch: (query: string) =>
       md`No new repository matches ${code(query)}. \`/ws add\` lists them, and /ws lists your workspaces.`,
     which: 'Which repository do you want to add?',
@@ -64,7 +64,7 @@ export const addTexts = catalogue(
     operatorOnly: 'Hanya operator yang bisa menambah workspace, dan hanya di chat pribadinya.',
     noRoots:
       'Caraka tidak tahu letak repositori Anda. Di komputer, tambahkan baris seperti `projectRoots: [~/dev]` ke `config.yaml`. Lalu kirim `/ws add` lagi.',
-    none: 'Tidak ada repositori git di bawah `projectRoots` yang belum menjadi workspace.',
+    none: 'Tidak ada repositori git baru di folder yang tercantum pada `projectRoots` di `config.yaml`. Lihat yang sudah ditambahkan dengan /ws.',
     noMatch: (query) =>
       md`Tidak ada repositori baru yang cocok dengan ${code(query)}. Lihat daftarnya dengan \`/ws add\`, dan workspace Anda dengan /ws.`,
     which: 'Repositori mana yang ingin ditambahkan?',

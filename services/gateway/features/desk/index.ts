@@ -15,7 +15,10 @@ import { deskTexts } from './texts.ts';
 
 const handOffCommand: Command = {
   name: 'handoff',
-  about: { en: 'Hand this session to the computer', id: 'Serahkan sesi ini ke komputer' },
+  about: {
+    en: 'Get the command to continue this session on the computer',
+    id: 'Ambil perintah untuk melanjutkan sesi ini di komputer',
+  },
   run(gw, message) {
     const texts = deskTexts[gw.language];
     const session = sessionForCommand(gw, message);

@@ -37,8 +37,8 @@ export const forkCommand: Command = {
   name: 'fork',
   argument: '<task>',
   about: {
-    en: 'Run a task beside the others, in its own git worktree',
-    id: 'Jalankan tugas berdampingan, di worktree git tersendiri',
+    en: 'Run a task beside the others, in a separate copy of the repository',
+    id: 'Jalankan tugas berdampingan, di salinan repositori yang terpisah',
   },
   startsWork: true,
   opensSession: true,

@@ -5,7 +5,8 @@ import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 export const forkTexts = catalogue(
   {
     readOnly: 'This chat is read-only, so it cannot start, merge or discard a fork.',
-    noTask: 'Say what the fork should do: `/fork fix the login page`.',
+    noTask:
+      'A fork runs a task in a separate copy of the repository. Say what the fork should do: `/fork fix the login page`.',
     tooMany: (workspace: string, most: number) =>
       md`**${workspace}** is at its limit of forks (${most}). Merge or discard one first: find it with /sessions, then send /merge.`,
     opened: (branch: string) => md`Forked from the last commit, on the branch ${code(branch)}.`,
@@ -36,7 +37,7 @@ export const forkTexts = catalogue(
     tasksDropped: 'What was still waiting in this fork did not run. Send it again if you want it.',
     notRemoved: (key: string, why: string) =>
       paragraphs(
-        md`${code(key)} could not be put away, so its files may still be in its worktree, and its commits on its branch.`,
+        md`${code(key)} could not be cleaned up, so its folder and its branch may still be on the computer.`,
         why,
       ),
     notMerged: '**Not merged.** The fork and the workspace are as they were.',
@@ -45,7 +46,8 @@ export const forkTexts = catalogue(
   },
   {
     readOnly: 'Chat ini hanya-baca, jadi tidak bisa memulai, menggabungkan, atau membuang fork.',
-    noTask: 'Sebutkan tugas untuk fork ini: `/fork perbaiki halaman login`.',
+    noTask:
+      'Fork menjalankan tugas di salinan repositori yang terpisah. Sebutkan tugas untuk fork ini: `/fork perbaiki halaman login`.',
     tooMany: (workspace, most) =>
       md`Jumlah fork **${workspace}** sudah mencapai batas (${most}). Gabungkan atau buang salah satunya dulu: cari dengan /sessions, lalu kirim /merge.`,
     opened: (branch) => md`Fork dibuat dari commit terakhir, di branch ${code(branch)}.`,
@@ -77,7 +79,7 @@ export const forkTexts = catalogue(
     tasksDropped: 'Tugas yang masih menunggu di fork ini tidak dijalankan. Kirim lagi jika masih diperlukan.',
     notRemoved: (key, why) =>
       paragraphs(
-        md`${code(key)} tidak bisa dipindahkan, jadi berkasnya mungkin masih ada di worktree-nya, dan commit-nya di branch-nya.`,
+        md`${code(key)} tidak bisa dibersihkan, jadi folder dan branch-nya mungkin masih ada di komputer.`,
         why,
       ),
     notMerged: '**Tidak digabungkan.** Fork dan workspace tetap seperti semula.',

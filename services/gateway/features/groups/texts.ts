@@ -32,7 +32,7 @@ export const groupTexts = catalogue(
     roomHasNoWorkspace:
       'This group has no workspace yet, so nothing was done. The operator has a card to pick some, in their direct chat with Caraka.',
     noRooms:
-      'No group here was confirmed by a card. To stop serving one that `allowChats` lists, take it out of the config.',
+      'No group was added from this chat. To stop serving one that `allowChats` lists, take it out of `config.yaml`.',
     roomFarewell: 'Caraka no longer serves this group.',
   },
   {
@@ -62,7 +62,8 @@ export const groupTexts = catalogue(
     roomUnchanged: (title) => md`Tidak ada yang berubah untuk grup ${title}.`,
     roomHasNoWorkspace:
       'Grup ini belum punya workspace, jadi tidak ada yang dikerjakan. Operator mendapat kartu untuk memilihnya, di chat pribadinya dengan Caraka.',
-    noRooms: 'Tidak ada grup yang dikonfirmasi lewat kartu di sini. Untuk grup di `allowChats`, hapus dari config.',
+    noRooms:
+      'Belum ada grup yang ditambahkan dari chat ini. Untuk berhenti melayani grup di `allowChats`, hapus dari `config.yaml`.',
     roomFarewell: 'Caraka tidak lagi melayani grup ini.',
   },
 );

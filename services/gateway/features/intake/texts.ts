@@ -18,7 +18,7 @@ export const intakeTexts = catalogue(
     tooManyWaiting: (most: number) =>
       `${most} of your messages are already waiting, so further ones are refused. Send them again later.`,
     stale: (ageMs: number) =>
-      `🕓 This was sent ${duration(ageMs, 'en')} ago, while Caraka was away. Do you still want it done?`,
+      `🕓 This was sent ${duration(ageMs, 'en')} ago, while Caraka was offline. Do you still want it done?`,
     runButton: 'Run it',
     dropButton: 'Drop it',
     beforeRestore: '⚠️ A backup was restored after you sent it, so it may have run already.',
@@ -30,10 +30,11 @@ export const intakeTexts = catalogue(
     editCannotMove: (workspace: string) =>
       md`✏️ An edit cannot move a task out of ${workspace}. Remove it with \`/queue\` and send it again.`,
     intro:
-      'Send a task, and the coding agent on your machine does it. Before it changes anything, you get a card. Begin with `@name` to pick a workspace.',
+      'Send a task, and the coding agent on your computer does it. Before it changes anything, you get a card: a message that asks you to allow or reject it. A session is one conversation with the agent, and a workspace is a project folder. Begin with `@name` to pick a workspace.',
     everydayHeading: '**Every day**',
     moreHeading: '**More**',
-    operatorOnly: (name: string) => md`Only the operator can use ${code(`/${name}`)}.`,
+    operatorOnly: (name: string) =>
+      md`Only the operator can use ${code(`/${name}`)}. That is the person in charge of this bot.`,
     takesNoArgument: (name: string) =>
       md`${code(`/${name}`)} takes nothing after it, so nothing was done. Send it alone.`,
   },
@@ -62,10 +63,11 @@ export const intakeTexts = catalogue(
     editCannotMove: (workspace) =>
       md`✏️ Suntingan tidak bisa memindahkan tugas dari ${workspace}. Hapus lewat \`/queue\` lalu kirim lagi.`,
     intro:
-      'Kirim tugas, dan agen koding di komputer Anda mengerjakannya. Sebelum ia mengubah apa pun, Anda mendapat kartu. Awali dengan `@nama` untuk memilih workspace.',
+      'Kirim tugas, dan agen koding di komputer Anda mengerjakannya. Sebelum ia mengubah apa pun, Anda mendapat kartu: pesan yang meminta Anda mengizinkan atau menolaknya. Sesi adalah satu percakapan dengan agen, dan workspace adalah folder proyek. Awali dengan `@nama` untuk memilih workspace.',
     everydayHeading: '**Sehari-hari**',
     moreHeading: '**Lainnya**',
-    operatorOnly: (name) => md`Hanya operator yang bisa memakai ${code(`/${name}`)}.`,
+    operatorOnly: (name) =>
+      md`Hanya operator yang bisa memakai ${code(`/${name}`)}. Operator adalah pengelola bot ini.`,
     takesNoArgument: (name) =>
       md`${code(`/${name}`)} tidak menerima apa pun sesudahnya, jadi tidak ada yang dilakukan. Kirim perintahnya saja.`,
   },

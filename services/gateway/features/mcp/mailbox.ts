@@ -19,7 +19,7 @@ const RESERVATION_MS = 30_000;
 export const inboxCommand: Command = {
   name: 'inbox',
   argument: '<text>',
-  about: { en: 'Leave a message for an IDE agent', id: 'Titipkan pesan untuk agen IDE' },
+  about: { en: 'Leave a message for the agent in your editor', id: 'Titipkan pesan untuk agen di editor Anda' },
   operatorOnly: true,
   run(gw, message, text) {
     const texts = mcpTexts[gw.language];

@@ -5,7 +5,8 @@ type MemoryKind = 'note' | 'observation';
 export const memoryTexts = catalogue(
   {
     off: 'Memory is off, so nothing is kept or recalled. To turn it on, set `memory.provider` to `local` in `config.yaml`.',
-    noted: (id: number) => `🧠 Noted, for your tasks in this chat that touch on it. \`/forget ${id}\` erases it.`,
+    noted: (id: number) =>
+      `🧠 Noted. The agent gets this note with your related tasks in this chat. \`/forget ${id}\` erases it.`,
     redacted: 'It seemed to hold a secret, which was left out.',
     tooLong: (most: number) => `Not kept: a note holds at most ${most} characters. Split it into several.`,
     tooMany: (most: number) => `Not kept: you have ${most} notes here already. Erase some with \`/forget\`.`,
@@ -14,14 +15,15 @@ export const memoryTexts = catalogue(
     noSuchItem: (id: number) => `You have no item ${id} in this chat. \`/memory\` lists them.`,
     forgotten: (id: number) => `🗑 Item ${id} is erased.`,
     empty: 'Nothing is remembered for you in this chat yet. `/remember <note>` keeps a note.',
-    nothingFound: 'Nothing of yours in this chat has those words. `/memory` lists the newest items.',
+    nothingFound: 'None of your notes or earlier tasks in this chat has those words. `/memory` lists the newest items.',
     heading: (kind: MemoryKind, shown: number, all: number) =>
       `**${kind === 'note' ? 'Your notes' : 'Your earlier tasks'}**${shown < all ? ` (${shown} of ${all})` : ''}`,
     howTo: '`/memory <words>` searches, and `/forget <number>` erases.',
   },
   {
     off: 'Memori mati, jadi tidak ada yang disimpan atau diingat. Untuk menyalakannya, isi `memory.provider` dengan `local` di `config.yaml`.',
-    noted: (id) => `🧠 Dicatat, untuk tugas Anda di chat ini yang berkaitan. Hapus dengan \`/lupakan ${id}\`.`,
+    noted: (id) =>
+      `🧠 Dicatat. Agen menerima catatan ini bersama tugas Anda yang berkaitan di chat ini. Hapus dengan \`/lupakan ${id}\`.`,
     redacted: 'Catatan itu tampaknya berisi rahasia, dan bagian itu tidak disimpan.',
     tooLong: (most) => `Tidak disimpan: satu catatan paling banyak ${most} karakter. Pecah menjadi beberapa catatan.`,
     tooMany: (most) => `Tidak disimpan: Anda sudah punya ${most} catatan di sini. Hapus sebagian dengan \`/lupakan\`.`,
@@ -31,7 +33,8 @@ export const memoryTexts = catalogue(
     noSuchItem: (id) => `Anda tidak punya butir ${id} di chat ini. Lihat daftarnya dengan \`/memori\`.`,
     forgotten: (id) => `🗑 Butir ${id} sudah dihapus.`,
     empty: 'Belum ada yang diingat untuk Anda di chat ini. Simpan catatan dengan `/ingat <catatan>`.',
-    nothingFound: 'Tidak ada milik Anda di chat ini yang memuat kata itu. `/memori` menampilkan yang terbaru.',
+    nothingFound:
+      'Tidak ada catatan atau tugas Anda di chat ini yang memuat kata itu. `/memori` menampilkan yang terbaru.',
     heading: (kind, shown, all) =>
       `**${kind === 'note' ? 'Catatan Anda' : 'Tugas Anda sebelumnya'}**${shown < all ? ` (${shown} dari ${all})` : ''}`,
     howTo: 'Cari dengan `/memori <kata>`, dan hapus dengan `/lupakan <nomor>`.',

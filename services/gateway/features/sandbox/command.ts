@@ -47,8 +47,8 @@ export const sandboxCommand: Command = {
   name: 'sandbox',
   argument: '[on|off]',
   about: {
-    en: 'Show or switch the sandbox, where work needs no cards',
-    id: 'Lihat atau atur sandbox, tempat kerja tanpa kartu',
+    en: 'Show or switch the sandbox, where the agent works without asking',
+    id: 'Lihat atau atur sandbox, tempat agen bekerja tanpa bertanya',
   },
   run: inWorkspace((gw, message, argument, currentWorkspace) => {
     const texts = sandboxTexts[gw.language];

@@ -7,7 +7,7 @@ const exampleBullets = (...upcomingTimes: string[]) => upcomingTimes.map((time) 
 export const scheduleTexts = catalogue(
   {
     howTo: lines(
-      'Send `/cron add <when> <task>`, `/cron list` or `/cron remove <number>`. When is one of:',
+      'Send `/cron add <when> <task>`, `/cron list` or `/cron remove <number>`. Write the time like one of these:',
       ...exampleBullets('daily 09:00', 'weekdays 9:30', 'mon,thu 5pm', 'every 2h', '0 9 1 * *'),
     ),
     unreadable:
@@ -31,7 +31,7 @@ export const scheduleTexts = catalogue(
       `⏸ Schedules have reached their daily limit of ${plural(limit, 'run')}, so they are skipped until midnight. \`limits.dailyScheduledRuns\` in the config sets it.`,
     none: 'There are no schedules here.',
     next: (time: string) => md`Next: ${time}`,
-    paused: '⏸ Does not run: its chat or workspace is no longer served.',
+    paused: '⏸ Does not run, because its chat or workspace was removed from Caraka.',
     listEnd: (zone: string) => md`Times are in ${zone}. \`/cron remove <number>\` ends one.`,
     noSuchSchedule: 'Give the number of a schedule from `/cron list`, as in `/cron remove 2`.',
     removed: (id: number) => `🗑 Schedule ${id} is removed.`,
@@ -61,7 +61,7 @@ export const scheduleTexts = catalogue(
       `⏸ Jadwal sudah mencapai batas harian ${limit} kali jalan, jadi dilewati sampai tengah malam. Batasnya diatur lewat \`limits.dailyScheduledRuns\` di config.`,
     none: 'Belum ada jadwal di sini.',
     next: (time) => md`Berikutnya: ${time}`,
-    paused: '⏸ Tidak berjalan: chat atau workspace-nya tidak lagi dilayani.',
+    paused: '⏸ Tidak berjalan, karena chat atau workspace-nya sudah dihapus dari Caraka.',
     listEnd: (zone) => md`Waktu dalam ${zone}. Hapus dengan \`/cron remove <nomor>\`.`,
     noSuchSchedule: 'Sebutkan nomor jadwal dari `/cron list`, misalnya `/cron remove 2`.',
     removed: (id) => `🗑 Jadwal ${id} sudah dihapus.`,

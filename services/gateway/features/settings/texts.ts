@@ -6,13 +6,13 @@ type Setting = 'model' | 'mode';
 export const settingTexts = catalogue(
   {
     pickWorkspace: 'Pick one for new tasks, or begin a task with `@name`.',
-    noSuchPreset: (id: string, known: string[]) => md`There is no preset ${code(id)}. There are: ${known.join(', ')}.`,
+    noSuchPreset: (id: string, known: string[]) =>
+      md`There is no agent ${code(id)}. Choose one of these: ${known.join(', ')}.`,
     sameAgent: (id: string) => md`This session already uses ${id}.`,
     switched: (id: string) =>
       md`🔁 From the next task on, this session uses **${id}**, which does not know what was said so far.`,
     whichSetting: (setting: Setting) => `Which ${setting} should this session use?`,
-    noSuchSetting: (setting: Setting, name: string) =>
-      md`${code(name)} does not name exactly one ${setting} on offer here.`,
+    noSuchSetting: (setting: Setting, name: string) => md`${code(name)} matches no ${setting} here, or more than one.`,
     settingChanged: (setting: Setting, label: string) => md`✅ From the next task on, the ${setting} is **${label}**.`,
     noOptions: (setting: Setting) =>
       `The agent has offered no choice of ${setting}. If it has any, they show after its first task.`,
@@ -21,11 +21,12 @@ export const settingTexts = catalogue(
   },
   {
     pickWorkspace: 'Pilih satu untuk tugas baru, atau awali tugas dengan `@nama`.',
-    noSuchPreset: (id, known) => md`Tidak ada preset ${code(id)}. Yang tersedia: ${known.join(', ')}.`,
+    noSuchPreset: (id, known) => md`Tidak ada agen ${code(id)}. Pilih salah satu dari: ${known.join(', ')}.`,
     sameAgent: (id) => md`Sesi ini sudah memakai ${id}.`,
     switched: (id) => md`🔁 Mulai tugas berikutnya, sesi ini memakai **${id}**, yang tidak tahu percakapan sejauh ini.`,
     whichSetting: (setting) => `Sesi ini memakai ${setting} yang mana?`,
-    noSuchSetting: (setting, name) => md`${code(name)} tidak menunjuk tepat satu ${setting} yang tersedia di sini.`,
+    noSuchSetting: (setting, name) =>
+      md`${code(name)} tidak cocok dengan ${setting} mana pun di sini, atau cocok dengan lebih dari satu.`,
     settingChanged: (setting, label) => md`✅ Mulai tugas berikutnya, ${setting} yang dipakai adalah **${label}**.`,
     noOptions: (setting) =>
       `Agen belum menawarkan pilihan ${setting}. Jika ada, pilihannya muncul setelah tugas pertama.`,

@@ -6,7 +6,7 @@ export const taskTexts = catalogue(
   {
     notYourTask: 'Only the person who sent that task can do this.',
     noTaskRuns: 'No task is running here.',
-    nothingRuns: 'Nothing is running here.',
+    nothingRuns: 'Nothing is running here. /status shows what runs elsewhere.',
     stopping: (workspace: string) => md`⏹ Stopping the task in ${workspace}.`,
     queueEmpty: (workspace: string) => md`No task is waiting for ${workspace}.`,
     queueOf: (workspace: string, count: number) => md`**${plural(count, 'task')} waiting for ${workspace}**`,
@@ -20,7 +20,7 @@ export const taskTexts = catalogue(
   {
     notYourTask: 'Hanya pengirim tugas itu yang bisa melakukannya.',
     noTaskRuns: 'Tidak ada tugas yang berjalan di sini.',
-    nothingRuns: 'Tidak ada yang berjalan di sini.',
+    nothingRuns: 'Tidak ada yang berjalan di sini. Lihat yang berjalan di tempat lain dengan /status.',
     stopping: (workspace) => md`⏹ Menghentikan tugas di ${workspace}.`,
     queueEmpty: (workspace) => md`Tidak ada tugas yang mengantre untuk ${workspace}.`,
     queueOf: (workspace, count) => md`**${count} tugas mengantre untuk ${workspace}**`,

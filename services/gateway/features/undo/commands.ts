@@ -16,10 +16,10 @@ const MAX_TURNS_AT_ONCE = 20;
 export const undoCommand: Command = {
   name: 'undo',
   everyday: true,
-  argument: '[turns]',
+  argument: '[count]',
   about: {
-    en: 'Take back what the last turn changed, or the last few',
-    id: 'Urungkan perubahan dari giliran terakhir, atau dari beberapa giliran',
+    en: 'Take back what the last task changed, or the last few',
+    id: 'Urungkan perubahan dari tugas terakhir, atau dari beberapa tugas',
   },
   run: inWorkspace((gw, message, argument, workspace) => {
     const turnCount = Number(argument || 1);

@@ -19,8 +19,8 @@ export const diffCommand: Command = {
   everyday: true,
   argument: '[last|branch]',
   about: {
-    en: "Get the uncommitted changes, the last turn's, or all since a branch or commit",
-    id: 'Ambil perubahan yang belum di-commit, dari giliran terakhir, atau sejak suatu branch atau commit',
+    en: "Get the uncommitted changes, the last task's, or all since a branch or commit",
+    id: 'Ambil perubahan yang belum di-commit, dari tugas terakhir, atau sejak suatu branch atau commit',
   },
   run: inWorkspace((gw, message, against, workspace) => {
     if (LAST_TURN_WORD.test(against)) return afterEvidence(gw, message, workspace, { name: 'diff' });

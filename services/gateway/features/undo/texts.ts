@@ -14,7 +14,7 @@ export const undoTexts = catalogue(
         files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
         !files && checkpoints === 'differ' && 'Only git changed, such as a commit or a branch',
         checkpoints === 'uncounted' && 'The changes could not be counted',
-        checkpoints === 'missing' && 'No checkpoint, so this turn cannot be undone',
+        checkpoints === 'missing' && 'No snapshot was saved, so this task cannot be undone',
         failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,
         duration(ms, 'en'),
         cost && money(cost),
@@ -28,24 +28,24 @@ export const undoTexts = catalogue(
     redoButton: 'Redo',
     cancelButton: 'Cancel',
 
-    lastTurn: 'The last turn that changed something:',
-    lastTurnInstead: 'There are no uncommitted changes to show, so here is the last turn that changed something:',
-    lastTurnUnknown: 'The last turn has no checkpoint, so what it changed is not known.',
-    noChangedTurn: 'No turn here has changed anything, or all have been undone.',
+    lastTurn: 'The last task that changed something:',
+    lastTurnInstead: 'There are no uncommitted changes to show, so here is the last task that changed something:',
+    lastTurnUnknown: 'No snapshot was saved before the last task, so what it changed is not known.',
+    noChangedTurn: 'No task here has changed anything, or all have been undone.',
 
     badCount: (max: number) =>
-      `Send \`/undo\` for the last turn, or a number of turns from 1 to ${max}, as in \`/undo 3\`.`,
-    nothingToUndo: 'There is nothing to undo: no finished turn here has changed anything, or all have been undone.',
-    nothingToRedo: 'There is nothing to redo: no turn here has been undone.',
-    fewerTurns: (count: number) => `Only ${plural(count, 'turn')} here can be undone. Send \`/undo ${count}\`.`,
+      `Send \`/undo\` for the last task, or a number of tasks from 1 to ${max}, as in \`/undo 3\`.`,
+    nothingToUndo: 'There is nothing to undo: no finished task here has changed anything, or all have been undone.',
+    nothingToRedo: 'There is nothing to redo: no task here has been undone.',
+    fewerTurns: (count: number) => `Only ${plural(count, 'task')} here can be undone. Send \`/undo ${count}\`.`,
     refusals: {
       'read-only': 'You can only read here, so nothing was changed.',
       'other chat':
         'That work belongs to another chat, so nothing was changed. The operator can do this in their direct chat.',
-      'too old': 'That turn is too old to undo, so nothing was changed.',
+      'too old': 'That task is too old to undo, so nothing was changed.',
       'no checkpoint':
-        'A turn that ran without a checkpoint cannot be undone, so nothing was changed. The Undo button under an earlier turn still works.',
-      undone: 'That turn is already undone. `/redo` brings it back.',
+        'No snapshot was saved before that task, so it cannot be undone. Nothing was changed. The Undo button under an earlier task still works.',
+      undone: 'That task is already undone. `/redo` brings it back.',
       redone: 'That undo has already been taken back.',
       'not their turn': 'Only the person who sent a task, or the operator, can undo it. Nothing was changed.',
       'not their undo': 'Only the person who undid that, or the operator, can bring it back. Nothing was changed.',
@@ -53,11 +53,11 @@ export const undoTexts = catalogue(
     },
 
     undoHeading: (turns: number, workspace: string) =>
-      md`Undo ${turns === 1 ? 'this turn' : `these ${turns} turns`} in ${workspace}?`,
+      md`Undo ${turns === 1 ? 'this task' : `these ${turns} tasks`} in ${workspace}?`,
     redoHeading: (turns: number, workspace: string) =>
-      md`Bring back ${turns === 1 ? 'this turn' : `these ${turns} turns`} in ${workspace}?`,
+      md`Bring back ${turns === 1 ? 'this task' : `these ${turns} tasks`} in ${workspace}?`,
     turn: (title: string, ageMs: number) => md`- ${joinWithDots(title, `${duration(ageMs, 'en')} ago`)}`,
-    deskWarning: '⚠️ Edits that you made at your desk during the turn go too. Later edits stay.',
+    deskWarning: '⚠️ Edits that you made on the computer while the task ran are undone too. Later edits stay.',
     cancelled: 'Cancelled. Nothing was changed.',
     chose: (button: string, name: string) => md`${name} chose ${button}.`,
     planChanged: 'The workspace has changed since that card, so nothing was done. Here is a new one.',
@@ -70,7 +70,7 @@ export const undoTexts = catalogue(
         files > 0 && `${files} berkas berubah, +${added} −${removed}`,
         !files && checkpoints === 'differ' && 'Hanya git yang berubah, misalnya commit atau branch',
         checkpoints === 'uncounted' && 'Perubahannya tidak bisa dihitung',
-        checkpoints === 'missing' && 'Tanpa checkpoint, jadi giliran ini tidak bisa diurungkan',
+        checkpoints === 'missing' && 'Tidak ada snapshot yang disimpan, jadi tugas ini tidak bisa diurungkan',
         failedCommands > 0 && `${failedCommands} perintah gagal`,
         duration(ms, 'id'),
         cost && money(cost),
@@ -84,25 +84,25 @@ export const undoTexts = catalogue(
     redoButton: 'Kembalikan',
     cancelButton: 'Batal',
 
-    lastTurn: 'Giliran terakhir yang mengubah sesuatu:',
-    lastTurnInstead: 'Tidak ada perubahan yang belum di-commit, jadi ini giliran terakhir yang mengubah sesuatu:',
-    lastTurnUnknown: 'Giliran terakhir tidak punya checkpoint, jadi perubahannya tidak diketahui.',
-    noChangedTurn: 'Belum ada giliran di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
+    lastTurn: 'Tugas terakhir yang mengubah sesuatu:',
+    lastTurnInstead: 'Tidak ada perubahan yang belum di-commit, jadi ini tugas terakhir yang mengubah sesuatu:',
+    lastTurnUnknown: 'Tidak ada snapshot yang disimpan sebelum tugas terakhir, jadi perubahannya tidak diketahui.',
+    noChangedTurn: 'Belum ada tugas di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
 
     badCount: (max) =>
-      `Kirim \`/undo\` untuk giliran terakhir, atau jumlah giliran dari 1 sampai ${max}, misalnya \`/undo 3\`.`,
+      `Kirim \`/undo\` untuk tugas terakhir, atau jumlah tugas dari 1 sampai ${max}, misalnya \`/undo 3\`.`,
     nothingToUndo:
-      'Tidak ada yang bisa diurungkan: belum ada giliran selesai di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
-    nothingToRedo: 'Tidak ada yang bisa dikembalikan: belum ada giliran di sini yang diurungkan.',
-    fewerTurns: (count) => `Hanya ${count} giliran di sini yang bisa diurungkan. Kirim \`/undo ${count}\`.`,
+      'Tidak ada yang bisa diurungkan: belum ada tugas selesai di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
+    nothingToRedo: 'Tidak ada yang bisa dikembalikan: belum ada tugas di sini yang diurungkan.',
+    fewerTurns: (count) => `Hanya ${count} tugas di sini yang bisa diurungkan. Kirim \`/undo ${count}\`.`,
     refusals: {
       'read-only': 'Anda hanya bisa membaca di sini, jadi tidak ada yang diubah.',
       'other chat':
         'Pekerjaan itu milik chat lain, jadi tidak ada yang diubah. Operator bisa melakukannya di chat pribadinya.',
-      'too old': 'Giliran itu terlalu lama untuk diurungkan, jadi tidak ada yang diubah.',
+      'too old': 'Tugas itu terlalu lama untuk diurungkan, jadi tidak ada yang diubah.',
       'no checkpoint':
-        'Giliran yang berjalan tanpa checkpoint tidak bisa diurungkan, jadi tidak ada yang diubah. Tombol Urungkan di bawah giliran sebelumnya tetap berfungsi.',
-      undone: 'Giliran itu sudah diurungkan. `/redo` mengembalikannya.',
+        'Tidak ada snapshot yang disimpan sebelum tugas itu, jadi tidak bisa diurungkan. Tidak ada yang diubah. Tombol Urungkan di bawah tugas sebelumnya tetap berfungsi.',
+      undone: 'Tugas itu sudah diurungkan. `/redo` mengembalikannya.',
       redone: 'Pengurungan itu sudah dibatalkan.',
       'not their turn': 'Hanya pengirim tugas atau operator yang bisa mengurungkannya. Tidak ada yang diubah.',
       'not their undo':
@@ -110,12 +110,10 @@ export const undoTexts = catalogue(
       busy: 'Ada pekerjaan yang berjalan di workspace ini, jadi tidak ada yang diubah. Tunggu atau `/stop` dulu, lalu coba lagi.',
     },
 
-    undoHeading: (turns, workspace) =>
-      md`Urungkan ${turns === 1 ? 'giliran' : `${turns} giliran`} ini di ${workspace}?`,
-    redoHeading: (turns, workspace) =>
-      md`Kembalikan ${turns === 1 ? 'giliran' : `${turns} giliran`} ini di ${workspace}?`,
+    undoHeading: (turns, workspace) => md`Urungkan ${turns === 1 ? 'tugas' : `${turns} tugas`} ini di ${workspace}?`,
+    redoHeading: (turns, workspace) => md`Kembalikan ${turns === 1 ? 'tugas' : `${turns} tugas`} ini di ${workspace}?`,
     turn: (title, ageMs) => md`- ${joinWithDots(title, `${duration(ageMs, 'id')} lalu`)}`,
-    deskWarning: '⚠️ Suntingan Anda di komputer selama giliran itu ikut hilang. Suntingan sesudahnya tetap ada.',
+    deskWarning: '⚠️ Suntingan Anda di komputer selama tugas itu ikut hilang. Suntingan sesudahnya tetap ada.',
     cancelled: 'Dibatalkan. Tidak ada yang diubah.',
     chose: (button, name) => md`${name} memilih ${button}.`,
     planChanged: 'Workspace sudah berubah sejak kartu itu, jadi tidak ada yang dilakukan. Ini kartu yang baru.',

@@ -16,7 +16,7 @@ export const boundaryTexts = catalogue(
     unchecked: 'Caraka could not check whether this stays inside the sandbox.',
     newHost: (host: string) =>
       md`A command wants to connect to ${code(host)}. If you allow it, commands can send data there, such as your code.`,
-    lookAlikeHost: 'The name has special letters and may imitate another. It is shown as it will be dialled.',
+    lookAlikeHost: 'The name has special letters and may imitate another. It is shown here as the network spells it.',
     localHost: 'That is this machine or its local network, where services often need no password.',
     metadataHost: (host: string) =>
       md`A command wants to connect to ${code(host)}, which hands out this machine's cloud credentials.`,
@@ -42,7 +42,7 @@ export const boundaryTexts = catalogue(
     newHost: (host) =>
       md`Sebuah perintah ingin terhubung ke ${code(host)}. Jika diizinkan, perintah bisa mengirim data ke sana, misalnya kode Anda.`,
     lookAlikeHost:
-      'Nama ini memakai huruf khusus dan mungkin meniru nama lain. Yang tampil adalah nama yang dihubungi.',
+      'Nama ini memakai huruf khusus dan mungkin meniru nama lain. Yang tampil adalah ejaannya di jaringan.',
     localHost: 'Itu mesin ini atau jaringan lokalnya, yang layanannya sering tanpa kata sandi.',
     metadataHost: (host) =>
       md`Sebuah perintah ingin terhubung ke ${code(host)}, yang membagikan kredensial cloud mesin ini.`,

@@ -114,8 +114,8 @@ export const grantListChoice: ChoiceKind<{ page: number }> = {
 export const grantsCommand: Command = {
   name: 'grants',
   about: {
-    en: 'List all that lets work through without a card, and end any',
-    id: 'Lihat semua yang meloloskan pekerjaan tanpa kartu, dan akhiri',
+    en: 'See what the agent may do without asking, and end any of it',
+    id: 'Lihat apa yang boleh dilakukan agen tanpa bertanya, dan akhiri',
   },
   run: (gw, message) => showGrants(gw, { place: message, sender: message.sender.id, page: 0 }),
 };

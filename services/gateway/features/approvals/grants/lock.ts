@@ -74,8 +74,8 @@ export const appliesInChat = (gw: Gateway, grant: Grant, place: Place) =>
 export const lockCommand: Command = {
   name: 'lock',
   about: {
-    en: 'End or suspend every grant, so that cards return',
-    id: 'Akhiri atau tangguhkan semua izin, agar kartu kembali',
+    en: 'Make the agent ask again before every change',
+    id: 'Buat agen kembali bertanya sebelum setiap perubahan',
   },
   neverWaits: true,
   run(gw, message) {

@@ -21,16 +21,16 @@ export const grantTexts = catalogue(
     offerTimed: (workspace: string, minutes?: number) =>
       paragraphs(
         md`**Grant ordinary work in ${workspace} for ${minutes ? minutesText(minutes, 'en') : 'how long'}?**`,
-        'For tasks that you type in this chat, edits, builds, tests, local git and look-ups such as `git fetch` will go ahead without a card.',
-        "If the agent has a sandbox, new tasks run in it, and all that stays inside goes ahead too. With no sandbox, a test runs the repository's code as you.",
+        'For tasks that you type in this chat, edits, builds, tests, local git and look-ups such as `git fetch` will go ahead without asking you.',
+        "If the agent has a sandbox, new tasks run in it, and nothing that stays inside it asks. With no sandbox, a test runs the repository's code with access to all your files.",
       ),
     grantButton: 'Grant it',
     cancelButton: 'Cancel',
     timedGranted: (workspace: string, minutes: number, who: string) =>
-      md`⚡ ${who} granted ordinary work in **${workspace}** for ${minutesText(minutes, 'en')}. \`/lock\` ends that.`,
+      md`⚡ ${who} granted ordinary work in **${workspace}** for ${minutesText(minutes, 'en')}. Edits, builds and tests go ahead without asking. \`/lock\` ends that.`,
     notGranted: 'Nothing was granted.',
     timedEndsSoon: (workspace: string, leftMs: number) =>
-      md`⏳ The timed grant in **${workspace}** ends in ${duration(leftMs, 'en')}. This task will then need cards again.`,
+      md`⏳ The timed grant in **${workspace}** ends in ${duration(leftMs, 'en')}. The agent will then ask you again before each change.`,
     timedEnded: (workspace: string, why: 'expired' | 'restart') =>
       md`🔒 The timed grant in **${workspace}** has ended${why === 'restart' ? ', because Caraka restarted' : ''}.`,
     extendButton: (minutes: number) => `Extend for ${minutesText(minutes, 'en')}`,
@@ -46,7 +46,8 @@ export const grantTexts = catalogue(
 
     listHeading: (page: number, pageCount: number) =>
       `**Grants: what goes ahead without a card**${pageCount > 1 ? ` (${page}/${pageCount})` : ''}`,
-    noGrants: 'There are no grants here, so every change gets a card.',
+    noGrants:
+      'There are no grants here, so you are asked before every change. `/yolo` and `/sandbox` make the agent ask less.',
     entry(grant: Grant, { title, leftMs, isElsewhere }: GrantLineDetails): string {
       const sessionName = raw(title ? md` “${title}”` : '');
       const termLabels = {
@@ -66,7 +67,8 @@ export const grantTexts = catalogue(
     ended: (grant: Grant) =>
       lines(
         md`✅ Ended in **${grant.workspace}**: ${raw(scopeTexts.en.describe(grant))}.`,
-        grant.scope === 'sandbox' && 'Commands get cards again, and are no longer confined. `/sandbox` turns it on.',
+        grant.scope === 'sandbox' &&
+          'Commands ask first again, and run outside the sandbox. `/sandbox` turns it back on.',
         grant.term === 'config' && 'It stays ended, though config.yaml still lists it.',
       ),
     alreadyEnded: 'That grant had already ended.',
@@ -78,12 +80,14 @@ export const grantTexts = catalogue(
       return [
         '🔒 Locked.',
         ended > 0 && `${plural(ended, 'grant')} ended.`,
-        suspended > 0 && `${plural(suspended, 'lasting grant')} suspended, until the operator resumes in \`/grants\`.`,
+        suspended > 0 &&
+          `${plural(suspended, 'lasting grant')} suspended, until the operator chooses Resume grants in \`/grants\`.`,
       ]
         .filter(Boolean)
         .join(' ');
     },
-    lockedIn: (slugs: string[]) => md`🔒 Locked: ${slugs.join(', ')}. Lasting grants are suspended there.`,
+    lockedIn: (slugs: string[]) =>
+      md`🔒 Locked: ${slugs.join(', ')}. Lasting grants are suspended there, so the agent asks again.`,
     resumeButton: 'Resume grants',
     resumed: (slugs: string[]) =>
       slugs.length ? md`⚡ Lasting grants are in force again in ${slugs.join(', ')}.` : 'Nothing is locked here.',
@@ -92,16 +96,16 @@ export const grantTexts = catalogue(
     offerTimed: (workspace, minutes) =>
       paragraphs(
         md`**Izinkan pekerjaan biasa di ${workspace} selama ${minutes ? minutesText(minutes, 'id') : 'berapa lama'}?**`,
-        'Untuk tugas yang Anda ketik di chat ini, suntingan, build, tes, git lokal, dan pencarian seperti `git fetch` berjalan tanpa kartu.',
-        'Jika agen punya sandbox, tugas baru berjalan di dalamnya, dan semua yang tetap di dalam juga lolos. Tanpa sandbox, tes menjalankan kode repositori sebagai Anda.',
+        'Untuk tugas yang Anda ketik di chat ini, suntingan, build, tes, git lokal, dan pencarian seperti `git fetch` berjalan tanpa bertanya.',
+        'Jika agen punya sandbox, tugas baru berjalan di dalamnya, dan semua yang tetap di dalam berjalan tanpa bertanya. Tanpa sandbox, tes menjalankan kode repositori dengan akses ke semua berkas Anda.',
       ),
     grantButton: 'Beri izin',
     cancelButton: 'Batal',
     timedGranted: (workspace, minutes, who) =>
-      md`⚡ ${who} mengizinkan pekerjaan biasa di **${workspace}** selama ${minutesText(minutes, 'id')}. \`/lock\` mengakhirinya.`,
+      md`⚡ ${who} mengizinkan pekerjaan biasa di **${workspace}** selama ${minutesText(minutes, 'id')}. Suntingan, build, dan tes berjalan tanpa bertanya. \`/lock\` mengakhirinya.`,
     notGranted: 'Tidak ada izin yang diberikan.',
     timedEndsSoon: (workspace, leftMs) =>
-      md`⏳ Izin berwaktu di **${workspace}** berakhir dalam ${duration(leftMs, 'id')}. Setelah itu tugas ini memerlukan kartu lagi.`,
+      md`⏳ Izin berwaktu di **${workspace}** berakhir dalam ${duration(leftMs, 'id')}. Setelah itu agen kembali bertanya sebelum setiap perubahan.`,
     timedEnded: (workspace, why) =>
       md`🔒 Izin berwaktu di **${workspace}** sudah berakhir${why === 'restart' ? ', karena Caraka dimulai ulang' : ''}.`,
     extendButton: (minutes) => `Perpanjang ${minutesText(minutes, 'id')}`,
@@ -116,7 +120,8 @@ export const grantTexts = catalogue(
 
     listHeading: (page, pageCount) =>
       `**Izin: yang berjalan tanpa kartu**${pageCount > 1 ? ` (${page}/${pageCount})` : ''}`,
-    noGrants: 'Tidak ada izin di sini, jadi setiap perubahan mendapat kartu.',
+    noGrants:
+      'Tidak ada izin di sini, jadi Anda ditanya sebelum setiap perubahan. `/yolo` dan `/sandbox` mengurangi pertanyaannya.',
     entry(grant, { title, leftMs, isElsewhere }) {
       const sessionName = raw(title ? md` “${title}”` : '');
       const termLabels = {
@@ -137,7 +142,7 @@ export const grantTexts = catalogue(
       lines(
         md`✅ Diakhiri di **${grant.workspace}**: ${raw(scopeTexts.id.describe(grant))}.`,
         grant.scope === 'sandbox' &&
-          'Perintah kembali mendapat kartu, dan tidak lagi dikurung. `/sandbox` menyalakannya.',
+          'Perintah kembali meminta izin, dan berjalan di luar sandbox. `/sandbox` menyalakannya lagi.',
         grant.term === 'config' && 'Izin ini tetap berakhir, walau masih tercantum di config.yaml.',
       ),
     alreadyEnded: 'Izin itu sudah berakhir sebelumnya.',
@@ -149,12 +154,13 @@ export const grantTexts = catalogue(
       return [
         '🔒 Terkunci.',
         ended > 0 && `${ended} izin diakhiri.`,
-        suspended > 0 && `${suspended} izin tetap ditangguhkan, sampai operator melanjutkannya di \`/grants\`.`,
+        suspended > 0 && `${suspended} izin tetap ditangguhkan, sampai operator memilih Lanjutkan izin di \`/grants\`.`,
       ]
         .filter(Boolean)
         .join(' ');
     },
-    lockedIn: (slugs) => md`🔒 Terkunci: ${slugs.join(', ')}. Izin tetap di sana ditangguhkan.`,
+    lockedIn: (slugs) =>
+      md`🔒 Terkunci: ${slugs.join(', ')}. Izin tetap di sana ditangguhkan, jadi agen kembali bertanya.`,
     resumeButton: 'Lanjutkan izin',
     resumed: (slugs) =>
       slugs.length ? md`⚡ Izin tetap berlaku lagi di ${slugs.join(', ')}.` : 'Tidak ada yang terkunci di sini.',

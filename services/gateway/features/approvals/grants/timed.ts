@@ -79,7 +79,10 @@ function parseYoloWords(argument: string) {
 export const yoloCommand: Command = {
   name: 'yolo',
   argument: '[@workspace] [duration]',
-  about: { en: 'Grant ordinary work for a while', id: 'Izinkan pekerjaan biasa untuk sementara' },
+  about: {
+    en: 'Allow edits, builds and tests without asking, for a while',
+    id: 'Izinkan suntingan, build, dan tes tanpa bertanya, untuk sementara',
+  },
   operatorOnly: true,
   run(gw, message, argument) {
     const texts = grantTexts[gw.language];

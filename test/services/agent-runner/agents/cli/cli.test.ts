@@ -67,7 +67,7 @@ it('says what changed, and what went wrong', async () => {
   expect(await problem('crash')).toMatch(/exited unexpectedly \(3\).*Out of cheese/s);
   rig.home.writePreset({ id: 'misread', cli: { ...cli.route(), read: [{ text: 'elsewhere' }] } });
   expect(await problem('hi', { agent: 'misread' })).toMatch('`cli.read`');
-  expect(await problem('hi', { workspace: 'byAcp' })).toMatch('has no `acp` route');
+  expect(await problem('hi', { workspace: 'byAcp' })).toMatch('cannot run with `driver: acp`');
 });
 
 it.each([
