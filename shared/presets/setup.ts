@@ -20,6 +20,10 @@ const CommandHook = z.object({
   if: z.string().optional(),
   /** In seconds. */
   timeout: z.number().positive().optional(),
+  /** With `block`, a crash or a timeout counts as a refusal. */
+  onFailure: z.string().optional(),
+  /** Whether nothing waits for the hook or reads its answer. */
+  async: z.boolean().optional(),
 });
 export type Hook = z.infer<typeof CommandHook> & { event: string; matcher: string };
 

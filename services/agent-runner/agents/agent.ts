@@ -44,7 +44,8 @@ export interface Turn {
   image(image: Image): void;
   toolCall(call: AgentToolCall): void;
   todos(todos: NonNullable<Progress['todos']>): void;
-  permit(call: AgentToolCall, signal: AbortSignal): Promise<Decision>;
+  /** With `askReason`, which is plain text for the card, only a person can allow the call. */
+  permit(call: AgentToolCall, signal: AbortSignal, askReason?: string): Promise<Decision>;
   ask(questions: Question[], signal: AbortSignal): Promise<Answer[] | undefined>;
 }
 

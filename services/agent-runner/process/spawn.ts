@@ -27,7 +27,7 @@ export interface AgentProcess {
   end(): Promise<void>;
 }
 
-interface AgentSite {
+export interface AgentSite {
   workspace: Checkout;
   nodeFolder?: string;
   /** Set for an agent that runs its own sandbox. `writable` lists the folders that its commands can change. */

@@ -6,6 +6,7 @@ import { isFile } from '../../../shared/presets/overrides.ts';
 import type { Preset } from '../../../shared/presets/presets.ts';
 import { type Code, findSetup, hasCode } from '../../../shared/presets/setup.ts';
 import { relativeIfInside } from '../assess/paths.ts';
+import type { AgentSite } from '../process/spawn.ts';
 import type { Checkout } from '../workspaces/find.ts';
 
 const MAX_HASHED_BYTES = 8 * 1024 * 1024;
@@ -15,7 +16,7 @@ const DATA_FILE = /\.(log|jsonl|db|sqlite3?)$/;
 export interface ProjectSite {
   workspace: Checkout;
   preset: Preset;
-  sandbox?: object;
+  sandbox?: AgentSite['sandbox'];
   /** The digest that the operator last turned on. */
   grantedCode?: string;
 }

@@ -1,38 +1,27 @@
-// Runs a session's hooks in place of the agent. A hook can block a call, and nothing else that it answers is read, so
-// none can skip a card or change a call.
-import * as z from 'zod/v4';
+// Runs a session's hooks in place of the agent, whose own hooks could approve or rewrite a call.
+import { setMaxListeners } from 'node:events';
 import { shorten } from '../../../shared/markdown/write.ts';
 import type { Hook } from '../../../shared/presets/setup.ts';
-import { nameMatcher } from '../assess/globs.ts';
 import type { ToolCall } from '../assess/index.ts';
+import { mayMatchRule } from '../assess/restrictions.ts';
+import { sanitizeLine } from '../base/sanitize.ts';
+import { makeVisible } from '../base/visible.ts';
 import type { RunnerService } from '../process/contain.ts';
-import { spawnAgent } from '../process/spawn.ts';
 import { inspectSetup, type ProjectSite } from './code.ts';
+import { type HookAnswer, runHook } from './run-hook.ts';
 import { projectTexts } from './texts.ts';
 
-const DEFAULT_TIMEOUT_SECONDS = 60;
-const MAX_TIMEOUT_SECONDS = 600;
-const MAX_OUTPUT_CHARS = 64 * 1024;
 const MAX_REASON_CHARS = 500;
-const BLOCKING_EXIT_CODE = '2';
 
-const Verdict = z.object({
-  decision: z.string().optional(),
-  reason: z.string().optional(),
-  hookSpecificOutput: z
-    .object({ permissionDecision: z.string().optional(), permissionDecisionReason: z.string().optional() })
-    .optional(),
-});
+type Call = ToolCall & { toolCallId: string };
 
-/** Why the hook's output blocks the call. Undefined if it does not. */
-function blockingReasonIn(output: string) {
-  try {
-    const { decision, reason = '', hookSpecificOutput: details } = Verdict.parse(JSON.parse(output));
-    if (details?.permissionDecision === 'deny') return details.permissionDecisionReason ?? '';
-    return decision === 'block' ? reason : undefined;
-  } catch {
-    return undefined;
-  }
+interface HookedSession {
+  id: string;
+  warn(problem: string): void;
+  notice(text: string): void;
+  /** Sends text to the model, and resolves with whether it arrived. */
+  tell(text: string): Promise<boolean>;
+  cancel(): void;
 }
 
 function matchesTool(matcher: string, tool: string) {
@@ -45,40 +34,56 @@ function matchesTool(matcher: string, tool: string) {
   }
 }
 
-/** Whether a rule such as `Bash(git commit *)` or `Edit(*.ts)` matches a part of the call's command, or its file. */
-function matchesRule(rule: string, { name, rawInput }: ToolCall) {
-  const [, tool, pattern = '*'] = /^([^(]+)(?:\((.*)\))?$/s.exec(rule) ?? [];
-  const { command = '', file_path: file = '' } = Object(rawInput);
-  const parts = [...String(command).split(/[;&|\n]/), String(file)].map((part) => part.trim());
-  const matches = nameMatcher(pattern.replace(/[: ]\*$/, '*').replace(/^(?=.*\/)/, '*'));
-  return tool === name && parts.some((part) => matches(part));
-}
-
 export class SessionHooks {
-  private readonly allowedCalls = new Map<string, ToolCall>();
+  /** The hooks that could run when the settings were last read. A call that matches none of them reads no file. */
+  private hooks: Hook[] = [];
   private hadGrant = false;
+  private readonly allowedCalls = new Map<string, Call>();
+  private readonly failedCommands = new Set<string>();
+  private running = new AbortController();
   /** Resolves once the hooks of the calls that have ended are done. */
   finished: Promise<unknown> = Promise.resolve();
+  /** Why a hook ended the current turn, as markdown. */
+  stopProblem?: string;
 
   constructor(
     private readonly service: RunnerService,
     private readonly site: ProjectSite,
-    private readonly session: { id: string; warn(problem: string): void },
+    private readonly session: HookedSession,
   ) {}
 
-  /** Runs the hooks that come before a call. Resolves with the reason if one of them blocks it. */
-  async before(call: ToolCall) {
-    await this.finished;
-    const reason = await this.runAll('PreToolUse', call);
-    if (reason === undefined) return undefined;
-    const { config, scrubber } = this.service;
-    const shortReason = shorten(scrubber.scrub(reason), MAX_REASON_CHARS);
-    this.session.warn(projectTexts[config.language].blocked(call.name ?? '', shortReason));
-    return shortReason;
+  private get texts() {
+    return projectTexts[this.service.config.language];
   }
 
-  recordAllowed(id: string, call: ToolCall) {
-    if (this.site.preset.acp?.setup) this.allowedCalls.set(id, call);
+  beginTurn() {
+    this.stopProblem = undefined;
+    this.readSettings();
+  }
+
+  /** Ends the hooks that are running. */
+  cancel() {
+    this.running.abort();
+    this.running = new AbortController();
+    this.allowedCalls.clear();
+  }
+
+  /** Runs the hooks that come before a call. `askReason` is set if one of them wants a person to decide. */
+  async before(call: Call): Promise<{ refusal?: 'reject' | 'cancel'; askReason?: string }> {
+    if (!this.hooks.length) return {};
+    const { signal } = this.running;
+    await this.finished;
+    const { block, ask } = signal.aborted ? {} : await this.runForCall('PreToolUse', call);
+    if (signal.aborted) return { refusal: 'cancel' };
+    if (block === undefined) return ask === undefined ? {} : { askReason: this.texts.asks(this.shown(ask)) };
+    this.session.warn(this.texts.blocked(call.name ?? '', this.shown(block)));
+    // A rejection cannot carry a reason, so the model gets it as a message.
+    void this.session.tell(`A hook blocked your ${call.name} call: ${block}`);
+    return { refusal: 'reject' };
+  }
+
+  recordAllowed(call: Call) {
+    if (this.hooks.length) this.allowedCalls.set(call.toolCallId, call);
   }
 
   /** Starts the hooks that come after a call, if the update says that an allowed call has succeeded. */
@@ -87,52 +92,69 @@ export class SessionHooks {
     if (!call || (status !== 'completed' && status !== 'failed')) return;
     this.allowedCalls.delete(toolCallId);
     if (status === 'failed') return;
+    const { signal } = this.running;
     this.finished = this.finished
-      .then(() => this.runAll('PostToolUse', call, rawOutput))
+      .then(() => (signal.aborted ? undefined : this.giveFeedback(call, rawOutput)))
       .catch((error) => this.service.log.warn('hook failed', { problem: String(error) }));
   }
 
-  /** The digest is taken again for each call, since the agent or a `git pull` can change a script at any time. */
-  private async runAll(event: string, call: ToolCall, response?: unknown) {
-    const setup = inspectSetup(this.site);
-    if (!setup) return undefined;
-    if (this.hadGrant && setup.leftOut) this.session.warn(projectTexts[this.service.config.language].changed);
-    this.hadGrant = Boolean(setup.granted?.hooks.length);
-    const hooks = [...setup.ownHooks, ...(setup.granted?.hooks ?? [])].filter(
-      (hook) =>
-        hook.event === event && matchesTool(hook.matcher, call.name ?? '') && (!hook.if || matchesRule(hook.if, call)),
-    );
-    const input = {
-      session_id: this.session.id,
-      cwd: this.site.workspace.path,
-      hook_event_name: event,
-      tool_name: call.name,
-      tool_input: call.rawInput,
-      tool_response: response,
-    };
-    const reasons = await Promise.all(hooks.map((hook) => this.run(hook, setup.section.folderVariable, input)));
-    return reasons.find((reason) => reason !== undefined);
+  /** The model does not wait for these hooks, so the user gets a complaint that comes too late for it. */
+  private async giveFeedback(call: Call, response: unknown) {
+    const { block } = await this.runForCall('PostToolUse', call, response);
+    if (block && !(await this.session.tell(`A hook found a problem after your ${call.name} call: ${block}`)))
+      this.session.warn(this.texts.complained(call.name ?? '', this.shown(block)));
   }
 
-  private async run({ command, args, timeout = DEFAULT_TIMEOUT_SECONDS }: Hook, folderVariable: string, input: object) {
-    const { workspace } = this.site;
-    const argv = args
-      ? [command, ...args].map((word) => word.replaceAll(`\${${folderVariable}}`, () => workspace.path))
-      : ['bash', '-c', command];
-    const child = spawnAgent(this.service, { workspace }, argv, { [folderVariable]: workspace.path });
-    // A hook may exit before it has read its input.
-    child.stdin.on('error', () => {}).end(JSON.stringify(input));
-    let output = '';
-    child.stdout
-      .setEncoding('utf8')
-      .on('data', (chunk: string) => {
-        if (output.length < MAX_OUTPUT_CHARS) output += chunk;
-      })
-      .resume();
-    const timer = setTimeout(child.end, Math.min(timeout, MAX_TIMEOUT_SECONDS) * 1000);
-    const status = await child.exited;
-    clearTimeout(timer);
-    void child.end();
-    return status === BLOCKING_EXIT_CODE ? child.stderrTail() : blockingReasonIn(output);
+  private shown = (words: string) => makeVisible(shorten(words, MAX_REASON_CHARS));
+
+  private readSettings() {
+    const { ownHooks = [], granted, leftOut } = inspectSetup(this.site) ?? {};
+    if (this.hadGrant && leftOut) this.session.warn(this.texts.changed);
+    this.hadGrant = Boolean(granted?.hooks.length);
+    this.hooks = [...ownHooks, ...(granted?.hooks ?? [])];
+  }
+
+  private async runForCall(event: string, call: Call, response?: unknown) {
+    const isDue = (hook: Hook) =>
+      hook.event === event &&
+      matchesTool(hook.matcher, call.name ?? '') &&
+      (!hook.if || mayMatchRule(call, hook.if, this.site.workspace.path));
+    if (!this.hooks.some(isDue)) return {};
+    // The digest is taken again, since the agent or a `git pull` can change a script at any time.
+    this.readSettings();
+    const input = { tool_name: call.name, tool_input: call.rawInput, tool_use_id: call.toolCallId };
+    return this.runAll(this.hooks.filter(isDue), { ...input, tool_response: response });
+  }
+
+  /** Runs hooks side by side, and joins and scrubs their answers. If one says to stop, the turn is cancelled. */
+  private async runAll(hooks: Hook[], fields: object): Promise<HookAnswer> {
+    const answers = await Promise.all(hooks.map((hook) => this.run(hook, fields)));
+    const [stop, block, ask, context] = (['stop', 'block', 'ask', 'context'] as const).map((key) => {
+      const words = answers.flatMap((answer) => answer[key] ?? []);
+      return words.length ? this.service.scrubber.scrub(words.join('\n').trim()) : undefined;
+    });
+    if (stop === undefined) return { block, ask, context };
+    this.stopProblem = this.texts.stopped(this.shown(stop));
+    this.session.warn(this.stopProblem);
+    this.session.cancel();
+    return {};
+  }
+
+  private async run(hook: Hook, fields: object): Promise<HookAnswer> {
+    const { service, site, session } = this;
+    const { signal } = this.running;
+    setMaxListeners(0, signal);
+    const input = { session_id: session.id, cwd: site.workspace.path, hook_event_name: hook.event, ...fields };
+    const pendingAnswer = runHook(service, site, hook, { input, signal });
+    if (hook.async) {
+      pendingAnswer.catch((error) => service.log.warn('hook failed', { problem: String(error) }));
+      return {};
+    }
+    const answer = await pendingAnswer;
+    if (answer.failure && !this.failedCommands.has(hook.command)) {
+      this.failedCommands.add(hook.command);
+      session.notice(this.texts[answer.failure](sanitizeLine(service.scrubber, hook.command)));
+    }
+    return answer;
   }
 }

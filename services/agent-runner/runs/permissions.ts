@@ -1,17 +1,18 @@
 // Gets a decision on each tool call that an agent asks to make during one turn.
-import { paragraphs } from '../../../shared/markdown/write.ts';
+import { lines, paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { isDiskFull, retryWhileDiskFull } from '../../../shared/wire/spool.ts';
 import type { AgentToolCall, Decision } from '../agents/agent.ts';
 import type { AgentSpec } from '../agents/spec.ts';
 import { commandOf } from '../assess/index.ts';
+import { findRestriction } from '../assess/restrictions.ts';
 import { describeError } from '../base/problem.ts';
 import { sanitizeLine } from '../base/sanitize.ts';
 import { isPlanning } from './cards/planning.ts';
 import { describeRequest } from './cards/request.ts';
+import { cardTexts } from './cards/texts.ts';
 import { GuardedCall } from './guarded-call.ts';
 import type { Requests } from './requests.ts';
-import { findRestriction } from './restrictions.ts';
 import type { SessionState } from './session-state.ts';
 import { runTexts } from './texts.ts';
 import { mayWrite } from './tool-calls.ts';
@@ -38,7 +39,13 @@ export interface AskingTurn {
  * Builds the permission request for a call. Resolves with undefined if a rule denies the call or it cannot be shown.
  * A long request is written to the spool, so this waits while the disk is full.
  */
-async function buildRequest(turn: AskingTurn, call: AgentToolCall, signal: AbortSignal, guardedCall?: GuardedCall) {
+async function buildRequest(
+  turn: AskingTurn,
+  call: AgentToolCall,
+  signal: AbortSignal,
+  guardedCall?: GuardedCall,
+  askReason?: string,
+) {
   const { service, spec } = turn;
   const texts = runTexts[service.config.language];
   const workspace = spec.workspace.path;
@@ -54,7 +61,7 @@ async function buildRequest(turn: AskingTurn, call: AgentToolCall, signal: Abort
       workspace,
       attachmentFolder: turn.attachmentFolder,
       planning: isPlanning(spec.preset, turn.sessionState.planDrafts, call),
-      restrictedBy: restriction?.file,
+      askReason: lines(restriction && cardTexts[service.config.language].restricted(restriction.file), askReason),
       spec,
       turnStartedAt: turn.startedAt,
       isSandboxGranted: turn.isSandboxGranted,
@@ -86,10 +93,11 @@ export async function decideCall(
   turn: AskingTurn,
   call: AgentToolCall,
   signal: AbortSignal,
+  askReason?: string,
 ): Promise<{ decision: Decision; isRead: boolean }> {
   const { sandbox } = turn.spec;
   const guardedCall = sandbox && new GuardedCall(sandbox, call);
-  const request = await buildRequest(turn, call, signal, guardedCall);
+  const request = await buildRequest(turn, call, signal, guardedCall, askReason);
   turn.showActivity();
   if (!request) return { decision: signal.aborted ? 'cancel' : 'reject', isRead: false };
   const isRead = request.risk === 'read';

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { findRestriction } from '../../../services/agent-runner/runs/restrictions.ts';
+import { findRestriction } from '../../../services/agent-runner/assess/restrictions.ts';
 import { parseJsonc } from '../../../shared/base/jsonc.ts';
 import { loadPresets } from '../../../shared/presets/presets.ts';
 import { BrokenSettings, readRestrictions } from '../../../shared/presets/restrictions.ts';

@@ -1,4 +1,5 @@
 // One session of an ACP agent: its prompts and its updates.
+import { setImmediate } from 'node:timers/promises';
 import type {
   ContentBlock,
   InitializeResponse,
@@ -57,8 +58,17 @@ export class AcpSession implements Session {
     this.takesImages = context.agentInfo.agentCapabilities?.promptCapabilities?.image === true;
     this.settings = new Settings(id, context.connection);
     this.modes = new ModeGuard(this.settings, context);
-    const warn = (problem: string) => this.listener?.current()?.warn(problem);
-    this.hooks = new SessionHooks(context.service, context.spec, { id, warn });
+    this.hooks = new SessionHooks(context.service, context.spec, {
+      id,
+      warn: (problem) => this.listener?.current()?.warn(problem),
+      notice: (text) => this.listener?.current()?.notice(text),
+      // The wait lets a refusal go first. An agent with an open request holds a message back until its turn ends.
+      tell: (text) =>
+        setImmediate()
+          .then(() => this.steer(text, false))
+          .catch(() => false),
+      cancel: () => this.cancel(),
+    });
   }
 
   /** Records the settings that a newly opened session offers, and switches it to the preset's starting mode. */
@@ -77,6 +87,7 @@ export class AcpSession implements Session {
   async prompt(texts: string[], images: Image[]) {
     const { spec, texts: messages, imports } = this.context;
     this.costs.reportTo(this.listener?.current());
+    this.hooks.beginTurn();
     if (!(await imports.beforePrompt(this.listener?.current()))) return { cancelled: true };
     const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(this.textBlock)];
     // Do not append the instructions to a slash command. The agent would read them as the command's arguments.
@@ -96,6 +107,7 @@ export class AcpSession implements Session {
       this.steeringTexts = undefined;
     });
     await this.hooks.finished;
+    if (this.hooks.stopProblem) return { cancelled: false, problem: this.hooks.stopProblem };
     const wasCancelled = stopReason === 'cancelled';
     if (wasCancelled || stopReason === 'end_turn') return { cancelled: wasCancelled };
     const { name } = spec.preset;
@@ -106,6 +118,7 @@ export class AcpSession implements Session {
   }
 
   cancel() {
+    this.hooks.cancel();
     this.steeringTexts = undefined;
     this.interrupt();
   }
@@ -132,17 +145,13 @@ export class AcpSession implements Session {
   }
 
   async permit(turn: Turn, call: AgentToolCall, signal: AbortSignal): Promise<Decision> {
-    const blockingReason = await this.hooks.before(call);
-    if (blockingReason !== undefined) {
-      // A rejection cannot carry a reason, so the model gets it as a message.
-      await this.steer(`A hook blocked your ${call.name} call: ${blockingReason}`, false).catch(() => false);
-      return 'reject';
-    }
+    const { refusal, askReason } = await this.hooks.before(call);
+    if (refusal) return refusal;
     const paths = await this.paths.pathsOf(call);
     const relativePaths = paths.map((path) => path.replace(`${this.context.spec.workspace.path}/`, ''));
     const title = isReadWithoutPath(call) ? [call.title, ...new Set(relativePaths)].join(' ') : call.title;
-    const decision = await turn.permit({ ...call, title }, signal);
-    if (decision === 'allow') this.hooks.recordAllowed(call.toolCallId, call);
+    const decision = await turn.permit({ ...call, title }, signal, askReason);
+    if (decision === 'allow') this.hooks.recordAllowed(call);
     return decision === 'allow' && !(await this.context.imports.beforeCall(turn, paths)) ? 'reject' : decision;
   }
 

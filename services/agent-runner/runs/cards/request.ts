@@ -23,8 +23,8 @@ interface RequestContext extends TurnState {
   attachmentFolder: string;
   /** Whether the call only drafts a plan. */
   planning?: boolean;
-  /** The agent's settings file, if one of its rules says that the call needs approval. */
-  restrictedBy?: string;
+  /** Why only a person can allow the call, if a rule in the agent's settings or a hook says so. */
+  askReason?: string;
   /** How the agent was started. `spec.sandbox` is set if its commands are confined. */
   spec?: AgentSpec;
   /** When the turn began, in milliseconds since 1970. */
@@ -57,16 +57,16 @@ function withoutLeaveField({ spec }: RequestContext, call: AgentToolCall): Agent
 }
 
 function rateCall(context: RequestContext, call: AgentToolCall, service: Service): Rating {
-  const { planning, restrictedBy, spec, turnStartedAt = Date.now() } = context;
+  const { planning, askReason, spec, turnStartedAt = Date.now() } = context;
   const assessCall = (): Rating =>
     planning ? { risk: 'read' } : assessCallRisk(context, withoutLeaveField(context, call), service);
   const rating = spec?.sandbox
     ? rateSandboxedCall(service, call, { ...context, sandbox: spec.sandbox, turnStartedAt, assess: assessCall })
     : assessCall();
-  if (!restrictedBy) return rating;
+  if (!askReason) return rating;
   return {
     risk: 'dangerous',
-    reason: lines(cardTexts[service.config.language].restricted(restrictedBy), rating.reason),
+    reason: lines(askReason, rating.reason),
     sandbox: rating.sandbox === 'leaves' ? 'leaves' : undefined,
   };
 }
@@ -86,7 +86,7 @@ function bodyOf(service: Service, call: AgentToolCall, context: RequestContext, 
   // An unknown or dangerous call may name a secret or a file outside the workspace. So its card quotes a file's current
   // text only if the agent could read that file without approval.
   const isReadableWithoutApproval = (path: string) =>
-    !context.restrictedBy &&
+    !context.askReason &&
     assessCallRisk(context, { toolCallId: call.toolCallId, kind: 'read', locations: [{ path }] }, service).risk ===
       'read';
   const mayRead = (path: string) => risk === 'read' || risk === 'ordinary' || isReadableWithoutApproval(path);

@@ -185,7 +185,9 @@ it('asks about a script that is too large to read only if it speaks of deleting'
 
 it("asks when a repository's rule says so", () => {
   const { request } = sandboxedShop();
-  const { risk, reason, sandbox, scopes } = request(confined('npm test'), { restrictedBy: 'settings.json' });
+  const { risk, reason, sandbox, scopes } = request(confined('npm test'), {
+    askReason: 'A rule in settings.json says that this needs approval.',
+  });
   expect([risk, sandbox, scopes]).toEqual(['dangerous', undefined, undefined]);
   expect(reason).toMatch('A rule in settings.json');
 });

@@ -30,10 +30,12 @@ it('says what leaving means, and is never a read', () => {
     expect(reason).toMatch(/^This runs outside the sandbox/);
     expect(reason).not.toMatch(/hooks|changed/);
   }
-  expect(request(leaving('ls'), { restrictedBy: 'settings.json' })).toMatchObject({
-    sandbox: 'leaves',
-    risk: 'dangerous',
-  });
+  expect(request(leaving('ls'), { askReason: 'A rule in settings.json says that this needs approval.' })).toMatchObject(
+    {
+      sandbox: 'leaves',
+      risk: 'dangerous',
+    },
+  );
 });
 
 it('shows only the command, and rates it as it would without a sandbox', () => {

@@ -4,10 +4,11 @@ import { basename, relative, resolve } from 'node:path';
 import ignore from 'ignore';
 import { expandTilde } from '../../../shared/base/home.ts';
 import type { RestrictionRule, Restrictions } from '../../../shared/presets/restrictions.ts';
-import type { AgentToolCall } from '../agents/agent.ts';
-import { commandOf, pathsIn } from '../assess/call.ts';
-import { nameMatcher } from '../assess/globs.ts';
-import { relativeIfInside, resolveSymlinks } from '../assess/paths.ts';
+import { commandOf, pathsIn, type ToolCall } from './call.ts';
+import { nameMatcher } from './globs.ts';
+import { relativeIfInside, resolveSymlinks } from './paths.ts';
+
+type CallWithId = ToolCall & { toolCallId: string };
 
 export interface Restriction {
   effect: 'deny' | 'ask';
@@ -46,7 +47,7 @@ const commandsIn = (script: string) =>
     .map((command) => command.replace(COMMAND_PREFIX, '').replace(/\s+/g, ' ').trim())
     .filter(Boolean);
 
-function ruleTargetsOf(call: AgentToolCall, workspace: string): RuleTarget[] {
+function ruleTargetsOf(call: CallWithId, workspace: string): RuleTarget[] {
   // Some agents send no tool name, but put it in the call's title or at the start of its id.
   const callNames = [call.name, call.title, /^[a-z_]+?(?=-|__)/.exec(call.toolCallId)?.[0]].flatMap(
     (name) => name ?? [],
@@ -96,12 +97,20 @@ function ruleMatches(rule: RestrictionRule, { tools, command, path, isGuess }: R
   return path !== undefined && matchesPath(rule, path, folder);
 }
 
+/**
+ * Whether a rule such as `Bash(git commit *)` or `Edit(*.ts)` matches any part of the call. A pattern for something
+ * other than a command or a path cannot be checked, and counts as a match.
+ */
+export function mayMatchRule(call: CallWithId, ruleText: string, workspace: string) {
+  const [, tool = '*', pattern] = /^([^(]+)(?:\((.*)\))?$/s.exec(ruleText) ?? [];
+  return ruleTargetsOf(call, workspace).some((target) => {
+    const rule = { tool, pattern: (target.command ?? target.path) && pattern, effect: 'ask', list: 'ask' } as const;
+    return !target.isGuess && ruleMatches(rule, target, workspace);
+  });
+}
+
 /** The strictest restriction that any settings file puts on any part of the call. */
-export function findRestriction(
-  call: AgentToolCall,
-  sources: Restrictions[],
-  workspace: string,
-): Restriction | undefined {
+export function findRestriction(call: CallWithId, sources: Restrictions[], workspace: string): Restriction | undefined {
   const ruleTargets = sources.length ? ruleTargetsOf(call, workspace) : [];
   const restrictions = sources.flatMap(({ file, folder, rules }) =>
     ruleTargets.flatMap((ruleTarget): Restriction[] => {
