@@ -203,11 +203,11 @@ export class Run {
         const unapprovedCall = tripwire?.check(call, update, hasJustEnded);
         if (unapprovedCall) this.stopUnapprovedAgent(lease, unapprovedCall);
       },
-      permit: async (update, signal) => {
+      permit: async (update, signal, askReason) => {
         const { call } = calls.update(update);
         tripwire?.recordPermissionRequest(call);
         await secrets.beforeCard();
-        const { decision, isRead } = await decideCall(askingTurn, call, signal);
+        const { decision, isRead } = await decideCall(askingTurn, call, signal, askReason);
         if (decision !== 'allow') calls.markRefused(call.toolCallId);
         else if (isRead) calls.markRead(call.toolCallId);
         this.resetSilenceTimer('worked');
