@@ -109,6 +109,7 @@ export function createTerminal(language: Language, screen: Screen) {
   const channel: Channel = {
     capabilities: { buttons: true, edit: true, rooms: false, liveThreadNames: false, forgets: true },
     fits: () => true,
+    hasLargeScreen: true,
     listen(sayToGateway) {
       sendToGateway = sayToGateway;
     },

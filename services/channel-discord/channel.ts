@@ -44,7 +44,7 @@ export function createDiscord(service: Service): Channel {
 
   return {
     capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: false },
-    fits: (content) => fitsInOneMessage(content, bot.commandIds),
+    fits: fitsInOneMessage,
     listen: (say, signal) => listen(service, bot, say, signal),
     ...createSendMethods(bot),
     threads: createThreads(bot),

@@ -40,10 +40,17 @@ function inlineCode(text: string) {
   return `\`\`${startsWithBacktick ? ' ' : ''}${separatedText}${endsWithBacktick ? ' ' : ''}\`\``;
 }
 
-type CommandIds = Map<string, string>;
+type CommandIds = Pick<Map<string, string>, 'get'>;
+
+/**
+ * Gives anything that could be a command an id of the greatest length. The real ids are known only once the menu is
+ * registered, and a send must be split in the same way before and after that.
+ */
+const LONGEST_COMMAND_IDS: CommandIds = { get: (name) => (/^\/[\w-]{1,32}$/.test(name) ? '0'.repeat(20) : undefined) };
 
 function renderSpan({ text, bold, italic, strike, code, link }: Span, commandIds?: CommandIds) {
-  if (code && commandIds?.has(text)) return `<${text}:${commandIds.get(text)}>`;
+  const commandId = code && commandIds?.get(text);
+  if (commandId) return `<${text}:${commandId}>`;
   if (code) return text && inlineCode(text);
   if (link) return `<${text.replace(/[<>\s]/g, encodeURIComponent)}>`;
   const emphasisDelimiter = '*'.repeat((bold ? 2 : 0) + (italic ? 1 : 0));
@@ -89,9 +96,9 @@ export const toDiscordMarkdown = (blocks: Block[], commandIds?: CommandIds) =>
 export const messageTextOf = ({ blocks, kind }: Content, commandIds?: CommandIds) =>
   toDiscordMarkdown(blocks, kind === 'notice' || kind === 'card' ? commandIds : undefined);
 
-export const fitsInOneMessage = (content: Content, commandIds?: CommandIds) =>
+export const fitsInOneMessage = (content: Content) =>
   !truncateBlocks(content.blocks, 2 * MAX_MESSAGE_CHARS) &&
-  messageTextOf(content, commandIds).length <= MAX_MESSAGE_CHARS;
+  messageTextOf(content, LONGEST_COMMAND_IDS).length <= MAX_MESSAGE_CHARS;
 
 export function buttonRowsOf(buttons: Button[] = []) {
   const components = buttons.map(({ label, data, style }) => ({

@@ -38,6 +38,8 @@ export interface Channel {
   fits(content: Content): boolean;
   /** Whether the app can collapse a `folded` quote. If it cannot, only a short one stays in the message. */
   folds?: boolean;
+  /** Whether it is read on a large screen, where a long card or folded text needs no file. */
+  hasLargeScreen?: boolean;
   /** The file type for a text that is too long to send as messages. The default is `md`. */
   longTextAs?: 'md' | 'txt';
 

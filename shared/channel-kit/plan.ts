@@ -2,7 +2,7 @@
 // steps, so an interrupted send can be resumed.
 import { parse } from '../markdown/parse.ts';
 import { blocksThatFit, breakBefore, type Fits, split } from '../markdown/split.ts';
-import type { Block } from '../markdown/tree.ts';
+import type { Block, BlockOf } from '../markdown/tree.ts';
 import type { ChannelOrder } from '../wire/channel.ts';
 import type { LongText, Of, SpoolFile } from '../wire/values.ts';
 import type { Content } from './channel.ts';
@@ -11,9 +11,9 @@ import type { Kit } from './kit.ts';
 const MAX_MESSAGES_PER_SEND = 3;
 /** A very long text is sent as a file. At most this many of its first characters are also shown in the chat. */
 const MAX_EXCERPT_CHARS = 2500;
-/** A card with more lines of code than this is sent as a file too, so that its buttons are not many screens down. */
-const MAX_CARD_CODE_LINES = 50;
-const MAX_CARD_EXCERPT_LINES = 30;
+/** A card with a longer diff is sent as a file too, so that its buttons are not many screens down. */
+const MAX_CARD_DIFF_LINES = 50;
+const EXCERPT_DIFF_LINES = 20;
 /** The longest folded text that stays in a message where the app cannot collapse it. */
 const MAX_UNCOLLAPSED_CHARS = 600;
 
@@ -23,10 +23,21 @@ export type Step =
   { type: 'post'; content: Content } | { type: 'file'; file: SpoolFile } | { type: 'whole' | 'folded' };
 type PlanningContext = Pick<Kit, 'channel' | 'texts'>;
 
-/** Returns the start of `text` followed by `note`, such as "…". The text is cut so that both fit in one message. */
+const isDiffLongerThan = (lineCount: number, block: Block): block is BlockOf<'code'> =>
+  block.type === 'code' && block.language === 'diff' && block.text.split('\n', lineCount + 1).length > lineCount;
+
+const shortenDiff = (block: Block): Block =>
+  isDiffLongerThan(EXCERPT_DIFF_LINES, block)
+    ? { ...block, text: [...block.text.split('\n', EXCERPT_DIFF_LINES), '…'].join('\n') }
+    : block;
+
+/**
+ * Returns the start of `text` followed by `note`, such as "…". The text is cut so that both fit in one message. A diff
+ * is cut by itself, because what follows it may say how to answer a card.
+ */
 export function excerptWithNote(text: string, note: string, fits: Fits) {
   const noteBlocks = parse(note);
-  const startBlocks = parse(text.slice(0, breakBefore(text, MAX_EXCERPT_CHARS)));
+  const startBlocks = parse(text.slice(0, breakBefore(text, MAX_EXCERPT_CHARS))).map(shortenDiff);
   return [...blocksThatFit(startBlocks, (blocks) => fits([...blocks, ...noteBlocks])), ...noteBlocks];
 }
 
@@ -44,9 +55,6 @@ function splitIntoMessages(blocks: Block[], maxMessages: number, fits: Fits, fit
   if (messages.length > maxMessages) return;
   return messages;
 }
-
-const countCodeLines = (blocks: Block[]) =>
-  blocks.reduce((sum, block) => sum + (block.type === 'code' ? block.text.split('\n').length : 0), 0);
 
 /**
  * Plans the steps that send an order's text. A short text becomes a few messages. A long text becomes an excerpt plus a
@@ -69,15 +77,15 @@ function planTextSteps(
     content: { kind, blocks: messageBlocks, plain: isPlain, buttons: isLast ? buttons : undefined },
   });
 
+  // A command is never cut while it fits, since any of its lines could be the dangerous one.
+  const isTooTall =
+    isCard && !channel.hasLargeScreen && blocks?.some((block) => isDiffLongerThan(MAX_CARD_DIFF_LINES, block));
   const messages =
     blocks &&
-    !(isCard && countCodeLines(blocks) > MAX_CARD_CODE_LINES) &&
+    !isTooTall &&
     splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES_PER_SEND - sentCount, fits, fitsWithButtons);
   if (messages) return messages.map((message, index) => postStep(message, index === messages.length - 1));
-  if (isCard) {
-    const opening = order.text.split('\n', MAX_CARD_EXCERPT_LINES).join('\n');
-    return [{ type: 'whole' }, postStep(excerptWithNote(opening, texts.restAbove, fitsWithButtons))];
-  }
+  if (isCard) return [{ type: 'whole' }, postStep(excerptWithNote(order.text, texts.restAbove, fitsWithButtons))];
   return [postStep(excerptWithNote(sentCount ? '' : order.text, texts.restBelow, fitsWithButtons)), { type: 'whole' }];
 }
 
@@ -85,7 +93,8 @@ function planTextSteps(
 function withFoldedText({ channel }: PlanningContext, textSteps: Step[], folded?: LongText): Step[] {
   if (!folded) return textSteps;
   const lastStep = textSteps.at(-1);
-  if (lastStep?.type === 'post' && !folded.whole && (channel.folds || folded.text.length <= MAX_UNCOLLAPSED_CHARS)) {
+  const hasRoom = channel.folds || channel.hasLargeScreen || folded.text.length <= MAX_UNCOLLAPSED_CHARS;
+  if (lastStep?.type === 'post' && !folded.whole && hasRoom) {
     const fold: Block = { type: 'quote', blocks: parse(folded.text), folded: true };
     const content = { ...lastStep.content, blocks: [...lastStep.content.blocks, fold] };
     if (channel.fits(content)) return textSteps.with(-1, { type: 'post', content });

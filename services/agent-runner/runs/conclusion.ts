@@ -7,9 +7,10 @@ const MIN_ANSWER_CHARS = 300;
  * begins. That is normally the last one that has any words.
  */
 export function findConclusion(messages: string[]) {
-  const lengths = messages.map((message) => message.trim().length);
-  const lastIndex = Math.max(0, lengths.findLastIndex(Boolean));
-  const isSignOff =
-    (lengths[lastIndex] ?? 0) <= MAX_SIGN_OFF_CHARS && (lengths[lastIndex - 1] ?? 0) >= MIN_ANSWER_CHARS;
-  return isSignOff ? lastIndex - 1 : lastIndex;
+  const [previous, last] = messages
+    .map((message, index) => ({ index, length: message.trim().length }))
+    .filter(({ length }) => length)
+    .slice(-2);
+  if (!previous || !last) return 0;
+  return last.length <= MAX_SIGN_OFF_CHARS && previous.length >= MIN_ANSWER_CHARS ? previous.index : last.index;
 }

@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { buttonRowsOf, fitsInOneMessage, toDiscordMarkdown } from '../../../services/channel-discord/format.ts';
+import {
+  buttonRowsOf,
+  fitsInOneMessage,
+  messageTextOf,
+  toDiscordMarkdown,
+} from '../../../services/channel-discord/format.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import { split } from '../../../shared/markdown/split.ts';
 import type { Span } from '../../../shared/markdown/tree.ts';
@@ -94,4 +99,13 @@ it('loses no word of any document', () => {
 it('fits 25 long options into Discord’s rows', () => {
   const buttons = Array.from({ length: 25 }, (_, index) => ({ label: '🎉'.repeat(60), data: `${index}` }));
   expect(contentIn({ content: 'Pick', components: buttonRowsOf(buttons) }).buttons).toHaveLength(25);
+});
+
+it('leaves room for tappable commands before their ids are known, so that a send is always split alike', () => {
+  const fits = (blocks) => fitsInOneMessage({ kind: 'notice', blocks, plain: false });
+  const commandIds = new Map([['/status', '1'.repeat(20)]]);
+  for (const blocks of split(parse('Send `/status`.\n'.repeat(120)), fits)) {
+    const text = messageTextOf({ kind: 'notice', blocks, plain: false }, commandIds);
+    expect([text.includes('</status:1'), text.length <= 2000]).toEqual([true, true]);
+  }
 });

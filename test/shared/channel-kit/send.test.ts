@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { Readable } from 'node:stream';
+import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { proxyFor } from '../../../shared/channel-kit/proxy.ts';
+import { fence } from '../../../shared/markdown/write.ts';
 import { toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
 import { makeHome } from '../../support/home.ts';
 import { DM, failure, makeKit } from './kit.ts';
@@ -74,6 +76,66 @@ describe('an answer', () => {
       await again.send(words(chars), { files, partsSent: parts });
       expect(summary(again.sent)).toEqual(summary(first.sent.slice(index + 1)));
     }
+  });
+});
+
+it('loses no word of an answer or its folded text, whatever is refused and wherever it resumes', async () => {
+  const textOf = (letter, count) => Array.from({ length: count }, (_, n) => `${letter}${n}.`).join(' ');
+  const sends = fc.record({
+    answerWords: fc.integer({ min: 0, max: 700 }),
+    foldedWords: fc.oneof(fc.integer({ min: 1, max: 60 }), fc.integer({ min: 1, max: 300 })),
+    isSpooled: fc.boolean(),
+    folds: fc.boolean(),
+    buttons: fc.constantFrom(undefined, BUTTONS),
+    formatted: fc.constantFrom(0, 1, 2, Infinity),
+  });
+  const property = fc.asyncProperty(
+    sends,
+    async ({ answerWords, foldedWords, isSpooled, folds, buttons, formatted }) => {
+      const [answer, narration] = [textOf('a', answerWords), textOf('n', foldedWords)];
+      const folded = isSpooled ? { text: 'n0.', whole: writeToSpool(home, narration) } : { text: narration };
+      async function deliver(sentCount, partsSent?: number) {
+        const kit = makeKit(home, { folds });
+        refuseFormatting(kit, formatted - sentCount);
+        expect(await kit.send(answer, { folded, buttons, partsSent })).toMatchObject({ type: 'sent' });
+        return { facts: kit.facts, texts: kit.sent.map(({ text }) => text) };
+      }
+      const { facts, texts } = await deliver(0);
+      const shownWords = texts.join(' ').match(/\b[an]\d+\./g);
+      expect(new Set(shownWords).size).toBe(answerWords + foldedWords);
+      expect(shownWords.slice(-foldedWords).join(' ')).toBe(narration);
+      for (const [index, { parts }] of facts.entries())
+        expect((await deliver(index + 1, parts)).texts).toEqual(texts.slice(index + 1));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+describe('a card with many lines', () => {
+  const manyLines = Array.from({ length: 60 }, (_, n) => `+${n}`).join('\n');
+  async function sendCard(text, overrides) {
+    const kit = makeKit(home, overrides);
+    await kit.send(text, { kind: 'card' });
+    return kit;
+  }
+
+  it('shows the whole of a command that fits', async () => {
+    const kit = await sendCard(fence(`${manyLines}\nrm -rf data`, 'sh'));
+    expect(kit.sent).toMatchObject([{ method: 'post', text: expect.stringContaining('rm -rf data') }]);
+  });
+
+  it('shortens only a diff, and keeps what stands around it', async () => {
+    const kit = await sendCard(
+      `${fence(manyLines)}\n\nA warning.\n\n${fence(manyLines, 'diff')}\n\nReply with: ok A7F3`,
+    );
+    expect(methods(kit)).toEqual(['upload', 'post']);
+    expect(kit.sent[1].text).toMatch(/\+59.*A warning.*\+19\n…\n.*ok A7F3.*file above/s);
+  });
+
+  it('needs no file on a large screen, and nor does folded text', async () => {
+    const kit = await sendCard(fence(manyLines, 'diff'), { hasLargeScreen: true });
+    await kit.send('Done.', { folded: { text: words(700) } }, 'o2');
+    expect(methods(kit)).toEqual(['post', 'post']);
   });
 });
 
