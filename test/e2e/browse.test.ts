@@ -9,7 +9,7 @@ it('walks from /file through the folders to a file', async () => {
   owner.say('/file');
   owner.tap(await owner.card('shop has 1 item'), 'src/');
   const folder = await owner.card('shop/src has 71 items');
-  expect(folder.text).toMatch(/f113\.js, .*f158\.js, …$/);
+  expect(folder.text).toMatch(/src\/f113\.js, .*f158\.js, …$/);
   expect(folder.buttons.at(-1).text).toContain('Up');
   owner.tap(folder, 'cart.js');
   await bridge.until('the file', () => owner.news().find(({ file }) => `${file?.bytes}` === 'total()'));

@@ -30,7 +30,7 @@ function firstSendable(service: Service, workspace: string, allPaths: string[]) 
 export async function listFolder(service: Service, workspace: string, folder: string) {
   const rankOf = (path: string) => Number(!isFolder(path)) + (/(?:^|\/)\.[^/]*\/?$/.test(path) ? 2 : 0);
   const paths = (await readFolder(workspace, folder)).sort().sort((a, b) => rankOf(a) - rankOf(b));
-  return { folder, ...firstSendable(service, workspace, paths) };
+  return { folder: service.scrubber.scrub(folder), ...firstSendable(service, workspace, paths) };
 }
 
 /**

@@ -49,7 +49,8 @@ export async function exportFile(
   mode: 'search' | 'found' | 'confirmed' = 'search',
 ): Promise<ResultOf<'export'>> {
   const texts = exportTexts[service.config.language];
-  const requestedPath = mode !== 'search' ? file : file.trim().replace(/^["'`“‘](.+)["'`”’]$/, '$1');
+  const isExactPath = mode !== 'search' || file.startsWith('./');
+  const requestedPath = isExactPath ? file : file.trim().replace(/^["'`“‘](.+)["'`”’]$/, '$1');
   const refuse = (reason: keyof typeof texts.refused): ResultOf<'export'> => ({
     type: 'failed',
     text: texts.refused[reason](service.scrubber.scrub(requestedPath) || '.', MAX_SEND_MEGABYTES),

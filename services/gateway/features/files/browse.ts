@@ -19,6 +19,15 @@ import { sealedAs } from '../../kernel/store/sealed.ts';
 import { fileTexts } from './texts.ts';
 
 const MAX_ENTRY_BUTTONS = 14;
+const MAX_LABEL_CHARS = 40;
+
+/** A long path loses its start, since its end tells it from the others. A blank name is put in quotes. */
+function labelOf(path: string) {
+  const characters = [...(path.trim() ? path : JSON.stringify(path))];
+  return characters.length > MAX_LABEL_CHARS
+    ? `…${characters.slice(1 - MAX_LABEL_CHARS).join('')}`
+    : characters.join('');
+}
 
 /** Who asked for a path, and so may tap the entries of its listing. */
 const Requester = z.object({ sender: z.string() });
@@ -32,7 +41,7 @@ export const entryChoice = choiceKind({
   name: 'entry',
   payload: sealedAs(z.object({ workspace: z.string() })),
   decide(gw, { payload: { workspace }, place }, { by, value: path }) {
-    // The `./` keeps a name that begins with `~` or a quote from being read as something else.
+    // The `./` keeps a name that begins with `~` or ends in a space from being read as something else.
     if (mayUse(gw, place, workspace)) requestFile(gw, place, by.id, workspace, `./${path}`);
     return fileTexts[gw.language].sendingFile(path || workspace);
   },
@@ -48,13 +57,13 @@ export function offerEntries(
   const nameOf = (path: string) => (folder ? path.slice(folder.length + 1) : path);
   const requester = Requester.optional().parse(memo);
   const buttonCount = requester ? MAX_ENTRY_BUTTONS : 0;
-  const options = paths.slice(0, buttonCount).map((path) => ({ value: path, label: nameOf(path) }));
+  const options = paths.slice(0, buttonCount).map((path) => ({ value: path, label: labelOf(nameOf(path)) }));
   if (folder && requester) options.push({ value: posix.dirname(folder).replace(/^\.$/, ''), label: texts.upButton });
-  const namesWithoutButton = paths.slice(buttonCount).map((path) => md`${code(nameOf(path))}`);
+  const pathsWithoutButton = paths.slice(buttonCount).map((path) => md`${code(path)}`);
   const text = paragraphs(
     folder === undefined ? texts.matches(query, total) : texts.folder(posix.join(workspace, folder), total),
     total > buttonCount &&
-      lines(texts.otherEntries, namesWithoutButton.join(', ') + (total > paths.length ? ', …' : '')),
+      lines(texts.otherEntries, pathsWithoutButton.join(', ') + (total > paths.length ? ', …' : '')),
   );
   if (!requester || !options.length) notify(gw, place, text);
   else

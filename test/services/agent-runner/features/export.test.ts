@@ -124,3 +124,11 @@ it('finds a file by its name, through the same rules as by its path', async () =
   expect(await exportFile(service, path, 'notes.txt')).toEqual({ type: 'ignored', path: 'a/notes.txt' });
   expect(await exportFile(service, path, 'env')).toMatchObject({ text: expect.stringContaining('There is no') });
 });
+
+it("takes a tapped entry's name exactly, and shows no secret in a folder's name", async () => {
+  const { path, service, write } = fixture();
+  write({ 'a.txt ': 'with a space', 'a.txt': 'without', [`${TOKEN}/b.txt`]: 'b' });
+  symlinkSync(TOKEN, join(path, 'link'));
+  expect(sent(await exportFile(service, path, './a.txt '))).toBe('with a space');
+  expect(await exportFile(service, path, 'link')).toMatchObject({ folder: '[redacted]', paths: [] });
+});
