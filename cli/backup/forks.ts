@@ -4,15 +4,8 @@ import { join } from 'node:path';
 import { isFork, mainWorkspaceOf } from '../../shared/base/forks.ts';
 import type { Home } from '../../shared/base/home.ts';
 import type { Sql } from '../../shared/schema/sql.ts';
+import { closeSessionsOfFork } from '../../shared/schema/void.ts';
 import type { CurrentDatabase } from './current.ts';
-
-/** Closes the fork's sessions, and points its chats back at the main workspace. */
-function endFork(db: Sql, key: string) {
-  db.run`DELETE FROM forks WHERE key = ${key}`;
-  db.run`UPDATE chats SET workspace = ${mainWorkspaceOf(key)} WHERE workspace = ${key}`;
-  db.run`UPDATE sessions SET workspace = ${mainWorkspaceOf(key)}, agentSession = NULL, closedAt = ${Date.now()}, usedAt = createdAt
-    WHERE workspace = ${key}`;
-}
 
 /** Copies a fork and its session from the current database. Returns false if that database does not have them. */
 function adoptFork(db: Sql, current: CurrentDatabase, key: string) {
@@ -41,7 +34,9 @@ function adoptFork(db: Sql, current: CurrentDatabase, key: string) {
   );
   if (!fork || !session) return false;
   db.insert('sessions', { ...session, workspace: key }, 'IGNORE');
-  db.insert('forks', { ...fork, key, workspace: mainWorkspaceOf(key), state: 'open' });
+  // The task is read by itself, because an older database has no such column.
+  const task = current.read((sql) => sql.from('forks', ['task']).get`WHERE key = ${key}`)?.task;
+  db.insert('forks', { ...fork, key, task, workspace: mainWorkspaceOf(key), state: 'open' });
   // Copy which chats have this fork selected. Otherwise their next task would run in the main checkout.
   const chats = current.read((sql) => sql.from('chats', ['channel', 'id']).all`WHERE workspace = ${key}`);
   for (const { channel, id } of chats ?? [])
@@ -58,7 +53,10 @@ export function matchForksToDisk(db: Sql, current: CurrentDatabase, home: Home) 
   const forksOnDisk = existsSync(home.forks) ? readdirSync(home.forks).filter(isFork) : [];
   const forksInBackup = db.texts`SELECT key FROM forks`;
   const endedForks = forksInBackup.filter((forkKey) => !forksOnDisk.includes(forkKey));
-  for (const forkKey of endedForks) endFork(db, forkKey);
+  for (const forkKey of endedForks) {
+    db.run`DELETE FROM forks WHERE key = ${forkKey}`;
+    closeSessionsOfFork(db, forkKey);
+  }
   const adoptedForks: string[] = [];
   const unknownFolders: string[] = [];
   for (const forkKey of forksOnDisk.filter((forkKey) => !forksInBackup.includes(forkKey))) {

@@ -161,6 +161,7 @@ describe('a restore in the same home', () => {
   it('merges a fork that is newer than the backup, and has ended the one that is gone', async () => {
     await caraka('restore', file, '--yes');
     expect(column(bridge.home, 'SELECT key FROM forks')).toEqual([newer.key]);
+    expect(column(bridge.home, 'SELECT task FROM forks')).toEqual([expect.any(String)]);
     await bridge.restart();
     bridge.owner.say('/merge', { date: Math.ceil(Date.now() / 1000) });
     bridge.owner.tap(await bridge.owner.card('newer.txt'), 'Merge');

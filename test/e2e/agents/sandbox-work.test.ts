@@ -83,6 +83,24 @@ it('commits in a fork, which cannot touch the main checkout', async () => {
   expect(sh('cat .git/HEAD .git/config; ls .git/hooks')).toBe(before);
 });
 
+it("resolves a fork's conflict with no card, when the refused merge asks it to", async () => {
+  const { bridge, run, sh, lastRequest } = await startSandboxed({ files: { 'a.txt': 'a\n' } });
+  const { owner } = bridge;
+  await run(['echo theirs > a.txt; git commit -qam Theirs'], { prefix: '/fork @shop' });
+  sh('echo ours > a.txt; echo b > b.txt; git add -A; git commit -qm Ours');
+  owner.say('/merge');
+  owner.tap(await owner.card('Merge this'), 'Merge');
+  owner.tap(await owner.card('conflict'), 'Have the agent resolve it');
+  await owner.card('Merge this');
+  expect(JSON.stringify(lastRequest().messages)).toContain('merge the local branch');
+  const { outputs, cards } = await run(['git merge main', 'echo both > a.txt; git add a.txt; git commit --no-edit']);
+  expect([outputs[0], cards]).toEqual([expect.stringContaining('CONFLICT'), []]);
+  owner.say('/merge');
+  owner.tap(await owner.card('+both'), 'Merge');
+  await owner.sees('Merged into');
+  expect(sh('cat a.txt b.txt; git log --format=%s -2; git status --short')).toBe('both\nb\nTheirs\nOurs\n');
+});
+
 it('commits in one folder of a repository, and sees the rest unchanged', async () => {
   const { bridge, folder, run } = await startSandboxed({ files: { 'web [new]/a.txt': 'a', 'api/b.txt': 'b' } });
   const [shop] = bridge.workspaces;

@@ -1,22 +1,30 @@
 // Copies the ignored files that a workspace lists in `copyToForks`, such as `.env`, into a new fork.
-import { constants } from 'node:fs';
-import { cp, lstat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { constants, type Stats } from 'node:fs';
+import { copyFile, lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import { resolveInside } from '../../assess/paths.ts';
+import { isDiskFull } from '../../../../shared/wire/spool.ts';
+import { relativeIfInside, resolveInside } from '../../assess/paths.ts';
 import { Problem } from '../../base/problem.ts';
 import { GitError, type Repository } from '../../git/git.ts';
-import { decodePath, joinRecords, splitRecords } from '../../git/snapshot.ts';
+import { decodePath, encodePath, joinRecords, pathBytes, splitRecords } from '../../git/snapshot.ts';
 import type { Fork } from '../../workspaces/fork-record.ts';
 import { forkTexts } from './texts.ts';
 
 const MAX_FILES = 100_000;
 const MAX_GIGABYTES = 2;
 
+interface Entry {
+  path: string;
+  stats: Stats;
+}
+
 /** Keeps the paths that the fork ignores too. Its `.gitignore` may be older, and any other file would be merged. */
 async function ignoredIn({ git }: Repository, paths: string[]) {
   try {
-    return splitRecords(await git(['check-ignore', '-z', '--stdin'], { input: joinRecords(paths) }));
+    // The `./` keeps git from reading a name that begins with a colon as a pattern.
+    const input = joinRecords(paths.map((path) => `./${path}`));
+    return splitRecords(await git(['check-ignore', '-z', '--stdin'], { input })).map((path) => join(path));
   } catch (error) {
     // Git fails without a message if it ignores none of them.
     if (error instanceof GitError && error.reason === 'refused' && !error.message) return [];
@@ -24,25 +32,51 @@ async function ignoredIn({ git }: Repository, paths: string[]) {
   }
 }
 
-/** `patterns` are git's globs, from the workspace's folder. Links are copied as links. */
+/** A link is copied as a link. One that leads out of the repository is made absolute, as the fork lies elsewhere. */
+async function copyEntry(mainRoot: string, forkRoot: string, { path, stats }: Entry) {
+  const [from, to] = [join(mainRoot, path), join(forkRoot, path)];
+  await mkdir(pathBytes(stats.isDirectory() ? to : dirname(to)), { recursive: true });
+  if (stats.isFile()) await copyFile(pathBytes(from), pathBytes(to), constants.COPYFILE_FICLONE);
+  if (!stats.isSymbolicLink()) return;
+  const target = await readlink(pathBytes(from), 'latin1');
+  const absoluteTarget = resolve(dirname(from), target);
+  const staysInside = relativeIfInside(mainRoot, absoluteTarget) !== undefined;
+  await symlink(pathBytes(staysInside ? target : absoluteTarget), pathBytes(to));
+}
+
+/** `patterns` are git's globs, from the workspace's folder. */
 export async function copyIgnoredFiles(
-  { config, home }: Service,
+  { config, home, scrubber }: Service,
   fork: Fork,
   [workspace, worktree]: [Repository, Repository],
   patterns: string[],
 ) {
+  const texts = forkTexts[config.language];
   const pathspecs = patterns.map((pattern) => `:(glob)${pattern}`);
   const listingFlags = ['-z', '--full-name', '--others', '--ignored', '--exclude-standard'];
   const listedPaths = splitRecords(await workspace.git(['ls-files', ...listingFlags, '--', ...pathspecs]));
-  const tooMuch = new Problem(forkTexts[config.language].tooMuchToCopy(MAX_FILES, MAX_GIGABYTES));
+  const tooMuch = new Problem(texts.tooMuchToCopy(MAX_FILES, MAX_GIGABYTES));
   if (listedPaths.length > MAX_FILES) throw tooMuch;
+  const [mainRoot, forkRoot] = [encodePath(fork.main), encodePath(fork.top)];
   // Caraka's home may lie inside the repository, and its secrets must stay out of the agent's reach.
-  const isInCarakaHome = (path: string) =>
-    resolveInside(home.root, join(fork.main, path)) && !resolveInside(home.root, fork.main);
-  const paths = (await ignoredIn(worktree, listedPaths)).map(decodePath).filter((path) => !isInCarakaHome(path));
+  const homeInRepository = resolveInside(fork.main, home.root)?.relative;
+  const homePrefix = homeInRepository && `${encodePath(homeInRepository)}/`;
+
+  const paths = await ignoredIn(worktree, listedPaths);
+  const entries: Entry[] = [];
   let bytes = 0;
-  for (const path of paths) bytes += (await lstat(join(fork.main, path))).size;
-  if (bytes > MAX_GIGABYTES * 2 ** 30) throw tooMuch;
-  const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
-  for (const path of paths) await cp(join(fork.main, path), join(fork.top, path), options);
+  for (const path of paths) {
+    if (homePrefix && join(path, '/').startsWith(homePrefix)) continue;
+    const source = pathBytes(join(mainRoot, path));
+    const stats = await lstat(source);
+    // Git lists a nested repository as one folder. Its entries join the paths that this loop is going through.
+    if (stats.isDirectory()) for (const name of await readdir(source, 'latin1')) paths.push(join(path, name));
+    bytes += stats.size;
+    if (entries.push({ path, stats }) > MAX_FILES || bytes > MAX_GIGABYTES * 2 ** 30) throw tooMuch;
+  }
+  for (const entry of entries)
+    await copyEntry(mainRoot, forkRoot, entry).catch((error) => {
+      if (isDiskFull(error)) throw error;
+      throw new Problem(texts.notCopied(scrubber.scrub(decodePath(entry.path)), error.code));
+    });
 }

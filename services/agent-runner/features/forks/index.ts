@@ -51,9 +51,11 @@ async function settleFork(
   if (earlierBranch) return { type: 'branched', ...earlierBranch };
   if (inspection.digest !== digest) return buildReview(service, inspection);
   const isMainBusy = () => runs.runsIn(mainWorkspaceOf(workspace)).length > 0;
+  // The message may be the user's own task, and the gateway does not know the workspace's secrets.
+  const message = service.scrubber.scrub(merge ?? branch ?? '');
   try {
-    if (merge) return { type: 'merged', commit: await mergeFork(service, fork, inspection, merge, isMainBusy), into };
-    return branch ? { type: 'branched', ...(await branchFork(service, fork, inspection, branch)) } : { type: 'done' };
+    if (merge) return { type: 'merged', commit: await mergeFork(service, fork, inspection, message, isMainBusy), into };
+    return branch ? { type: 'branched', ...(await branchFork(service, fork, inspection, message)) } : { type: 'done' };
   } catch (error) {
     if (!(error instanceof ResolvableProblem)) throw error;
     return { type: 'blocked', text: error.message, task: error.task };

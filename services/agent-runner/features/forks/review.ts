@@ -24,22 +24,27 @@ export type Inspection = Awaited<ReturnType<typeof inspectFork>>;
 export async function inspectFork({ config, home }: Service, fork: Fork, { keep: shouldKeepObjects = false } = {}) {
   const [main, worktree] = await Promise.all([openRepository(fork.main), openWorktree(fork)]);
   if (!main || main.prefix) throw new Problem(forkTexts[config.language].noMain(fork.main));
-  const [head, targetBranch] = await Promise.all([
+  const [head, targetBranch, forkHead, forkBranch] = await Promise.all([
     main.git(['rev-parse', '--verify', 'HEAD^{commit}']).then(outputText),
     main.git(['branch', '--show-current']).then(outputText),
+    findCommit(main.git, headRefOf(fork)),
+    findCommit(main.git, `refs/heads/${branchOf(fork.key)}`),
   ]);
   // Compare the fork with its merge base and not with its own branch, which the agent could move to hide a change. The
-  // merge base is always in the main checkout's history.
-  const base = outputText(await main.git(['merge-base', head, `refs/heads/${branchOf(fork.key)}`]));
+  // merge base is always in the main checkout's history. The fork's HEAD counts too, as the agent may have switched to
+  // another branch and merged newer commits there.
+  const forkTips = [forkHead, forkBranch].filter((commit) => commit !== undefined);
+  const base = outputText(await main.git(['merge-base', head, ...(forkTips.length ? forkTips : [headRefOf(fork)])]));
   const changeSet = await readChanges(home, worktree, base, { keep: shouldKeepObjects });
   return {
     ...changeSet,
+    fork,
     main,
     worktree,
     head,
     into: targetBranch,
     base,
-    forkHead: (await findCommit(main.git, headRefOf(fork))) ?? base,
+    forkHead: forkHead ?? base,
     digest: `${changeSet.tree} ${base} ${targetBranch}`,
   };
 }

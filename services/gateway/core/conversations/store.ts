@@ -1,8 +1,8 @@
 // Reads and writes two tables: `chats` has each chat's settings, and `sessions` each conversation with an agent.
 
-import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { newId } from '../../../../shared/base/ids.ts';
 import type { Columns, Row } from '../../../../shared/schema/rows.ts';
+import { closeSessionsOfFork } from '../../../../shared/schema/void.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
@@ -110,10 +110,7 @@ export const detachThread = (gw: Gateway, { channel, chat, thread }: Place) =>
  * last-used time is lowered to `usedAt` if it is later.
  */
 export function closeForkSessions(gw: Gateway, key: string, usedAt = Date.now()) {
-  const sql = sqlOf(gw);
-  sql.update('chats', { workspace: key }, { workspace: mainWorkspaceOf(key) });
-  sql.run`UPDATE sessions SET workspace = ${mainWorkspaceOf(key)}, agentSession = NULL, closedAt = ${Date.now()},
-    usedAt = min(usedAt, ${usedAt}) WHERE workspace = ${key}`;
+  closeSessionsOfFork(sqlOf(gw), key, usedAt);
 }
 
 /**

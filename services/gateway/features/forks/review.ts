@@ -101,8 +101,9 @@ function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>
   const message = review?.empty === false ? (review.message ?? fallbackMessageOf(gw, fork)) : undefined;
   const text = paragraphs(
     `${CARD_MARK} **${review && message ? texts.heading(review.into) : texts.nothingToMerge}**`,
-    message && lines(texts.commitMessage, fence(message)),
+    // The review has the warnings, so it comes first. A chat app may cut off the end of a long card.
     review ? review.text : failureTextOf(gw, result),
+    message && lines(texts.commitMessage, fence(message)),
     review?.patch.text && fence(review.patch.text, 'diff'),
   );
   offerForkCard(gw, fork, { key: fork.key, digest: review?.digest, message }, { text, whole: review?.patch.whole });
@@ -128,7 +129,7 @@ function discardFork(gw: Gateway, fork: Fork, digest?: string) {
 
 /** Has the runner carry out the decision, which it does only if the fork still has the reviewed changes. */
 function settleFork(gw: Gateway, fork: Fork, reviewed: Reviewed, decision: string) {
-  const { key, digest, message = fallbackMessageOf(gw, fork) } = reviewed;
+  const { key, digest, message } = reviewed;
   if (!digest) return discardFork(gw, fork);
   const messageFor = (action: string) => (decision === action ? `${message}\n` : undefined);
   updateFork(gw, key, { state: 'settling' });
@@ -144,9 +145,11 @@ export const forkChoice = choiceKind<Reviewed>({
   payload: sealedAs(Reviewed),
   decide(gw, choice, { value, by, actor }) {
     const texts = forkTexts[gw.language];
-    const { payload, place } = choice;
-    const fork = findFork(gw, payload.key);
+    const { place } = choice;
+    const fork = findFork(gw, choice.payload.key);
     if (!fork) return texts.ended;
+    // A card that was stored by an earlier version offers Merge without a message.
+    const payload = value === 'merge' ? { message: fallbackMessageOf(gw, fork), ...choice.payload } : choice.payload;
     if (value === 'keep') return texts.kept;
     const refuse = (why: string) =>
       audit(gw, 'fork.refused', { actor, session: fork.session }, { fork: fork.key, why });
@@ -191,7 +194,7 @@ export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { or
     notify(gw, placeFor(gw, fork), why);
     offerMergeCard(gw, fork, result);
   } else {
-    const { message } = Reviewed.optional().parse(memo) ?? { message: order.merge };
+    const { message } = Reviewed.optional().parse(memo) ?? { message: order.merge?.trimEnd() };
     const remedy = result.type === 'blocked' ? result.task : undefined;
     offerAgain(gw, fork, { key, digest, message, remedy }, Boolean(order.merge), why);
   }

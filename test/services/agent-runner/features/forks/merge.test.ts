@@ -119,6 +119,46 @@ it('names a conflict, and merges once the agent has resolved it', async () => {
   await fork.removed();
 });
 
+it('merges a conflict that the agent resolved on a branch of its own', async () => {
+  onTestFinished(() => rig.inMain('git branch -D own'));
+  const fork = await rig.fork([sh('git checkout -qb own; echo theirs > a.txt; git commit -qam Theirs')]);
+  await fork.card();
+  rig.inMain('echo ours > a.txt; git commit -qam Ours');
+  fork.person.mark();
+  fork.person.say(rig.agent.script([sh('git merge main || :; echo both > a.txt; git commit -qam Both')]).prompt);
+  expect((await fork.card()).text).toContain('-ours\n+both');
+  await fork.choose('Merge', /Merged into/);
+  await fork.removed();
+});
+
+it('commits nothing of a fork that is in the middle of a merge', async () => {
+  const fork = await rig.fork([sh('echo theirs > a.txt; git commit -qam Theirs')]);
+  await fork.card();
+  rig.inMain('echo ours > a.txt; git commit -qam Ours');
+  fork.person.mark();
+  fork.person.say(rig.agent.script([sh('git merge main || :')]).prompt);
+  expect(await fork.choose('Keep as a branch', /did not work|Kept as/)).toMatch(/middle of a merge.*a\.txt/s);
+  await fork.choose('Have the agent resolve it', /Noted/);
+  expect(rig.agent.events('prompt').at(-1).text).toContain('Finish it');
+  await fork.card();
+  await fork.discard();
+});
+
+it("keeps a workspace's secret out of the commit message and the branch's name", async () => {
+  const runner = await startRunner();
+  onTestFinished(runner.close);
+  const order = (fields) => runner.order({ ...fields, workspace: 'shop+abc123' });
+  writeFileSync(join(runner.path(), '.env'), 'KEY=Tr0ub4dor9xQ\n');
+  await order({ type: 'fork.open' });
+  writeFileSync(join(runner.home.forks, 'shop+abc123', 'b.txt'), 'b\n');
+  const { digest } = await order({ type: 'fork.review' });
+  const { branch } = await order({ type: 'fork.settle', digest, branch: 'Use Tr0ub4dor9xQ' });
+  expect([branch, rig.inMain(`cd ${runner.path()}; git log -1 --format=%s ${branch}`)]).toEqual([
+    'caraka/use-redacted',
+    'Use [redacted]',
+  ]);
+});
+
 it('keeps its buttons after a refusal', async () => {
   const fork = await rig.fork([sh('echo b > b.txt')]);
   rig.inMain('echo dirty > a.txt');

@@ -24,7 +24,9 @@ export async function startForks(options = {}) {
       bridge.until(`the card of ${key}`, () =>
         person
           .news()
-          .find((message) => inTopic(/Merge this|nothing to merge|Not merged/)(message) && message.buttons.length),
+          .find(
+            (message) => message.thread === person.thread && message.buttons.some(({ text }) => text === 'Discard'),
+          ),
       );
     const removed = () => bridge.until(`${key} to be removed`, () => !existsSync(`${top}.json`));
     return {
