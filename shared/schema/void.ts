@@ -1,3 +1,4 @@
+import { mainWorkspaceOf } from '../base/forks.ts';
 import type { Sql } from './sql.ts';
 
 /**
@@ -20,4 +21,14 @@ export function cancelPendingWork(db: Sql) {
   db.run`UPDATE runs SET state = 'cancelled', endedAt = ${now} WHERE endedAt IS NULL`;
   db.run`UPDATE runs SET task = NULL WHERE task IS NOT NULL`;
   db.run`UPDATE sessions SET ownThread = 0 WHERE thread IS NULL AND ownThread`;
+}
+
+/**
+ * Closes an ended fork's sessions, and points its chats back at the main workspace. The sessions count as last used no
+ * later than `usedAt`, or else when they began, so that a chat without threads goes back to an earlier session.
+ */
+export function closeSessionsOfFork(db: Sql, key: string, usedAt?: number) {
+  db.run`UPDATE chats SET workspace = ${mainWorkspaceOf(key)} WHERE workspace = ${key}`;
+  db.run`UPDATE sessions SET workspace = ${mainWorkspaceOf(key)}, agentSession = NULL, closedAt = ${Date.now()},
+    usedAt = min(usedAt, coalesce(${usedAt}, createdAt)) WHERE workspace = ${key}`;
 }

@@ -57,6 +57,8 @@ describe('an answer', () => {
       answer: { text: 'Second.' },
     });
     expect((await ended({ say: report }, step, { say: 'Done.' })).answer.text).toBe(`${report}\n\nDone.`);
+    const afterBlank = await ended({ say: report }, step, { say: '\n' }, step, { say: 'Done.' });
+    expect(afterBlank.answer.text).toMatch(/^The report.*Done\.$/s);
     const failed = await ended({ say: 'A\u2029b.' }, { error: { message: 'No.' } });
     expect([failed.answer.text, failed.narration]).toEqual(['First.\n\nA\nb.', undefined]);
   });

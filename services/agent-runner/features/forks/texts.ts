@@ -27,6 +27,8 @@ export const forkTexts = catalogue(
     becauseOfFiles: (why: string, fileNames: string[]) => paragraphs(why, bulletList(fileNames)),
     tooMuchToCopy: (files: number, gigabytes: number) =>
       `\`copyToForks\` in the config matches more than ${files} files or ${gigabytes} GB. List less there.`,
+    notCopied: (path: string, why: string) =>
+      md`${code(path)} could not be copied into the fork (${why}). Check that file, or take it out of \`copyToForks\` in the config.`,
     mainBusy: 'A task is running in the main workspace. Wait until it is done.',
     diskFull: 'The disk is full, or cannot be written to. Free some space.',
     notPutBack: (why: string) =>
@@ -38,6 +40,8 @@ export const forkTexts = catalogue(
       conflict: (branch: string, _folder: string) => md`These files conflict with newer commits on ${code(branch)}:`,
       dirty: (_branch: string, _folder: string) => 'The main checkout has uncommitted changes. Commit or stash them:',
       untracked: (_branch: string, _folder: string) => 'It would overwrite these in the main checkout. Move them away:',
+      unfinished: (_branch: string, _folder: string) =>
+        'The fork is in the middle of a merge or a rebase, so these files are not ready. Have the agent finish it:',
       unread: (_branch: string, _folder: string) =>
         'These are too large, too many or unreadable, and would be lost. Have the agent commit, ignore or delete them:',
       nested: (_branch: string, _folder: string) =>
@@ -66,6 +70,8 @@ export const forkTexts = catalogue(
     becauseOfFiles: (why, fileNames) => paragraphs(why, bulletList(fileNames)),
     tooMuchToCopy: (files, gigabytes) =>
       `\`copyToForks\` di config mencakup lebih dari ${files} berkas atau ${gigabytes} GB. Kurangi daftarnya.`,
+    notCopied: (path, why) =>
+      md`${code(path)} tidak bisa disalin ke fork (${why}). Periksa berkas itu, atau keluarkan dari \`copyToForks\` di config.`,
     mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',
     diskFull: 'Disk penuh atau tidak bisa ditulisi. Kosongkan sebagian ruangnya.',
     notPutBack: (why) =>
@@ -77,6 +83,8 @@ export const forkTexts = catalogue(
       conflict: (branch) => md`Berkas berikut berkonflik dengan commit yang lebih baru di ${code(branch)}:`,
       dirty: () => 'Checkout utama punya perubahan yang belum di-commit. Commit atau stash dulu:',
       untracked: () => 'Berkas berikut di checkout utama akan tertimpa. Pindahkan dulu:',
+      unfinished: () =>
+        'Fork ini sedang di tengah merge atau rebase, jadi berkas berikut belum siap. Minta agen menyelesaikannya:',
       unread: () =>
         'Berkas berikut terlalu besar, terlalu banyak, atau tidak terbaca, dan akan hilang. Minta agen meng-commit, mengabaikan, atau menghapusnya:',
       nested: () =>

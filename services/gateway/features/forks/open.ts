@@ -26,9 +26,12 @@ import { forkTexts } from './texts.ts';
 /** Whether the session posts in the chat's main view, which the main workspace's sessions use too. */
 const postsInMainView = (session: Session) => !session.ownThread && !session.thread;
 
+/** The end of a line or a sentence. The full stop of a list's "1." or of an abbreviation such as "e.g." ends none. */
+const SENTENCE_END = /\.?\n\s*|(?<!^\d+|\b[a-z]\.[a-z]|\b(?:vs|mis))\.\s+|(?<=[?!])\s+/i;
+
 /** Turns a task into a commit message. Its first sentence is the subject, and the rest is the body. */
 function commitMessageFrom(task: string) {
-  const [subject = '', body] = task.replace(/\.?\n\s*|\.\s+|(?<=[?!])\s+/, '\0').split('\0');
+  const [subject = '', body] = task.replace(SENTENCE_END, '\0').split('\0');
   const message = paragraphs(subject, body);
   return message.length > MAX_COMMIT_MESSAGE_CHARS ? shorten(subject, MAX_COMMIT_MESSAGE_CHARS) : message;
 }
