@@ -94,7 +94,7 @@ const AcpRoute = z.strictObject({
       folders: FileList.default([]),
       /** Whether Caraka also passes the files that the instructions import with `@path`. */
       imports: z.boolean().default(false),
-      /** The name of a subfolder's own instruction file, which the model is told to read. */
+      /** The name of a subfolder's own instruction file. Those that git tracks go with a session's first task. */
       nested: z.string().optional(),
     })
     .optional(),

@@ -29,6 +29,7 @@ function importsOf(file: string) {
 /** Gets approval for the files that instruction files import with `@path`, and remembers it for one session. */
 export class ImportGuard {
   private readonly allowedPaths = new Set<string>();
+  private readonly rejectedPaths = new Set<string>();
 
   constructor(
     private readonly spec: AgentSpec,
@@ -70,16 +71,18 @@ export class ImportGuard {
    */
   async readImports(turn: Turn | undefined, instructionFiles: { path: string }[]) {
     const files = new Set(instructionFiles.map(({ path }) => path));
-    const rejectedFiles = new Set<string>();
+    const { rejectedPaths } = this;
     const texts: string[] = [];
     for (const file of files) {
       for (const path of importsOf(file)) {
-        if (files.has(path) || rejectedFiles.has(path) || statSync(path).size > MAX_INSTRUCTION_FILE_BYTES) continue;
+        if (files.has(path) || rejectedPaths.has(path) || statSync(path).size > MAX_INSTRUCTION_FILE_BYTES) continue;
         const decision = await this.decideImport(turn, file, path);
         if (decision === 'cancel') return undefined;
-        (decision === 'allow' ? files : rejectedFiles).add(path);
+        (decision === 'allow' ? files : rejectedPaths).add(path);
         if (decision === 'allow')
-          texts.push(`Instructions for this project, from ${this.nameOf(path)}:\n\n${readFileSync(path, 'utf8')}`);
+          texts.push(
+            `From ${this.nameOf(path)}, which this project's instructions import:\n\n${readFileSync(path, 'utf8')}`,
+          );
       }
     }
     return texts;

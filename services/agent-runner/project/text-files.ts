@@ -1,15 +1,19 @@
 // Lists and reads the repository's files that may go to the model with no request.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isIgnoredSecret } from '../assess/index.ts';
 import { isCredential, resolveInside } from '../assess/paths.ts';
 
 const MAX_TEXT_BYTES = 256 * 1024;
 const MAX_FOLDER_DEPTH = 3;
 
-/** Undefined if the file is missing or too large, or leads to a credential file or out of the workspace. */
+/** Undefined if the file is missing or too large, or leads to a file that may hold secrets or out of the workspace. */
 export function readTextFile(workspace: string, name: string) {
   const path = resolveInside(workspace, name);
   if (!path || isCredential(path.relative)) return undefined;
+  // Only a link can lead to a file that is not markdown, such as git-ignored settings.
+  const mayBeData = path.relative !== name && !path.relative.endsWith('.md');
+  if (mayBeData && isIgnoredSecret(workspace, path.relative)) return undefined;
   try {
     const stats = statSync(path.real);
     if (!stats.isFile() || stats.size > MAX_TEXT_BYTES) return undefined;

@@ -1,4 +1,5 @@
 // The user's and a hostile repository's setup on real Claude Code, with a temporary home and a scripted model.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -87,6 +88,32 @@ describe.each([false, true])('with sandbox: %s', (sandbox) => {
     await run(['ls']);
     expect(made('ran-edit')).toEqual([]);
   });
+});
+
+it("passes on the subfolders' instructions, except what is too large, denied or secret", async () => {
+  const { run, model } = await startSandboxed({
+    workspace: { sandbox: false },
+    files: {
+      '.gitignore': 'local.txt\n',
+      '.claude/settings.json': JSON.stringify({ permissions: { deny: ['Read(./private/**)'] } }),
+      'api/CLAUDE.md': 'Api words. @notes.md @../.env',
+      'api/notes.md': 'Imported words.',
+      'big/CLAUDE.md': 'canary '.repeat(10_000),
+      'private/CLAUDE.md': 'canary',
+      'web/src/CLAUDE.md': 'Web words. @../../.env',
+      'linked/file.txt': '',
+    },
+    prepare(home, folder) {
+      put(folder, { '.env': 'COLOUR=canary', 'local.txt': 'canary' });
+      symlinkSync('../local.txt', join(folder, 'linked/CLAUDE.md'));
+      execFileSync('git', ['add', 'linked'], { cwd: folder, env: home.env });
+    },
+  });
+  expect((await run([])).cards).toEqual([expect.stringContaining('.env')]);
+  const modelSaw = JSON.stringify(model.requests);
+  for (const words of ['only for work in api/', 'Api words', 'Imported words', 'Web words'])
+    expect(modelSaw).toContain(words);
+  expect(modelSaw).not.toContain('canary');
 });
 
 it("lets the user's own hook block a call, but not skip a card", async () => {

@@ -9,6 +9,7 @@ import { type Agent, type HistoryListener, UNKNOWN_SESSION_MESSAGE } from '../ag
 import { ImportGuard } from '../imports.ts';
 import type { AcpSpec } from '../spec.ts';
 import { AgentError, connect } from './connection.ts';
+import { listNestedFiles } from './first-prompt.ts';
 import { sessionParams } from './recipe.ts';
 import { createReportReader } from './reports.ts';
 import { askQuestions, requestPermission } from './requests.ts';
@@ -88,9 +89,10 @@ export function startAgent(service: RunnerService, spec: AcpSpec): Agent {
 
   async function createSession(params: NewSessionRequest) {
     const agentInfo = await handshake;
+    const nestedFiles = listNestedFiles(spec);
     const response = await awaitWithTimeout(agent.request('session/new', params));
     const session = registerSession(response.sessionId, agentInfo);
-    session.needsInstructions = true;
+    session.unsentInstructions = { nestedFiles };
     return session.begin(response);
   }
 

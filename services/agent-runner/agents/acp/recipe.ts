@@ -56,13 +56,18 @@ export function instructionFilesOf(spec: AcpSpec) {
   return [...new Map(files.map((file) => [file.path, file])).values()];
 }
 
+/** The name of a subfolder's own instruction file. Undefined if the agent has none, or loads them itself. */
+export const nestedFileNameOf = (spec: AcpSpec) =>
+  loadsOwnInstructions(spec) ? undefined : spec.preset.acp.instructions?.nested;
+
 function instructionsOf(spec: AcpSpec) {
-  const nestedFile = !loadsOwnInstructions(spec) && spec.preset.acp.instructions?.nested;
+  const nestedFile = nestedFileNameOf(spec);
   return paragraphs(
     spec.preset.phoneNote && PHONE_NOTE,
     ...(spec.sandbox?.setup?.instructions ?? []),
     ...instructionFilesOf(spec).map(({ name, text }) => `Instructions for this project, from ${name}:\n\n${text}`),
-    nestedFile && `A subfolder may have its own ${nestedFile}. Before you change files there, read it and follow it.`,
+    nestedFile &&
+      `A subfolder may have its own ${nestedFile}. Before you change files there, read it unless you have its text, and follow it.`,
   );
 }
 

@@ -17,8 +17,8 @@ import type { AcpSpec } from '../spec.ts';
 import { CallPaths, isReadWithoutPath } from './call-paths.ts';
 import type { Connection } from './connection.ts';
 import { CostReporter } from './cost.ts';
+import { firstInstructions } from './first-prompt.ts';
 import { ModeGuard } from './modes.ts';
-import { instructionFilesOf, instructionsAsText } from './recipe.ts';
 import { type OfferedSettings, Settings } from './settings.ts';
 import type { AcpTexts } from './texts.ts';
 
@@ -36,8 +36,8 @@ export class AcpSession implements Session {
   listener?: SessionListener;
   /** Set while the agent replays the session's history. */
   onHistory?: HistoryListener;
-  /** True for a new session until a prompt has carried the workspace's instructions. */
-  needsInstructions = false;
+  /** Set for a new session until a prompt has carried the workspace's instructions. */
+  unsentInstructions?: { nestedFiles: Promise<string[]> };
   readonly takesImages: boolean;
   private readonly settings: Settings;
   private commandsAndUsage: Pick<SessionInfo, 'commands' | 'usage'> = {};
@@ -50,6 +50,8 @@ export class AcpSession implements Session {
    * no prompt is running.
    */
   private steeringTexts?: string[];
+  /** Keeps a prompt from being sent if its turn was cancelled while the prompt was prepared. */
+  private isCancelled = false;
 
   constructor(
     readonly id: string,
@@ -87,19 +89,16 @@ export class AcpSession implements Session {
   async prompt(texts: string[], images: Image[]) {
     const { spec, texts: messages, imports } = this.context;
     this.costs.reportTo(this.listener?.current());
+    this.isCancelled = false;
     this.hooks.beginTurn();
     if (!(await imports.beforePrompt(this.listener?.current()))) return { cancelled: true };
     const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(this.textBlock)];
     // Do not append the instructions to a slash command. The agent would read them as the command's arguments.
-    if (this.needsInstructions && !texts[0]?.startsWith('/')) {
-      this.needsInstructions = false;
-      const importers = spec.preset.acp.instructions?.imports ? instructionFilesOf(spec) : [];
-      const importedTexts = await imports.readImports(this.listener?.current(), importers);
-      if (!importedTexts) {
-        this.needsInstructions = true;
-        return { cancelled: true };
-      }
-      const instructions = [instructionsAsText(spec), ...importedTexts].filter(Boolean).join('\n\n');
+    if (this.unsentInstructions && !texts[0]?.startsWith('/')) {
+      const nestedFiles = await this.unsentInstructions.nestedFiles;
+      const instructions = await firstInstructions(spec, imports, this.listener?.current(), nestedFiles);
+      if (instructions === undefined || this.isCancelled) return { cancelled: true };
+      this.unsentInstructions = undefined;
       if (instructions) blocks.push(this.textBlock(`\n\n${instructions}`));
     }
     this.steeringTexts = [];
@@ -118,6 +117,7 @@ export class AcpSession implements Session {
   }
 
   cancel() {
+    this.isCancelled = true;
     this.hooks.cancel();
     this.steeringTexts = undefined;
     this.interrupt();

@@ -1,0 +1,60 @@
+// Gathers the instructions that go with a session's first prompt: those that the session's parameters do not carry,
+// the subfolders' own instruction files, and what all of them import.
+import { dirname, join } from 'node:path';
+import { findRestriction } from '../../assess/restrictions.ts';
+import { openRepository } from '../../git/git.ts';
+import { readTextFile } from '../../project/text-files.ts';
+import type { Turn } from '../agent.ts';
+import type { ImportGuard } from '../imports.ts';
+import type { AcpSpec } from '../spec.ts';
+import { instructionFilesOf, instructionsAsText, nestedFileNameOf } from './recipe.ts';
+
+const MAX_NESTED_CHARS = 40_000;
+const MAX_NESTED_FILES = 50;
+
+/** The subfolders' instruction files, shallowest first. They come from git's index, so no folder is walked. */
+export async function listNestedFiles(spec: AcpSpec) {
+  const fileName = nestedFileNameOf(spec);
+  if (!fileName) return [];
+  try {
+    const repository = await openRepository(spec.workspace.path);
+    const output = await repository?.git(['ls-files', '-z', '--', `*/${fileName}`]);
+    const names = String(output ?? '').split('\0');
+    return names
+      .filter((name) => name && !spec.preset.acp.instructions?.files.includes(name))
+      .sort((first, second) => first.split('/').length - second.split('/').length)
+      .slice(0, MAX_NESTED_FILES);
+  } catch {
+    // The model is also told to look for these files itself.
+    return [];
+  }
+}
+
+/** Undefined also if one of the user's deny or ask rules covers the file. */
+function readNestedFile({ workspace, restrictions }: AcpSpec, name: string) {
+  const read = { toolCallId: '', kind: 'read', locations: [{ path: join(workspace.path, name) }] };
+  return findRestriction(read, restrictions, workspace.path) ? undefined : readTextFile(workspace.path, name);
+}
+
+/** Resolves with undefined if the turn ends while an import waits for a decision. */
+export async function firstInstructions(spec: AcpSpec, imports: ImportGuard, turn: Turn | undefined, nested: string[]) {
+  const readImports = (files: () => { path: string }[]) =>
+    spec.preset.acp.instructions?.imports ? imports.readImports(turn, files()) : [];
+  const rootImports = await readImports(() => instructionFilesOf(spec));
+  if (!rootImports) return undefined;
+  const texts = [instructionsAsText(spec), ...rootImports];
+  let room = MAX_NESTED_CHARS;
+  for (const name of nested) {
+    const file = readNestedFile(spec, name);
+    if (!file || file.text.length > room) continue;
+    const importedTexts = await readImports(() => [file]);
+    if (!importedTexts) return undefined;
+    const ownText = `Instructions only for work in ${dirname(name)}/, from ${name}:\n\n${file.text}`;
+    const newTexts = [ownText, ...importedTexts.filter((text) => !texts.includes(text))];
+    const { length } = newTexts.join('');
+    if (length > room) continue;
+    room -= length;
+    texts.push(...newTexts);
+  }
+  return texts.filter(Boolean).join('\n\n');
+}
