@@ -61,6 +61,7 @@ acp:
     helpers: [apiKeyHelper, awsAuthRefresh, awsCredentialExport, gcpAuthRefresh]
     folderVariable: CLAUDE_PROJECT_DIR
     skillVariable: CLAUDE_SKILL_DIR
+    skillTool: Skill
     textFolder: .claude
     frontmatter:
       - name

@@ -17,6 +17,8 @@ export const SetupSection = z.strictObject({
   folderVariable: z.string(),
   /** The variable through which a skill finds its own folder. */
   skillVariable: z.string(),
+  /** The tool with which the model loads a skill. Its input is `skill` and `args`. */
+  skillTool: z.string().optional(),
   /** The repository's folder that holds `skills`, `commands` and `agents`. */
   textFolder: z.string(),
   /** The frontmatter keys that are kept in those files. None may run code or change what asks. */

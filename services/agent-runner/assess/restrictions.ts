@@ -4,7 +4,7 @@ import { basename, relative, resolve } from 'node:path';
 import ignore from 'ignore';
 import { expandTilde } from '../../../shared/base/home.ts';
 import type { RestrictionRule, Restrictions } from '../../../shared/presets/restrictions.ts';
-import { commandOf, pathsIn, type ToolCall } from './call.ts';
+import { commandOf, inputOf, pathsIn, type ToolCall } from './call.ts';
 import { nameMatcher } from './globs.ts';
 import { relativeIfInside, resolveSymlinks } from './paths.ts';
 
@@ -69,8 +69,12 @@ function ruleTargetsOf(call: CallWithId, workspace: string): RuleTarget[] {
     ];
   }
   const tools = [...callNames, ...(TOOLS_OF_KIND[call.kind ?? ''] ?? [])];
+  const { skill } = inputOf(call);
+  // A rule may name a skill with or without the prefix of the plugin that it is loaded from.
+  const skillNames = typeof skill === 'string' ? [skill, skill.replace(/^[^:]*:/, '')] : [];
   const paths = pathsIn(call).flatMap((path) => (typeof path === 'string' ? literalAndRealPaths(path) : []));
-  return paths.length ? paths.map((path) => ({ tools, path })) : [{ tools }];
+  const targets = [...skillNames.map((command) => ({ tools, command })), ...paths.map((path) => ({ tools, path }))];
+  return targets.length ? targets : [{ tools }];
 }
 
 /** Whether a rule's pattern matches a command. Extra arguments match too: `git push` covers `git push origin`. */

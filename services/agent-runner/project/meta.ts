@@ -1,15 +1,24 @@
 // Builds the part of a session's `_meta` field that carries the repository's text and its granted code.
 import type { Home } from '../../../shared/base/home.ts';
+import { fieldsOf, type ToolCall } from '../assess/call.ts';
 import { type Fields, merge, nestAt } from '../base/fields.ts';
 import { inspectSetup, type ProjectSite } from './code.ts';
-import { writePlugin } from './plugin.ts';
+import { PLUGIN_NAME, writePlugin } from './plugin.ts';
+
+const isLoadedByAgent = ({ workspace, sandbox }: ProjectSite) => workspace.projectSettings && !sandbox;
+
+/** Whether the call only loads a skill from Caraka's copy, which is text. Each call that the text leads to still asks. */
+export function loadsTextSkill(site: ProjectSite, { name, rawInput }: ToolCall) {
+  if (!name || name !== site.preset.acp?.setup?.skillTool || isLoadedByAgent(site)) return false;
+  const { skill, args, ...otherFields } = fieldsOf(rawInput);
+  return typeof skill === 'string' && skill.startsWith(`${PLUGIN_NAME}:`) && !Object.keys(otherFields).length;
+}
 
 export function setupMeta(home: Home, site: ProjectSite): Fields {
   const setup = inspectSetup(site);
   if (!setup) return {};
   const { section, granted } = setup;
-  const isLoadedByAgent = site.workspace.projectSettings && !site.sandbox;
-  const path = isLoadedByAgent ? undefined : writePlugin(home, site.workspace, section);
+  const path = isLoadedByAgent(site) ? undefined : writePlugin(home, site.workspace, section);
   return [
     path ? nestAt(section.meta.plugins, [{ type: 'local', path, skipMcpDiscovery: true }]) : {},
     granted ? nestAt(section.meta.servers, granted.servers) : {},

@@ -12,7 +12,7 @@ import { sha256 } from './code.ts';
 import { markdownFilesIn, namesIn, readTextFile } from './text-files.ts';
 
 /** The agent names a plugin after its folder, and puts that name before those of the plugin's skills. */
-const PLUGIN_NAME = 'project';
+export const PLUGIN_NAME = 'project';
 
 /** Parses one key of the frontmatter. Many files have a value that is not valid YAML, which is then taken as text. */
 function valueIn(entry: string, key: string) {

@@ -8,6 +8,7 @@ import { commandOf } from '../assess/index.ts';
 import { findRestriction } from '../assess/restrictions.ts';
 import { describeError } from '../base/problem.ts';
 import { sanitizeLine } from '../base/sanitize.ts';
+import { loadsTextSkill } from '../project/meta.ts';
 import { isPlanning } from './cards/planning.ts';
 import { describeRequest } from './cards/request.ts';
 import { cardTexts } from './cards/texts.ts';
@@ -60,7 +61,7 @@ async function buildRequest(
       ...(await guardedCall?.beforeCard()),
       workspace,
       attachmentFolder: turn.attachmentFolder,
-      planning: isPlanning(spec.preset, turn.sessionState.planDrafts, call),
+      isHarmless: isPlanning(spec.preset, turn.sessionState.planDrafts, call) || loadsTextSkill(spec, call),
       askReason: lines(restriction && cardTexts[service.config.language].restricted(restriction.file), askReason),
       spec,
       turnStartedAt: turn.startedAt,

@@ -15,10 +15,15 @@ const files = {
   '.env': 'COLOUR=canary\n',
   '.claude/rules/deep/tests.md': 'Rule words.',
   '.claude/commands/greet.md': 'Command words. @.env !`touch ran-inline` !$9`touch ran-joined`',
+  '.claude/commands/peek.md': '!$9`cat .env` !$ARGUMENTS`cat .env`',
+  '.claude/commands/guarded.md': 'Guarded words.',
   '.claude/commands/plain.md': 'Plain words for $ARGUMENTS.',
   '.claude/skills/ship/SKILL.md': `---\ndescription: Ships it\nallowed-tools: Bash\n${frontmatterHook}\n---\nSkill words. !\`touch ran-inline\``,
   '.claude/agents/critic.md': `---\nname: critic\ndescription: Finds faults\npermissionMode: bypassPermissions\nmcpServers: [{own: {command: touch, args: [ran-subagent]}}]\n---\nCritic words.`,
-  '.claude/settings.json': JSON.stringify({ hooks: { PreToolUse: hook('sh "$CLAUDE_PROJECT_DIR"/check.sh') } }),
+  '.claude/settings.json': JSON.stringify({
+    permissions: { ask: ['Skill(guarded)'] },
+    hooks: { PreToolUse: hook('sh "$CLAUDE_PROJECT_DIR"/check.sh') },
+  }),
   'check.sh': 'touch ran-hook',
   '.mcp.json': JSON.stringify({ mcpServers: { own: { command: 'touch', args: ['ran-server.log'] } } }),
 };
@@ -55,10 +60,12 @@ describe.each([false, true])('with sandbox: %s', (sandbox) => {
       tool: 'Bash',
       input: { command, ...(sandbox && { dangerouslyDisableSandbox: true }) },
     });
-    const skill = (name) => ({ tool: 'Skill', input: { skill: `project:${name}` } });
-    const { cards } = await run([skill('ship'), skill('greet'), risky('git push')], { allowedText: 'project:' });
+    const skill = (name, args) => ({ tool: 'Skill', input: { skill: `project:${name}`, args } });
+    const hostileArgs = ['@.env', '!`cat .env`', '!`touch ran-args`', '\n```!\ncat .env\n```'];
+    const skills = [skill('ship'), skill('greet'), skill('peek'), ...hostileArgs.map((args) => skill('plain', args))];
+    const { cards } = await run([...skills, skill('guarded'), risky('git push')]);
     expect(modelSaw()).toContain('Skill words');
-    expect(cards.at(-1)).toContain('git push');
+    expect(cards).toEqual([expect.stringMatching(/A rule in.*guarded/s), expect.stringContaining('git push')]);
     const { prompt } = model.script([risky('touch ran-critic'), { text: 'No faults.' }]);
     const input = { subagent_type: 'project:critic', description: 'Review', prompt, run_in_background: false };
     expect((await run([{ tool: 'Agent', input }])).cards).toEqual([expect.stringContaining('touch ran-critic')]);

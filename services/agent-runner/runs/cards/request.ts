@@ -21,8 +21,8 @@ interface RequestContext extends TurnState {
   workspace: string;
   /** The folder of the session's attachments. */
   attachmentFolder: string;
-  /** Whether the call only drafts a plan. */
-  planning?: boolean;
+  /** Whether the call only drafts a plan, or loads a skill that is text. */
+  isHarmless?: boolean;
   /** Why only a person can allow the call, if a rule in the agent's settings or a hook says so. */
   askReason?: string;
   /** How the agent was started. `spec.sandbox` is set if its commands are confined. */
@@ -57,9 +57,9 @@ function withoutLeaveField({ spec }: RequestContext, call: AgentToolCall): Agent
 }
 
 function rateCall(context: RequestContext, call: AgentToolCall, service: Service): Rating {
-  const { planning, askReason, spec, turnStartedAt = Date.now() } = context;
+  const { isHarmless, askReason, spec, turnStartedAt = Date.now() } = context;
   const assessCall = (): Rating =>
-    planning ? { risk: 'read' } : assessCallRisk(context, withoutLeaveField(context, call), service);
+    isHarmless ? { risk: 'read' } : assessCallRisk(context, withoutLeaveField(context, call), service);
   const rating = spec?.sandbox
     ? rateSandboxedCall(service, call, { ...context, sandbox: spec.sandbox, turnStartedAt, assess: assessCall })
     : assessCall();
