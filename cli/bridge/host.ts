@@ -11,6 +11,7 @@ import { packageRoot } from '../../shared/base/home.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
 import { type Log, openLog } from '../../shared/runtime/log.ts';
+import { learnNewSecrets } from '../../shared/runtime/new-secrets.ts';
 import type { Status } from '../../shared/runtime/status.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { claimHome } from './claim.ts';
@@ -69,6 +70,7 @@ export async function hostServices(context: Context, services: string[], watcher
   const thread = startPm2Thread(home.pm2);
   const scrubber = scrubberFor(home, CHANNELS);
   const log = openLog(home, 'pm2', scrubber);
+  learnNewSecrets(home, CHANNELS, scrubber, log);
   logOutput(thread, log);
   thread.on('message', (event: ThreadEvent) => {
     if (event.type === 'status') {
