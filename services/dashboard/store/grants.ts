@@ -2,19 +2,15 @@
 import type { Home } from '../../../shared/base/home.ts';
 import type { Workspace } from '../../../shared/config/schema.ts';
 import { grantsInConfig, hasExpired, listGrants } from '../../../shared/schema/grants.ts';
+import { readSandboxSetting } from '../../../shared/schema/sandbox-switch.ts';
 import type { Store } from './open.ts';
 import { isGatewayUp } from './services.ts';
-
-function isSandboxOn({ db }: Store, { slug, sandbox }: Workspace) {
-  const lastSwitch = db.from('sandboxSwitches').get`WHERE workspace = ${slug}`;
-  return lastSwitch ? Boolean(lastSwitch.isOn) : sandbox;
-}
 
 export function currentGrants(store: Store, home: Home, workspaces: Workspace[], now: number) {
   const grants = listGrants(store.db, {
     stored: store.db.from('grants').all`ORDER BY rowid DESC`,
     inConfig: grantsInConfig(workspaces),
-    sandboxed: workspaces.filter((workspace) => isSandboxOn(store, workspace)).map(({ slug }) => slug),
+    sandboxed: workspaces.filter((workspace) => readSandboxSetting(store.db, workspace)).map(({ slug }) => slug),
   });
   // Timed grants end when the gateway starts again, so none is shown while it is down.
   const showsTimedGrants = isGatewayUp(home);

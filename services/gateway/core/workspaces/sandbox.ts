@@ -1,8 +1,8 @@
-// Whether a workspace's agent is to run in its sandbox. The config sets this, and so does a switch in the chat: the
-// later of the two wins. Every `slug` here names a workspace of the config, not a fork.
+// Whether a workspace's agent is to run in its sandbox. Every `slug` here names a workspace of the config, not a fork.
+import { isSwitchCurrent } from '../../../../shared/schema/sandbox-switch.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { allSandboxSwitches, deleteSandboxSwitch, findSandboxSwitch, saveSandboxSwitch } from './store.ts';
+import { allSandboxSwitches, deleteSandboxSwitch, saveSandboxSwitch, storedSandboxSetting } from './store.ts';
 import { findWorkspace } from './workspaces.ts';
 
 declare module '../../kernel/context.ts' {
@@ -15,8 +15,7 @@ declare module '../../kernel/context.ts' {
 /** Whether the user turned the sandbox on or off. Undefined if neither the config nor a switch says. */
 export function sandboxSettingOf(gw: Gateway, slug: string) {
   const workspace = findWorkspace(gw, slug);
-  const lastSwitch = workspace && findSandboxSwitch(gw, workspace.slug);
-  return lastSwitch ? Boolean(lastSwitch.isOn) : workspace?.sandbox;
+  return workspace && storedSandboxSetting(gw, workspace);
 }
 
 export const isSandboxOn = (gw: Gateway, slug: string) => sandboxSettingOf(gw, slug) === true;
@@ -35,10 +34,10 @@ export function switchSandbox(gw: Gateway, slug: string, isOn: boolean, actor: s
  * `sandbox` setting. Must run whenever an edit of the config takes effect.
  */
 export function dropOutdatedSandboxSwitches(gw: Gateway) {
-  for (const { workspace: slug, path, isOnInConfig } of allSandboxSwitches(gw)) {
+  for (const lastSwitch of allSandboxSwitches(gw)) {
+    const slug = lastSwitch.workspace;
     const workspace = gw.config.workspaces.find((candidate) => candidate.slug === slug);
-    const configSettingWhenSwitched = isOnInConfig === null ? undefined : Boolean(isOnInConfig);
-    if (workspace?.path === path && workspace.sandbox === configSettingWhenSwitched) continue;
+    if (workspace && isSwitchCurrent(lastSwitch, workspace)) continue;
     deleteSandboxSwitch(gw, slug);
     audit(gw, 'sandbox.switched', { actor: 'config' }, { workspace: slug, isOn: workspace?.sandbox === true });
   }

@@ -1,8 +1,11 @@
 // Reads and writes four tables: `roomWorkspaces` has the workspaces that each room may use, `caught` has the agents
 // that set off the tripwire, `locks` has the locked workspaces, and `sandboxSwitches` has the sandboxes that were
 // turned on or off in the chat.
+
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
+import type { Workspace } from '../../../../shared/config/schema.ts';
 import type { NewRow } from '../../../../shared/schema/rows.ts';
+import { readSandboxSetting } from '../../../../shared/schema/sandbox-switch.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
@@ -41,8 +44,7 @@ export function deleteLock(gw: Gateway, slug: string) {
 
 export const allSandboxSwitches = (gw: Gateway) => sqlOf(gw).from('sandboxSwitches').all``;
 
-export const findSandboxSwitch = (gw: Gateway, slug: string) =>
-  sqlOf(gw).from('sandboxSwitches').get`WHERE workspace = ${slug}`;
+export const storedSandboxSetting = (gw: Gateway, workspace: Workspace) => readSandboxSetting(sqlOf(gw), workspace);
 
 export function saveSandboxSwitch(gw: Gateway, row: NewRow<'sandboxSwitches'>) {
   sqlOf(gw).insert('sandboxSwitches', row, 'REPLACE');
