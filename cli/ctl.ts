@@ -54,8 +54,8 @@ async function restart(context: Context, serviceArgument?: string) {
   const pm2 = await connectToRunningPm2(context);
   await waitForTurn(context);
   await pm2.stop(selectedServices);
-  // Restarting the gateway by hand accepts config.yaml as it is, even an edit that waits for the operator.
-  if (selectedServices?.includes('gateway') ?? true) rmSync(appliedConfigFile(context.home), { force: true });
+  // Have every service start on config.yaml, and not only the gateway, so that none must restart again to follow it.
+  if (!selectedServices) rmSync(appliedConfigFile(context.home), { force: true });
   const restartedAt = Date.now();
   await pm2.start(selectedServices ?? allServices);
   printStartOutcome(context.language, await waitForStartup(context.home, selectedServices ?? allServices, restartedAt));

@@ -5,10 +5,10 @@ import { printError } from '../../shared/cli-kit/output.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { loadConfig, missingFolders } from '../../shared/config/load.ts';
 import type { Config } from '../../shared/config/schema.ts';
+import { configTexts } from '../../shared/config/texts.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
 import { readKey, readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import { refuseInaccessibleFiles } from './access.ts';
-import { runningTexts } from './texts.ts';
 
 /** Reports a missing or malformed Titen key. Without this warning, tasks would silently run with no memory. */
 function titenKeyProblems(home: Home, { memory }: Config) {
@@ -32,7 +32,7 @@ export function checkConfig({ home, language }: Context) {
   );
   const unknownAgents = config.workspaces
     .filter(({ agent }) => !presets.has(agent))
-    .map(({ slug, agent }) => runningTexts[language].unknownAgent(slug, agent, [...presets.keys()].join(', ')));
+    .map(({ slug, agent }) => configTexts[language].unknownAgent(slug, agent, [...presets.keys()].join(', ')));
   if (unknownAgents.length) throw new SetupError([...problems, ...unknownAgents].join('\n'));
   const missingFolderProblems = missingFolders(home, CHANNELS);
   if (missingFolderProblems.length === config.workspaces.length) throw new SetupError(missingFolderProblems.join('\n'));

@@ -26,7 +26,7 @@ export const runningTexts = catalogue(
     running: (version: string) => `Caraka ${version} is running.`,
     notRunning: 'Caraka is not running. Start it with `caraka start`.',
     keepsOldConfig: 'Caraka keeps using the last good config.',
-    editWaits: 'An edit of config.yaml is not in effect yet. Confirm it in the chat, or run `caraka ctl restart`.',
+    editWaits: 'An edit of config.yaml is not in effect yet. The chat says why. `caraka ctl restart` applies it.',
     inForeground: 'Caraka is running. Ctrl-C stops it.',
     inBackground: 'Caraka is running in the background. `caraka stop` stops it.',
     noChannel: 'No chat app is connected. Run `caraka init` to connect one, or `caraka chat` in another terminal.',
@@ -44,8 +44,6 @@ export const runningTexts = catalogue(
     fixAndStart: (service: string) => `Once that is put right, run \`caraka ctl start ${service}\`.`,
     homeTooLong: (path: string, most: number) =>
       `${path} is too long to hold a socket. Set CARAKA_HOME to a path of at most ${most} bytes; a link to this folder will do.`,
-    unknownAgent: (workspace: string, agent: string, known: string) =>
-      `The workspace ${workspace} asks for the agent "${agent}", which has no preset. Choose one of: ${known}.`,
     onlyUnderPm2: 'This file is for `pm2 start ecosystem`. Without pm2, run `caraka start`.',
     gatewaySilent: 'The gateway did not answer. See `caraka status`.',
     noLogs: (folder: string) => `Nothing has been logged in ${folder} yet.`,
@@ -76,7 +74,7 @@ export const runningTexts = catalogue(
     running: (version) => `Caraka ${version} sedang berjalan.`,
     notRunning: 'Caraka tidak berjalan. Jalankan dengan `caraka start`.',
     keepsOldConfig: 'Caraka tetap memakai config terakhir yang benar.',
-    editWaits: 'Perubahan config.yaml belum berlaku. Konfirmasikan di chat, atau jalankan `caraka ctl restart`.',
+    editWaits: 'Perubahan config.yaml belum berlaku. Sebabnya ada di chat. `caraka ctl restart` menerapkannya.',
     inForeground: 'Caraka sudah berjalan. Tekan Ctrl-C untuk menghentikannya.',
     inBackground: 'Caraka berjalan di latar belakang. Hentikan dengan `caraka stop`.',
     noChannel:
@@ -95,8 +93,6 @@ export const runningTexts = catalogue(
     fixAndStart: (service) => `Setelah diperbaiki, jalankan \`caraka ctl start ${service}\`.`,
     homeTooLong: (path, most) =>
       `${path} terlalu panjang untuk memuat soket. Isi CARAKA_HOME dengan path paling panjang ${most} byte; tautan ke folder ini juga bisa.`,
-    unknownAgent: (workspace, agent, known) =>
-      `Workspace ${workspace} meminta agen "${agent}", yang tidak punya preset. Pilih salah satu: ${known}.`,
     onlyUnderPm2: 'Berkas ini untuk `pm2 start ecosystem`. Tanpa pm2, jalankan `caraka start`.',
     gatewaySilent: 'Gateway tidak menjawab. Lihat `caraka status`.',
     noLogs: (folder) => `Belum ada log di ${folder}.`,

@@ -82,7 +82,6 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
           ...store,
           home,
           config: currentConfig(),
-          reloadConfig,
           texts,
           format,
           basePath,

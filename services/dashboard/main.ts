@@ -15,6 +15,7 @@ import { runService, type Service } from '../../shared/runtime/service.ts';
 import { createStackMapper } from '../../shared/runtime/source-lines.ts';
 import { CHANNELS } from '../channels.ts';
 import { serve } from './serve.ts';
+import { isGatewayUp } from './store/services.ts';
 
 const LISTEN_RETRY_MS = 2000;
 
@@ -25,7 +26,8 @@ const LISTEN_RETRY_MS = 2000;
 async function serveAsChildProcess(host: string, port: number) {
   const home = findHome();
   const toSourceLines = createStackMapper();
-  const reloadConfig = () => loadConfig(home, CHANNELS);
+  const reloadConfig = () =>
+    isGatewayUp(home) ? loadAppliedConfig(home, CHANNELS).config : loadConfig(home, CHANNELS);
   const { running: runningDashboard, close: closeServer } = await serve(
     { home, config: reloadConfig(), reloadConfig, onError: (error) => console.error(toSourceLines(inspect(error))) },
     { host, port },

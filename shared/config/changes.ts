@@ -42,16 +42,19 @@ const changedKeys = (before: object, after: object) =>
   );
 
 /** Whether `after` is the list `before` with some entries taken out. */
-const isShortened = (before: unknown, after: unknown = []) =>
-  Array.isArray(before) &&
-  Array.isArray(after) &&
-  after.every((entry) => before.some((old) => isDeepStrictEqual(old, entry)));
+const isShortened = (before: string[] = [], after: string[] = []) => after.every((entry) => before.includes(entry));
 
 function sensitiveKeysOfWorkspace(old: Workspace | undefined, workspace: Workspace) {
   // Nothing runs in a new workspace until a person sends a task there, so only what it allows in advance counts.
   const { allow: _allow, copyToForks: _copyToForks, driver: _driver, ...plainSettings } = workspace;
   const before = old ?? { ...plainSettings, projectSettings: false };
-  return changedKeys(before, workspace).filter((key) => key !== 'allow' || !isShortened(old?.allow, workspace.allow));
+  const narrowedKeys = [
+    Object.entries(workspace.allow ?? {}).every(([kind, list]) =>
+      isShortened(Reflect.get(old?.allow ?? {}, kind), list),
+    ) && 'allow',
+    !workspace.projectSettings && 'projectSettings',
+  ];
+  return changedKeys(before, workspace).filter((key) => !narrowedKeys.includes(key));
 }
 
 function sensitiveKeysOfChannel(old: Config['channels'][string], section: Config['channels'][string]) {

@@ -111,10 +111,14 @@ export type RuleName = keyof typeof ruleTexts.en;
 export const configTexts = catalogue(
   {
     noConfig: (file: string) => `There is no config at ${file}. Run \`caraka init\` to make one.`,
+    unknownAgent: (workspace: string, agent: string, known: string) =>
+      `The workspace ${workspace} asks for the agent "${agent}", which has no preset. Choose one of: ${known}.`,
     noFolder: (path: string) => `There is no folder at ${path}. Create or mount it, or correct the path.`,
   },
   {
     noConfig: (file) => `Belum ada konfigurasi di ${file}. Jalankan \`caraka init\` untuk membuatnya.`,
+    unknownAgent: (workspace, agent, known) =>
+      `Workspace ${workspace} meminta agen "${agent}", yang tidak punya preset. Pilih salah satu: ${known}.`,
     noFolder: (path) => `Tidak ada folder di ${path}. Buat atau pasang foldernya, atau perbaiki path-nya.`,
   },
 );

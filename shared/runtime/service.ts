@@ -15,6 +15,7 @@ import type { Scrubber } from '../scrub/scrubber.ts';
 import { ensureKey, scrubberFor } from '../secrets/secrets.ts';
 import { adoptEnvironment } from './environment.ts';
 import { type Log, openLog } from './log.ts';
+import { learnNewSecrets } from './new-secrets.ts';
 import { nextCrashBackoff, stopDeadlineMs } from './restarts.ts';
 import { readStatus, type Status, statusFile, writeStatus } from './status.ts';
 import { watchForHungServices } from './watchdog.ts';
@@ -61,6 +62,7 @@ export async function runService(
   ensureKey(home);
   const scrubber = scrubberFor(home, channels);
   const log = openLog(home, name, scrubber);
+  learnNewSecrets(home, channels, scrubber, log);
 
   const previousStatus = readStatus(home, name);
   if (previousStatus && isAlive(previousStatus)) {
@@ -128,8 +130,10 @@ export async function runService(
   if (backoffMs > 0 && (await Promise.race([sleep(backoffMs, false), stopRequestPromise]))) exitCleanly();
 
   async function loadAndStart() {
-    // pm2 restarts a service by itself, and that must not apply an edit that the gateway has not accepted.
-    const { config, text } = (pm2Home ? loadAppliedConfig : loadNewestGoodConfig)(home, channels);
+    // pm2 restarts a crashed service by itself, and that must not apply an edit that the gateway has not accepted. A
+    // gateway that was stopped on purpose, as by `pm2 restart`, takes config.yaml as it is.
+    const acceptsEdits = !pm2Home || (name === 'gateway' && previousStatus?.state === 'stopped');
+    const { config, text } = (acceptsEdits ? loadNewestGoodConfig : loadAppliedConfig)(home, channels);
     processDetails.settingsDigest = settingsDigestOf(config, name);
     return start({ name, home, channels, config, log, scrubber, report, fail }, text);
   }

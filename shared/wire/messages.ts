@@ -11,7 +11,7 @@ import { jobRequests } from './jobs.ts';
 import { mcpClosed, mcpRequests } from './mcp.ts';
 import { memoryOrders, memoryRequests } from './memory.ts';
 import { projectCodeRequests } from './project-code.ts';
-import { projectOrders, projectRequests } from './projects.ts';
+import { projectOrders } from './projects.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
 import { sandboxOrders, sandboxRequests } from './sandbox.ts';
 import { Id, type Of } from './values.ts';
@@ -28,7 +28,6 @@ export const REQUESTS = [
   ...sandboxRequests,
   ...changeRequests,
   ...jobRequests,
-  ...projectRequests,
   ...projectCodeRequests,
   ...memoryRequests,
   ...controlRequests,

@@ -3,13 +3,12 @@ import * as z from 'zod/v4';
 import { Done, order } from './define.ts';
 import { Id, tagged } from './values.ts';
 
-export const projectRequests = [] as const;
-
 export const projectOrders = [
   order('config.follow', {
     to: 'runner',
-    about: 'Loads the config that the gateway has applied. Later orders are carried out under it.',
-    params: {},
+    about:
+      'Loads the config that the gateway has applied, and has pm2 bring `services` in line with it. Later orders are carried out under it.',
+    params: { services: z.array(z.string()) },
     results: [Done],
   }),
   order('project.find', {

@@ -1,6 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
+import { pm2NamespaceOf } from '../../cli/bridge/processes.ts';
+import { settingsDigestOf } from '../../shared/config/changes.ts';
+import { loadConfig } from '../support/config.ts';
+import { createPerson } from '../support/person.ts';
 import { until } from '../support/until.ts';
 import { filesHolding, launch, prepare, type Rig, ROOT } from './fixture.ts';
 
@@ -53,6 +57,23 @@ it("keeps every secret out of pm2's dump and logs", async () => {
   await pm2(first, 'save');
   expect(filesHolding(pm2Home, 'channel-telegram')).toContain(join(pm2Home, 'dump.pm2'));
   for (const secret of [first.tg.token, 'made-up-agent-key']) expect(filesHolding(pm2Home, secret)).toEqual([]);
+});
+
+it('follows an edit while it runs, and one that was made while pm2 had it stopped', async () => {
+  const { 'channel-telegram': channel, ...core } = await first.ready();
+  first.home.writeConfig({ ...first.config, language: 'id' });
+  await until('the channel to restart', () => first.statusFile('channel-telegram').pid !== channel);
+  expect(await first.ready()).toMatchObject(core);
+
+  const namespace = pm2NamespaceOf(first.home);
+  await pm2(first, 'stop', namespace);
+  first.home.writeConfig({ ...first.config, telegram: { ...first.config.telegram, allowFrom: ['7'] } });
+  await pm2(first, 'restart', namespace);
+  const digest = settingsDigestOf(loadConfig(first.home), 'channel-telegram');
+  await until('the channel to follow', () => first.statusFile('channel-telegram').settingsDigest === digest);
+  const operator = createPerson(first.tg, { from: 7 });
+  operator.say('hello');
+  await operator.sees('Noted.');
 });
 
 it('stops one home and touches nothing else', async () => {

@@ -9,7 +9,6 @@ beforeAll(async () => {
 });
 afterAll(() => bridge.close());
 beforeEach(async () => {
-  bridge.configure({ workspaces: bridge.workspaces });
   owner = bridge.person();
   owner.say('@shop');
   await owner.sees('go to shop');

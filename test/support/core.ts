@@ -70,7 +70,7 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
   let config = defaults as Section;
   let database: Database.Database | undefined;
 
-  /** Lays more over the config file. Services read it when they next start. */
+  /** Lays more over the config file. The gateway and the runner follow it shortly. A channel needs a restart. */
   function configure(changes?: Section) {
     config = overlay(config, changes);
     home.writeConfig(config);

@@ -1,4 +1,4 @@
-// The policy page shows who may do what. It combines the current config file with the groups and grants in the
+// The policy page shows who may do what. It combines the config with the groups and grants in the
 // database.
 
 import { html } from 'hono/html';
@@ -83,8 +83,7 @@ function drawScheduleList(page: Page) {
 }
 
 export const policyPanel: Panel = (page) => {
-  const { texts, format } = page;
-  const config = page.reloadConfig();
+  const { texts, format, config } = page;
   const { messagesPerMinute, runMinutes, cardMinutes } = config.limits;
   const consentReasons = consentReasonsFor(page, page.home, config.workspaces);
   const workspaceItems = config.workspaces.map(({ slug, path, agent, projectSettings }): ListItem => {

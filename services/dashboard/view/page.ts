@@ -12,9 +12,8 @@ export type Content = Html | string | number | false | null | undefined | Conten
 /** Everything that a panel needs to draw one page. */
 export interface Page extends Store {
   home: Home;
-  /** The config as it was when the dashboard started. */
+  /** The config as it is now. */
   config: Config;
-  reloadConfig(): Config;
   texts: DashboardTexts;
   format: Formats;
   /** The random URL path prefix under which all of the dashboard's pages are served. */

@@ -2,12 +2,13 @@
 
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { contain } from '../../../services/agent-runner/process/contain.ts';
+import { packageRoot } from '../../../shared/base/home.ts';
 import { installCommand } from '../../../shared/presets/programs.ts';
 import { describeContainment, probeContainment } from '../../../shared/runtime/containment.ts';
 import { startBridge } from '../../support/bridge.ts';
@@ -116,6 +117,21 @@ it.each(['run', 'pm2', 'secrets', 'logs', 'spool', 'presets', 'inbox'])(
     expect(flags).not.toContain('--bind');
   },
 );
+
+it("mounts Caraka's code writable for a workspace that names it, but not for one that is a link to it", () => {
+  const home = makeHome();
+  onTestFinished(home.remove);
+  mkdirSync(home.root, { recursive: true });
+  const code = realpathSync(packageRoot());
+  symlinkSync(code, join(home.base, 'link'));
+  function flagsFor(path) {
+    const workspace = { slug: 'shop', path };
+    const containment = { state: 'on', program: 'bwrap' };
+    return contain({ home, name: 'agent-runner', containment, config: { workspaces: [workspace] } }, workspace, []);
+  }
+  expect(flagsFor(code)).toContain('--bind');
+  expect(flagsFor(join(home.base, 'link'))).not.toContain('--bind');
+});
 
 describe.runIf(process.platform === 'linux')('a machine that cannot contain', () => {
   function folderWith(name, script = '') {

@@ -199,6 +199,20 @@ it('binds another address only with a warning and an audit row, and as a service
   }
 });
 
+it('shows the config that is in effect, and not an edit that waits or is broken', async ({ onTestFinished }) => {
+  const core = await startCore({ config: { containment: false } });
+  onTestFinished(core.close);
+  const visit = await signIn((await start(['--port', '0'], core.env)).link);
+  const blog = { slug: 'blog', agent: 'scripted', path: core.home.makeWorkspace('blog') };
+  core.configure({ workspaces: [...core.workspaces, blog] });
+  await core.until('the new workspace', async () => (await visit.text('policy')).includes(blog.path));
+  for (const edit of [{ limits: { messagesPerMinute: 777 } }, { workspaces: [] }]) {
+    core.configure(edit);
+    const policy = await visit.text('policy');
+    expect([policy.includes(blog.path), policy.includes('>777<')]).toEqual([true, false]);
+  }
+});
+
 it('joins the process list with a dashboard section, even an empty one', () => {
   const listFor = (text) => servicesFor(parseConfig(home, `workspace: { path: . }\n${text}`));
   expect(listFor('')).not.toContain('dashboard');

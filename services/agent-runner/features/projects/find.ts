@@ -1,10 +1,11 @@
-// Finds the git repositories under the config's `projectRoots`.
+// Finds the git repositories that `/ws add` can offer.
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { expandTilde } from '../../../../shared/base/home.ts';
 import { containsPath, realFolder } from '../../../../shared/cli-kit/paths.ts';
+import { projectRootsOf } from '../../../../shared/config/project-roots.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 
 const MAX_DEPTH = 4;
@@ -22,7 +23,7 @@ export interface Project {
  * look inside a repository, where an agent could have made another one.
  */
 export async function findProjects({ config, home }: Service) {
-  const roots = (config.projectRoots ?? []).map((root) => realFolder(resolve(home.root, expandTilde(root))));
+  const roots = projectRootsOf(home, config).map(realFolder);
   const folders = roots.map((root) => ({ root, path: root, depth: 0 }));
   const projects = new Map<string, Project>();
   for (const { root, path, depth } of folders) {
@@ -41,8 +42,9 @@ export async function findProjects({ config, home }: Service) {
 /** The projects whose path or name is the query. If there are none, those whose name contains it. */
 export function matchProjects(projects: Project[], query: string) {
   const word = query.toLowerCase();
+  const queryPath = expandTilde(query);
   const exactMatches = projects.filter(
-    ({ path, name }) => path === query || [name, basename(name)].some((text) => text.toLowerCase() === word),
+    ({ path, name }) => path === queryPath || [name, basename(name)].some((text) => text.toLowerCase() === word),
   );
   return exactMatches.length ? exactMatches : projects.filter(({ name }) => name.toLowerCase().includes(word));
 }

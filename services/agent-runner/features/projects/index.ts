@@ -9,6 +9,7 @@ import type { Service } from '../../../../shared/runtime/service.ts';
 import type { OrderOf, ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Feature } from '../../feature.ts';
 import { findProjects, matchProjects } from './find.ts';
+import { restartServices } from './restart.ts';
 import { projectTexts } from './texts.ts';
 
 const MAX_MATCHES = 16;
@@ -57,8 +58,9 @@ async function addProject(
 }
 
 export const projects: Feature = ({ service, followConfig }) => ({
-  'config.follow'() {
+  'config.follow'({ services }) {
     followConfig();
+    restartServices(service, services);
     return { type: 'done' };
   },
   'project.find': ({ query }) => findNewProjects(service, query),

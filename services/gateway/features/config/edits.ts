@@ -1,7 +1,7 @@
 // Decides what happens to an edit of config.yaml: it is applied, reported as broken, or held for the operator.
+import { lstatSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/v4';
-import { SetupError } from '../../../../shared/base/errors.ts';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import type { ConfigVersion } from '../../../../shared/config/applied.ts';
 import { sensitiveChanges } from '../../../../shared/config/changes.ts';
@@ -14,11 +14,12 @@ import { offer } from '../../core/choices/offer.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { operatorChatsOnApps } from '../../core/people/access.ts';
-import { applyConfig, readConfigFile } from '../../kernel/config/apply.ts';
+import { applyConfig } from '../../kernel/config/apply.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { readSetting, writeSetting } from '../../kernel/store/store.ts';
 import { afterCommit, tryToCommit } from '../../kernel/transactions/transactions.ts';
+import { readEdit } from './read.ts';
 import { configEditTexts } from './texts.ts';
 
 /** The setting that names the unapplied edit that the operator was last told of, so that they are told only once. */
@@ -32,14 +33,12 @@ function tellOperator(gw: Gateway, text: string) {
   for (const place of operatorChatsOnApps(gw)) notify(gw, place, text);
 }
 
-function readEdit(gw: Gateway) {
-  try {
-    return readConfigFile(gw);
-  } catch (error) {
-    if (error instanceof SetupError) return error;
-    throw error;
-  }
-}
+/** Turns a message for the terminal into markdown, in which only its `commands` are marked up. */
+const problemToMarkdown = (problem: string) =>
+  shorten(problem, MAX_PROBLEM_CHARS)
+    .split('`')
+    .map((part, index) => md`${index % 2 ? code(part) : part}`)
+    .join('');
 
 export const editChoice = choiceKind({
   name: 'config',
@@ -49,7 +48,7 @@ export const editChoice = choiceKind({
     const texts = configEditTexts[gw.language];
     if (value !== 'apply') return texts.kept;
     const edit = readEdit(gw);
-    if (edit instanceof SetupError || sha256(edit.text) !== digest) return texts.outdated;
+    if ('problem' in edit || sha256(edit.text) !== digest) return texts.outdated;
     writeSetting(gw, ACCEPTED_SETTING, digest);
     afterCommit(gw, () => considerEdit(gw));
     return texts.applying;
@@ -86,21 +85,30 @@ function askOperator(gw: Gateway, digest: string, settings: string[]) {
     });
 }
 
-/** The changed settings that need the operator's word. A contained agent cannot have written the file, so none does. */
-function settingsToConfirm(gw: Gateway, { config, text }: ConfigVersion) {
-  const areAgentsContained = readStatus(gw.home, RUNNER)?.containment?.state === 'on';
-  return areAgentsContained || readSetting(gw, ACCEPTED_SETTING) === sha256(text)
+/**
+ * Whether no agent can have written config.yaml. The target of a link is not safe even from a contained agent: once an
+ * editor has replaced that file, the mount that hid it is gone.
+ */
+const isOutOfAgentsReach = ({ home }: Gateway) =>
+  readStatus(home, RUNNER)?.containment?.state === 'on' &&
+  !lstatSync(home.config, { throwIfNoEntry: false })?.isSymbolicLink();
+
+/** The changed settings that need the operator's word. */
+const settingsToConfirm = (gw: Gateway, { config, text }: ConfigVersion) =>
+  isOutOfAgentsReach(gw) || readSetting(gw, ACCEPTED_SETTING) === sha256(text)
     ? []
     : sensitiveChanges(gw.config, config);
-}
 
-/** Reads config.yaml and acts on it. `announcedSlug` is a new workspace that the caller announces. Call it outside any transaction. */
+/**
+ * Reads config.yaml and acts on it. `announcedSlug` is a new workspace that the caller announces. Call it outside any
+ * transaction.
+ */
 export function considerEdit(gw: Gateway, announcedSlug?: string): void {
   const edit = readEdit(gw);
   const texts = () => configEditTexts[gw.language];
-  if (edit instanceof SetupError) {
-    const text = paragraphs(texts().broken, md`${shorten(edit.message, MAX_PROBLEM_CHARS)}`);
-    reportOnce(gw, BROKEN_PREFIX + sha256(edit.message), () => tellOperator(gw, text));
+  if ('problem' in edit) {
+    const text = paragraphs(texts().broken, problemToMarkdown(edit.problem));
+    reportOnce(gw, BROKEN_PREFIX + sha256(edit.problem), () => tellOperator(gw, text));
     return;
   }
   const digest = sha256(edit.text);

@@ -7,12 +7,13 @@ import {
   parseVersion,
   readAppliedText,
 } from '../../../../shared/config/applied.ts';
+import { changedServices } from '../../../../shared/config/changes.ts';
 import { readConfigText } from '../../../../shared/config/load.ts';
 import { accessByChannel, type Config } from '../../../../shared/config/schema.ts';
 import { audit } from '../audit/audit.ts';
 import { type Gateway, inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
-import { orderRunner } from '../outbox/orders.ts';
+import { orderAnyRunner } from '../outbox/orders.ts';
 import { connectedPeers } from '../peers/presence.ts';
 import { tryToCommit } from '../transactions/transactions.ts';
 
@@ -37,6 +38,14 @@ export function publishConfig(gw: Gateway, text = applied(gw).text) {
   writeAtomically(appliedConfigFile(gw.home), text, { flush: false });
 }
 
+/** Has the other services follow a config that the gateway took at its start, if they are on another one. */
+export function catchUpServices(gw: Gateway, startText: string) {
+  const text = readAppliedText(gw.home);
+  if (text === undefined || text === startText) return;
+  const services = changedServices(parseVersion(gw.home, gw[INTERNALS].service.channels, text).config, gw.config);
+  if (services.length) tryToCommit(gw, 'config', () => orderAnyRunner(gw, { type: 'config.follow', services }));
+}
+
 function setConfig(gw: Gateway, config: Config) {
   Object.assign(gw, { config, language: config.language, access: accessByChannel(config) });
 }
@@ -51,7 +60,7 @@ export function applyConfig(gw: Gateway, { config, text }: ConfigVersion) {
     setConfig(gw, config);
     audit(gw, 'config.applied', { actor: 'config' }, { sha256: sha256(text) });
     // The runner takes orders in sequence, so it has this config before any task that starts under it.
-    orderRunner(gw, { type: 'config.follow' });
+    orderAnyRunner(gw, { type: 'config.follow', services: changedServices(before, config) });
     for (const module of gw.modules) module.onConfigChanged?.(gw, before);
     publishConfig(gw, text);
   }

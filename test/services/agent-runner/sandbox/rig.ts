@@ -45,5 +45,5 @@ export function prepare(committedFiles?) {
     return { sandbox, ...sandbox.setup, ...sandbox.setup.placeholders };
   }
   const problemOf = (changes, workspace?) => new Sandboxes(service).problemOf({ ...agentIn(workspace), ...changes });
-  return { home, shop, other, open, problemOf, at: (name) => join(shop, name) };
+  return { home, config, shop, other, open, problemOf, at: (name) => join(shop, name) };
 }

@@ -82,6 +82,17 @@ it.each([
   expect(sandbox.isOutdated()).toBe(isOutdated);
 });
 
+it('is outdated by a new workspace only if it can read that folder', async () => {
+  const { home, config, open } = prepare();
+  const [hidden, granted] = [join(home.user, 'blog'), join(home.user, 'notes')];
+  for (const folder of [hidden, join(granted, 'wiki')]) mkdirSync(folder, { recursive: true });
+  const { sandbox } = await open({ folders: [granted] });
+  config.workspaces.push({ slug: 'blog', path: hidden });
+  expect(sandbox.isOutdated()).toBe(false);
+  config.workspaces.push({ slug: 'wiki', path: join(granted, 'wiki') });
+  expect(sandbox.isOutdated()).toBe(true);
+});
+
 it("removes an earlier runner's stand-ins and temp folder, and nothing that the user made", async () => {
   const { shop, open, at } = prepare();
   const { temp } = await open();

@@ -1,4 +1,5 @@
 // Reads and writes the tables of grants: `grants`, `endedConfigGrants` and `heldGrants`.
+import type { Config } from '../../../../../shared/config/schema.ts';
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { grantsInConfig, listGrants } from '../../../../../shared/schema/grants.ts';
 import type { NewRow } from '../../../../../shared/schema/rows.ts';
@@ -9,13 +10,14 @@ import type { Gateway } from '../../../kernel/context.ts';
 import { inMemory } from '../../../kernel/context.ts';
 import { sqlOf } from '../../../kernel/store/sql.ts';
 
-const configGrantCache = inMemory((): { grants?: Grant[] } => ({}));
+const configGrantCache = inMemory(() => new WeakMap<Config, Grant[]>());
 
 /** The grants that are written in the config, including those that were ended in the chat. */
 function configGrants(gw: Gateway) {
   const cache = configGrantCache(gw);
-  cache.grants ??= grantsInConfig(gw.config.workspaces);
-  return cache.grants;
+  const grants = cache.get(gw.config) ?? grantsInConfig(gw.config.workspaces);
+  cache.set(gw.config, grants);
+  return grants;
 }
 
 const withConfigAndSandboxGrants = (gw: Gateway, stored: Grant[], slugs: string[]) =>
