@@ -3,6 +3,7 @@ import { accessSync, constants } from 'node:fs';
 import { promisify } from 'node:util';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
+import { configTexts } from '../../shared/config/texts.ts';
 import {
   findCommand,
   findProgram,
@@ -14,7 +15,6 @@ import {
 import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
 import { consentReasonOn, findInstalledRoute, routesToTry } from '../../shared/presets/routes.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
-import { runningTexts } from '../bridge/texts.ts';
 import { setupNotes } from '../common/setup-notes.ts';
 import { type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
 import { checkSandbox, isSandboxOn } from './sandbox.ts';
@@ -92,7 +92,7 @@ export const checkAgents: Check<ContextWithConfig> = async (context, report) => 
     return preset
       ? checkAgent(context, report, preset, workspace)
       : report.fail(
-          runningTexts[language].unknownAgent(workspace.slug, workspace.agent, [...presets.keys()].join(', ')),
+          configTexts[language].unknownAgent(workspace.slug, workspace.agent, [...presets.keys()].join(', ')),
         );
   });
   await Promise.all(agentChecks);

@@ -6,25 +6,21 @@ import { render } from '../../shared/markdown/render.ts';
 import { findCommand, type Preset } from '../../shared/presets/presets.ts';
 import type { Route } from '../../shared/presets/routes.ts';
 import { sandboxProblem } from '../../shared/presets/sandbox.ts';
+import { readSandboxSetting } from '../../shared/schema/sandbox-switch.ts';
+import { createSql } from '../../shared/schema/sql.ts';
 import type { ContextWithConfig, Report } from './check.ts';
 import { doctorTexts } from './texts.ts';
 
-/** The workspace's latest sandbox switch from the chat: 1 for on, 0 for off, or undefined if it was never switched. */
-async function readSandboxSwitch(context: ContextWithConfig, { slug }: Workspace) {
-  if (!existsSync(context.home.database)) return undefined;
+export async function isSandboxOn(context: ContextWithConfig, workspace: Workspace) {
+  if (!existsSync(context.home.database)) return Boolean(workspace.sandbox);
   try {
     const { readDatabase } = await import('../common/database.ts');
-    return await readDatabase(context, (database) =>
-      database.prepare('SELECT isOn FROM sandboxSwitches WHERE workspace = ?').pluck().get(slug),
-    );
+    return Boolean(await readDatabase(context, (database) => readSandboxSetting(createSql(database), workspace)));
   } catch {
     // The doctor's database check already reports an unreadable database.
-    return undefined;
+    return Boolean(workspace.sandbox);
   }
 }
-
-export const isSandboxOn = async (context: ContextWithConfig, workspace: Workspace) =>
-  Boolean((await readSandboxSwitch(context, workspace)) ?? workspace.sandbox);
 
 /** Reports whether the workspace's sandbox works, unless it is switched off. `route` is the agent's route. */
 export async function checkSandbox(

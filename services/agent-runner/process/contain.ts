@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findHome, type Home, packageRoot } from '../../../shared/base/home.ts';
+import { realFolder } from '../../../shared/cli-kit/paths.ts';
 import { BUBBLEWRAP_BASE_FLAGS, isRoot } from '../../../shared/presets/programs.ts';
 import type { Containment } from '../../../shared/runtime/containment.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
@@ -95,13 +96,19 @@ function mountsFor({ home, name }: Service, workspace: Checkout, cacheFolder?: s
   const isOutsideCarakaFolders = ({ target }: Mount) =>
     carakaFolders.every((folder) => relativeIfInside(folder.target, target) === undefined);
   const { fork } = workspace;
+  // An agent that started before a workspace was added can replace that folder with a symlink to Caraka's code.
+  const isLinkToCode = ({ target }: Mount) =>
+    !fork &&
+    codeMounts.some((code) => relativeIfInside(code.target, target) !== undefined) &&
+    target !== workspace.path.replace(homedir(), () => realFolder(homedir()));
   return [
     ...codeMounts,
     // A workspace needs its own writable mount only if it lies inside a read-only or hidden folder. Avoid the mount
     // otherwise, because package managers cannot hard-link across mounts.
     ...mountsAt('writable', fork ? [fork.top, fork.gitDir] : [workspace.path])
       .filter(isInProtectedFolder)
-      .filter(isOutsideCarakaFolders),
+      .filter(isOutsideCarakaFolders)
+      .filter((mount) => !isLinkToCode(mount)),
     ...concealingMounts.filter((mount) => !isInConcealedFolder(mount)),
     ...[home.agents, attachmentFolder].flatMap((path) => exposeInHome(home, 'read-only', path)),
     ...(cacheFolder ? exposeInHome(home, 'writable', cacheFolder) : []),

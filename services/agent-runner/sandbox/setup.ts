@@ -97,6 +97,13 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
     agentFolder: settings.userFolder,
   });
 
+  const workspacePaths = () => service.config.workspaces.map(({ path }) => path);
+  const pathsAtStart = workspacePaths();
+  const canReadNewWorkspace = () =>
+    realPaths(workspacePaths().filter((path) => !pathsAtStart.includes(path))).some(
+      (path) => !isWithin(outsidePaths.hidden, path) || isWithin(outsidePaths.readable, path),
+    );
+
   const pathsInWorkspace = (names: string[]) => names.map((name) => join(workspace, name));
   const topLevelIgnoreRule = (name: string) => join(ignoreRule(root, workspace), name);
   const setupScript = writeSetupScript({
@@ -125,6 +132,7 @@ export async function makeSetup(service: Service, request: SandboxRequest, setti
       !standIns.every(isAbsentOrStandIn) ||
       readHookFolders() !== hookFoldersAtStart ||
       !isDeepStrictEqual(wish.folders.filter(isRealPath), grantedFolders) ||
+      canReadNewWorkspace() ||
       survey.hasChanged(),
     obeyedFiles: new ObeyedFiles({ root, writable: [workspace, ...gitFolders], readOnly: readOnlyPaths }, survey),
     temp: tempFolder,

@@ -4,10 +4,10 @@ import { code, md } from '../../../../shared/markdown/write.ts';
 export const configEditTexts = catalogue(
   {
     broken:
-      '⚠️ `config.yaml` has an error, so Caraka keeps using the last good config. Fix the file, and Caraka picks it up by itself.',
+      '⚠️ `config.yaml` has an error, so Caraka keeps using the last good config. Fix this, and save the file again:',
     mended: '✅ `config.yaml` is valid again.',
     confirm: '`config.yaml` was edited, and these settings changed:',
-    whyConfirm: 'Agents on this computer can reach that file. Apply the edit only if you made it.',
+    whyConfirm: 'Caraka cannot tell whether you or an agent edited it. Apply the edit only if you made it.',
     applyButton: 'Apply',
     keepButton: 'Keep the old config',
     applying: '✅ The edit is accepted.',
@@ -20,10 +20,11 @@ export const configEditTexts = catalogue(
   },
   {
     broken:
-      '⚠️ Ada kesalahan di `config.yaml`, jadi Caraka tetap memakai config terakhir yang benar. Perbaiki berkasnya, dan perubahannya langsung berlaku.',
+      '⚠️ Ada kesalahan di `config.yaml`, jadi Caraka tetap memakai config terakhir yang benar. Perbaiki hal berikut, lalu simpan lagi berkasnya:',
     mended: '✅ `config.yaml` sudah benar lagi.',
     confirm: '`config.yaml` diubah pada pengaturan berikut:',
-    whyConfirm: 'Agen di komputer ini bisa menjangkau berkas itu. Terapkan hanya jika Anda sendiri yang mengubahnya.',
+    whyConfirm:
+      'Caraka tidak bisa memastikan apakah Anda atau agen yang mengubahnya. Terapkan hanya jika Anda sendiri yang mengubahnya.',
     applyButton: 'Terapkan',
     keepButton: 'Pakai config lama',
     applying: '✅ Perubahan diterima.',
@@ -40,7 +41,7 @@ export const addTexts = catalogue(
     operatorOnly: 'Only the operator can add a workspace, and only in their direct chat.',
     noRoots:
       'Caraka does not know where your repositories are. On the computer, add a line such as `projectRoots: [~/dev]` to `config.yaml`. Then send `/ws add` again.',
-    none: 'There is no new git repository in the folders that `projectRoots` lists in `config.yaml`. /ws lists those that you have added.',
+    none: 'Caraka found no new git repository. It looks in the folders that `projectRoots` lists in `config.yaml`, or else beside your workspaces. /ws lists those that you have added.',
     noMatch: (query: string) =>
       md`No new repository matches ${code(query)}. \`/ws add\` lists them, and /ws lists your workspaces.`,
     which: 'Which repository do you want to add?',
@@ -64,7 +65,7 @@ export const addTexts = catalogue(
     operatorOnly: 'Hanya operator yang bisa menambah workspace, dan hanya di chat pribadinya.',
     noRoots:
       'Caraka tidak tahu letak repositori Anda. Di komputer, tambahkan baris seperti `projectRoots: [~/dev]` ke `config.yaml`. Lalu kirim `/ws add` lagi.',
-    none: 'Tidak ada repositori git baru di folder yang tercantum pada `projectRoots` di `config.yaml`. Lihat yang sudah ditambahkan dengan /ws.',
+    none: 'Caraka tidak menemukan repositori git baru. Caraka mencari di folder yang tercantum pada `projectRoots` di `config.yaml`, atau jika tidak ada, di samping workspace Anda. Lihat yang sudah ditambahkan dengan /ws.',
     noMatch: (query) =>
       md`Tidak ada repositori baru yang cocok dengan ${code(query)}. Lihat daftarnya dengan \`/ws add\`, dan workspace Anda dengan /ws.`,
     which: 'Repositori mana yang ingin ditambahkan?',
