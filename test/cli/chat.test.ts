@@ -100,7 +100,8 @@ describe('joining a running bridge', () => {
 
   it('names the session once, and again when it changes', async () => {
     const { stdout } = await chat('/new first', 'one', 'two', '/new second', 'three');
-    expect(stdout.match(/shop · \w+|Noted/g)).toEqual(['shop · first', 'Noted', 'Noted', 'shop · second', 'Noted']);
+    // The evidence line of an earlier chat's last task may be delivered first.
+    expect(stdout.replace(/^.*?(?=shop · first)/s, '').match(/shop · \w+|Noted/g)).toEqual(['shop · first', 'Noted', 'Noted', 'shop · second', 'Noted']);
   });
 
   it('offers to resume the task whose card was open when the last chat was killed', async () => {

@@ -34,6 +34,16 @@ it('offers each digest once, to the operator, and again on /hooks', () => {
   expect(runFinding('one')).toBe('one');
 });
 
+it('names code that is too long to review, and offers no grant for it', () => {
+  const { write, ordersOf, fromRunner } = start();
+  write('A task');
+  const { run } = ordersOf('start').at(-1);
+  const text = { text: 'The start', whole: 'hooks.md' };
+  fromRunner({ type: 'code.found', run, digest: 'one', summary: '900 hooks', text, leavesSandbox: false });
+  expect(ordersOf('send').at(-1).buttons).toBeUndefined();
+  expect(ordersOf('send').at(-1).text).toMatch(/900 hooks.*too long to review/);
+});
+
 it('asks again when the code changes, and an older card then grants nothing', () => {
   const { runFinding, offers, tap, write } = start();
   runFinding('one');

@@ -52,8 +52,9 @@ function closeChoice(gw: Gateway, row: ChoiceRow, outcome: string, decidedBy?: s
 /** Replaces the card with its summary and `note`, without buttons. If the channel cannot edit, sends `note` instead. */
 function showOutcome(gw: Gateway, row: ChoiceRow, note: string) {
   const place = placeOfChoice(row);
-  if (capabilitiesOf(gw, row.channel).edit)
-    rewriteCard(gw, place, row.card, withoutCardMark(paragraphs(row.summary, note)));
+  // A card that only loses its buttons gives its own summary as the note.
+  const text = note === row.summary ? note : paragraphs(row.summary, note);
+  if (capabilitiesOf(gw, row.channel).edit) rewriteCard(gw, place, row.card, withoutCardMark(text));
   else notify(gw, place, note);
 }
 

@@ -80,12 +80,13 @@ export const openSessionsIn = (gw: Gateway, { channel, chat }: Place, limit: num
 
 /** The open sessions of all chats, latest first. */
 export const latestOpenSessions = (gw: Gateway, limit: number) =>
-  sqlOf(gw).from('sessions').all`WHERE closedAt IS NULL AND NOT isSide ORDER BY usedAt DESC LIMIT ${limit}`;
+  sqlOf(gw).from('sessions').all`INDEXED BY sessions_recent WHERE closedAt IS NULL AND NOT isSide
+    ORDER BY usedAt DESC LIMIT ${limit}`;
 
 export const lastUsedSession = (gw: Gateway) => sqlOf(gw).from('sessions').get`ORDER BY usedAt DESC LIMIT 1`;
 
 export const lastOpenSessionOf = (gw: Gateway, workspace: string) =>
-  sqlOf(gw).from('sessions').get`INDEXED BY sessions_used WHERE workspace = ${workspace} AND closedAt IS NULL
+  sqlOf(gw).from('sessions').get`INDEXED BY sessions_recent WHERE workspace = ${workspace} AND closedAt IS NULL
     AND NOT isSide ORDER BY usedAt DESC LIMIT 1`;
 
 /** The latest session in which this agent has reported its commands, models and modes. */

@@ -3,7 +3,7 @@
 import { endedForkFilesFolder, endedForkGitRef } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { withdraw } from '../../core/choices/close.ts';
+import { withdrawQuietly } from '../../core/choices/close.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
@@ -40,7 +40,7 @@ export function endFork(gw: Gateway, fork: Fork, closingText: string) {
   const waitingRuns = openRunsIn(gw, key);
   for (const run of waitingRuns) dropRun(gw, run);
   if (waitingRuns.length && wasWorktreeMade) notify(gw, place, texts.tasksDropped);
-  for (const choice of openChoices(gw, { session })) withdraw(gw, choice, texts.ended);
+  for (const choice of openChoices(gw, { session })) withdrawQuietly(gw, choice, texts.ended);
   forgetTasksOf(gw, session);
   deleteFork(gw, key);
   // In a chat without threads, the next message must continue the session that was in use before the fork.

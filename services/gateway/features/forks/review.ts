@@ -73,7 +73,7 @@ type Reviewed = z.infer<typeof Reviewed>;
 
 const fallbackMessageOf = (gw: Gateway, fork: Fork) => fork.task ?? sessionById(gw, fork.session).title;
 
-function offerForkCard(gw: Gateway, fork: Fork, payload: Reviewed, card: Pick<Offer<Reviewed>, 'text' | 'whole'>) {
+function offerForkCard(gw: Gateway, fork: Fork, payload: Reviewed, card: Pick<Offer<Reviewed>, 'text' | 'whole' | 'summary'>) {
   const texts = forkTexts[gw.language];
   const options: (Option | undefined | '')[] = [
     payload.remedy && { value: 'resolve', label: texts.resolveButton },
@@ -99,14 +99,15 @@ function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>
   const texts = forkTexts[gw.language];
   const review = result.type === 'review' ? result : undefined;
   const message = review?.empty === false ? (review.message ?? fallbackMessageOf(gw, fork)) : undefined;
+  const summary = review && message ? texts.heading(review.into) : texts.nothingToMerge;
   const text = paragraphs(
-    `${CARD_MARK} **${review && message ? texts.heading(review.into) : texts.nothingToMerge}**`,
+    `${CARD_MARK} **${summary}**`,
     // The review has the warnings, so it comes first. A chat app may cut off the end of a long card.
     review ? review.text : failureTextOf(gw, result),
     message && lines(texts.commitMessage, fence(message)),
     review?.patch.text && fence(review.patch.text, 'diff'),
   );
-  offerForkCard(gw, fork, { key: fork.key, digest: review?.digest, message }, { text, whole: review?.patch.whole });
+  offerForkCard(gw, fork, { key: fork.key, digest: review?.digest, message }, { text, summary, whole: review?.patch.whole });
 }
 
 /** Says why a tap did nothing, and offers the same decision again. */

@@ -38,7 +38,7 @@ export function sendWithShortcuts(gw: Gateway, shortcuts: ShortcutMessage) {
     { value: 'undo', label: texts.undoButton },
   ];
   const options = payload.kind === 'turn' ? turnOptions : [{ value: 'redo', label: texts.redoButton }];
-  offer(gw, shortcutChoice, { ...shortcuts, options, quiet: true });
+  offer(gw, shortcutChoice, { ...shortcuts, summary: text, options, quiet: true });
 }
 
 export const shortcutChoice = choiceKind({

@@ -5,13 +5,16 @@ import type { RequestOf } from '../../../../shared/wire/messages.ts';
 
 type Evidence = RequestOf<'run.evidence'> & { ms: number; cost?: { amount: number; currency: string } };
 
+/** Binary files and renames change no lines. */
+const lineCounts = (added: number, removed: number) => (added || removed ? `, +${added} −${removed}` : '');
+
 const joinWithDots = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 
 export const undoTexts = catalogue(
   {
     evidence: ({ files, added, removed, checkpoints, failedCommands, ms, cost }: Evidence) =>
       `📊 ${joinWithDots(
-        files > 0 && `${plural(files, 'file')} changed, +${added} −${removed}`,
+        files > 0 && `${plural(files, 'file')} changed${lineCounts(added, removed)}`,
         !files && checkpoints === 'differ' && 'Only git changed, such as a commit or a branch',
         checkpoints === 'uncounted' && 'The changes could not be counted',
         checkpoints === 'missing' && 'No snapshot was saved, so this task cannot be undone',
@@ -67,7 +70,7 @@ export const undoTexts = catalogue(
   {
     evidence: ({ files, added, removed, checkpoints, failedCommands, ms, cost }) =>
       `📊 ${joinWithDots(
-        files > 0 && `${files} berkas berubah, +${added} −${removed}`,
+        files > 0 && `${files} berkas berubah${lineCounts(added, removed)}`,
         !files && checkpoints === 'differ' && 'Hanya git yang berubah, misalnya commit atau branch',
         checkpoints === 'uncounted' && 'Perubahannya tidak bisa dihitung',
         checkpoints === 'missing' && 'Tidak ada snapshot yang disimpan, jadi tugas ini tidak bisa diurungkan',

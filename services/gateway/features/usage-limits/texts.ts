@@ -26,7 +26,7 @@ export const limitTexts = catalogue(
     nothingWaits: 'No task waits for the usage limit here any more.',
     stillWaiting:
       '⏸ Tasks still wait since the usage limit. Send a new task to let them go on, or remove them with `/queue`.',
-    continuing: '▶️ Continuing.',
+    continuing: '▶️ The tasks that waited at the usage limit go on.',
     switched: (agent: string) =>
       md`▶️ ${agent} takes over. It gets the tasks and the files, but not what was said before.`,
   },
@@ -46,7 +46,7 @@ export const limitTexts = catalogue(
     nothingWaits: 'Tidak ada lagi tugas di sini yang menunggu batas pemakaian.',
     stillWaiting:
       '⏸ Masih ada tugas yang menunggu sejak batas pemakaian. Kirim tugas baru agar semuanya berlanjut, atau hapus lewat `/queue`.',
-    continuing: '▶️ Dilanjutkan.',
+    continuing: '▶️ Tugas yang tertahan batas pemakaian dilanjutkan.',
     switched: (agent) =>
       md`▶️ ${agent} mengambil alih. Ia mendapat tugas dan berkasnya, tetapi bukan percakapan sebelumnya.`,
   },

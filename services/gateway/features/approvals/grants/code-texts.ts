@@ -4,6 +4,8 @@ import { md } from '../../../../../shared/markdown/write.ts';
 export const codeTexts = catalogue(
   {
     heading: (summary: string, workspace: string) => md`**Turn on ${summary} in ${workspace}?**`,
+    tooLong: (summary: string, workspace: string) =>
+      md`Left off in ${workspace}: ${summary}. Their settings are too long to review in a chat. If you trust them, set \`projectSettings: true\` for this workspace.`,
     hasChanged: 'This has changed since you turned it on, so it is off again.',
     runsUnasked:
       'Your task goes on without this. Once it is on, the agent runs it under your account, and never asks first.',
@@ -24,6 +26,8 @@ export const codeTexts = catalogue(
   },
   {
     heading: (summary, workspace) => md`**Nyalakan ${summary} di ${workspace}?**`,
+    tooLong: (summary, workspace) =>
+      md`Tetap mati di ${workspace}: ${summary}. Setelannya terlalu panjang untuk ditinjau di chat. Jika Anda memercayainya, atur \`projectSettings: true\` untuk workspace ini.`,
     hasChanged: 'Isinya berubah sejak Anda menyalakannya, jadi kini mati lagi.',
     runsUnasked:
       'Tugas Anda tetap berjalan tanpanya. Setelah menyala, agen menjalankannya dengan akun Anda, tanpa bertanya dulu.',

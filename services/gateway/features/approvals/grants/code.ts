@@ -13,6 +13,7 @@ import { choiceKind } from '../../../core/choices/kind.ts';
 import { offer } from '../../../core/choices/offer.ts';
 import { openChoices } from '../../../core/choices/store.ts';
 import type { Command } from '../../../core/conversations/command.ts';
+import { notify } from '../../../core/conversations/messages.ts';
 import { placeFor } from '../../../core/conversations/sessions.ts';
 import { isOperatorsChat, isReadOnly, operatorChat, operatorChatsOnApps } from '../../../core/people/access.ts';
 import { findRun } from '../../../core/runs/store.ts';
@@ -74,6 +75,10 @@ function offerCode(gw: Gateway, place: Place, found: FoundCode) {
   const subject = `${workspace} ${agent} `;
   for (const card of openChoices(gw, { kind: codeChoice.name }))
     if (card.digest.startsWith(subject)) withdrawQuietly(gw, card, texts.changed);
+  if (!text) {
+    notify(gw, place, texts.tooLong(summary, workspace));
+    return;
+  }
   offer(gw, codeChoice, {
     place,
     principal: operatorChat(gw, place.channel).chat.id,
@@ -98,9 +103,9 @@ export function onCodeFound(gw: Gateway, { run: id, digest, summary, text, leave
   if (!run?.agent || run.workspace !== mainWorkspaceOf(run.workspace)) return;
   const { workspace, agent } = run;
   if (foundCodeIn(gw, workspace).some((known) => known.agent === agent && known.digest === digest)) return;
-  // Nobody can review more than fits in a message's text, so `whole` is never offered.
-  if (text.whole) return;
-  const found = { workspace, agent, digest, summary, text: text.text, leavesSandbox: Number(leavesSandbox) };
+  // Nobody can review more than fits in a message, so such code is stored with no text, and is only named.
+  const shown = text.whole ? '' : text.text;
+  const found = { workspace, agent, digest, summary, text: shown, leavesSandbox: Number(leavesSandbox) };
   saveFoundCode(gw, found);
   const runPlace = placeFor(gw, run);
   // The terminal gets no offer: an open card there would take the input that was meant as the next task.
