@@ -12,9 +12,9 @@ export const presetTexts = catalogue(
         : md`${agent} is not signed in. Sign in to it on the computer, then try again.`,
     consentReason: ({ why, file = '' }: ConsentReason) =>
       ({
-        cli: 'On its command-line route it has no way to ask.',
-        unproven: 'Its preset does not say that it asks first.',
-        settings: md`The settings in ${code(file)} can switch its asking off.`,
+        cli: 'In its command-line mode it has no way to ask.',
+        unproven: 'Caraka has no proof that this agent asks first.',
+        settings: md`The settings in ${code(file)} can let it act without asking.`,
         tripped: 'It has acted in this workspace without approval before.',
       })[why],
     brokenSettings: (agent: string, file: string) =>
@@ -28,8 +28,8 @@ export const presetTexts = catalogue(
         : md`${agent} belum login. Login dulu di komputer, lalu coba lagi.`,
     consentReason: ({ why, file = '' }) =>
       ({
-        cli: 'Di jalur baris perintah ia tidak bisa meminta izin.',
-        unproven: 'Presetnya tidak menyatakan bahwa ia meminta izin dulu.',
+        cli: 'Dalam mode baris perintah ia tidak bisa meminta izin.',
+        unproven: 'Caraka tidak punya bukti bahwa agen ini meminta izin dulu.',
         settings: md`Pengaturan di ${code(file)} bisa membuatnya tidak meminta izin.`,
         tripped: 'Ia pernah bertindak di workspace ini tanpa izin.',
       })[why],

@@ -149,7 +149,7 @@ it('says so when a checkpoint is no longer kept', async () => {
   rmSync(home.checkpoints, { recursive: true });
   await startService('agent-runner');
   owner.say('/undo');
-  await owner.sees('Its snapshot has expired');
+  await owner.sees('Its checkpoint has expired');
 });
 
 it('records a turn that the agent began by itself', async () => {
@@ -223,10 +223,10 @@ describe('with no checkpoint', () => {
     const windowCard = await owner.card();
     owner.tap(windowCard, windowCard.buttons[0].text);
     owner.say(agent.script(twoWrites).prompt);
-    const card = await owner.card('No checkpoint could be made');
+    const card = await owner.card('No checkpoint of the files could be saved');
     expect(sh('ls')).toBe('README.md');
     owner.tap(card, 'Allow');
-    await owner.sees('📊 No snapshot');
+    await owner.sees('📊 No checkpoint');
     expect(sh('ls').split('\n')).toHaveLength(3);
   });
 
@@ -235,8 +235,8 @@ describe('with no checkpoint', () => {
     const task = agent.script(twoWrites);
     owner.say(task.prompt);
     owner.tap(await owner.card('+first'), 'Allow');
-    owner.tap(await owner.card('No checkpoint could be made'), 'Reject');
-    await owner.sees('writes were refused');
+    owner.tap(await owner.card('No checkpoint of the files could be saved'), 'Reject');
+    await owner.sees('changes were refused');
     expect([sh('ls'), task.events('outcome').map(({ outcome }) => outcome)]).toEqual([
       'README.md',
       ['reject_once', 'reject_once'],
@@ -255,7 +255,7 @@ describe('with no checkpoint', () => {
     owner.say('Write it');
     const consent = await owner.card();
     owner.tap(consent, consent.buttons[0].text);
-    owner.tap(await owner.card('No checkpoint could be made'), 'Reject');
+    owner.tap(await owner.card('No checkpoint of the files could be saved'), 'Reject');
     await owner.sees('Stopped');
     expect(existsSync(join(path, 'prompt.txt'))).toBe(false);
 

@@ -99,7 +99,7 @@ export const checkpointFailureTexts = catalogue(
     'no-git': (_detail: string) => 'Undo needs git 2.31 or later. Install it on your computer, then restart Caraka.',
     stopped: (_detail: string) => 'The work was stopped. Try again.',
     'no-checkpoint': (_detail: string) =>
-      `Its snapshot has expired. A workspace keeps the snapshots of its last ${LIMITS.turns} tasks for ${DAYS_KEPT} days, and fewer if they are large.`,
+      `Its checkpoint has expired. A workspace keeps the checkpoints of its last ${LIMITS.turns} tasks for ${DAYS_KEPT} days, and fewer if they are large.`,
     busy: (_detail: string) => 'Work is running in this workspace. Wait for it or `/stop` it, then try again.',
     error: (detail: string) => md`The system said: ${code(detail)}`,
   },
@@ -113,7 +113,7 @@ export const checkpointFailureTexts = catalogue(
       'Fitur urungkan memerlukan git 2.31 atau yang lebih baru. Pasang di komputer Anda, lalu mulai ulang Caraka.',
     stopped: () => 'Pekerjaannya dihentikan. Coba lagi.',
     'no-checkpoint': () =>
-      `Snapshot-nya sudah kedaluwarsa. Workspace menyimpan snapshot ${LIMITS.turns} tugas terakhir selama ${DAYS_KEPT} hari, dan lebih sedikit jika ukurannya besar.`,
+      `Checkpoint-nya sudah kedaluwarsa. Workspace menyimpan checkpoint ${LIMITS.turns} tugas terakhir selama ${DAYS_KEPT} hari, dan lebih sedikit jika ukurannya besar.`,
     busy: () => 'Ada pekerjaan yang berjalan di workspace ini. Tunggu atau `/stop` dulu, lalu coba lagi.',
     error: (detail) => md`Pesan dari sistem: ${code(detail)}`,
   },

@@ -7,14 +7,15 @@ import type { Preset } from '../../../shared/presets/presets.ts';
 export const runTexts = catalogue(
   {
     usedFallback: (agent: string, why: string) =>
-      paragraphs(md`⚠️ ${agent} is on its command-line route, where it cannot show you cards.`, why),
+      paragraphs(md`⚠️ ${agent} had to start in its command-line mode, where it cannot ask you before it acts.`, why),
     tripped: (agent: string, call: string) =>
-      md`⚠️ ${agent} did this without approval, so it was ended: ${code(call)}. Nothing was undone; ${code('/diff')} shows what changed. From now on it needs your consent to run here.`,
+      md`⚠️ ${agent} did this without approval, so it was ended: ${code(call)}. Nothing was undone; ${code('/diff')} shows what changed. From now on you are asked before it starts here.`,
     denied: (call: string, file: string) =>
       md`🚫 ${code(call)} was refused, because a rule in ${code(file)} forbids it.`,
-    tooMuch: (megabytes: number) => `The agent wrote more than ${megabytes} MB in one turn. What came is kept.`,
+    tooMuch: (megabytes: number) =>
+      `The agent wrote more than ${megabytes} MB in one task, so it was stopped. Its answer so far is kept.`,
     forced: 'The agent did not stop when asked, so its process was ended.',
-    noRoom: 'The disk is full. A request is waiting for free space.',
+    noRoom: 'The disk is full, so the agent has to wait. Free some space on the computer.',
     notShown: 'A request from the agent could not be shown to you, so it was refused.',
     retrying: (attempt: number) => `Trying the model again (failed ${attempt}×)`,
     whyRetrying({ name, signIn }: Preset, status?: number) {
@@ -31,23 +32,26 @@ export const runTexts = catalogue(
       'This task needs another agent or other settings, or the agent has one conversation at a time. A restart ends what it keeps running, such as a server. /jobs lists that.',
     keptJobs:
       'This did not start, because it needs an agent restart that would end background jobs. `/jobs` can stop them.',
-    savingCheckpoint: 'Saving a checkpoint, so that this turn can be undone',
-    writeWithoutCheckpoint: 'Change files without a checkpoint',
+    savingCheckpoint: 'Saving a checkpoint of the files, so that this task can be undone',
+    writeWithoutCheckpoint: 'Change files with no way to undo',
     noCheckpoint: (why: string) =>
-      `No checkpoint could be made, so /undo cannot take back what this turn changes. ${why} Reject stops all of this turn's writes.`,
-    writesRefused: "The agent's writes were refused, because you chose not to go on without a checkpoint.",
+      `No checkpoint of the files could be saved, so /undo cannot take back what this task changes. ${why} If you reject, this task may change nothing.`,
+    writesRefused: "The agent's changes were refused, because you chose not to go on with no way to undo them.",
     noAttachment: (name: string) => md`The attachment ${code(name)} is no longer here. Send it again.`,
   },
   {
     usedFallback: (agent, why) =>
-      paragraphs(md`⚠️ ${agent} memakai jalur baris perintah, sehingga tidak bisa menampilkan kartu.`, why),
+      paragraphs(
+        md`⚠️ ${agent} terpaksa berjalan dalam mode baris perintah, sehingga tidak bisa bertanya sebelum bertindak.`,
+        why,
+      ),
     tripped: (agent, call) =>
-      md`⚠️ ${agent} melakukan ini tanpa izin, jadi dihentikan: ${code(call)}. Tidak ada yang dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang ia perlu persetujuan Anda untuk berjalan di sini.`,
+      md`⚠️ ${agent} melakukan ini tanpa izin, jadi dihentikan: ${code(call)}. Tidak ada yang dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang Anda ditanya sebelum ia dijalankan di sini.`,
     denied: (call, file) => md`🚫 ${code(call)} ditolak, karena dilarang oleh aturan di ${code(file)}.`,
     tooMuch: (megabytes) =>
-      `Agen menulis lebih dari ${megabytes} MB dalam satu giliran. Yang sudah masuk tetap disimpan.`,
+      `Agen menulis lebih dari ${megabytes} MB dalam satu tugas, jadi dihentikan. Jawabannya sejauh ini tetap disimpan.`,
     forced: 'Agen tidak berhenti saat diminta, jadi prosesnya diakhiri.',
-    noRoom: 'Disk penuh. Sebuah permintaan menunggu sampai ada ruang kosong.',
+    noRoom: 'Disk penuh, jadi agen harus menunggu. Kosongkan sebagian ruang di komputer.',
     notShown: 'Sebuah permintaan dari agen tidak bisa ditampilkan kepada Anda, jadi ditolak.',
     retrying: (attempt) => `Mencoba model lagi (gagal ${attempt}×)`,
     whyRetrying({ name, signIn }, status) {
@@ -64,11 +68,11 @@ export const runTexts = catalogue(
       'Tugas ini memerlukan agen atau pengaturan lain, atau agen hanya melayani satu percakapan. Mulai ulang mengakhiri yang masih dijalankannya, misalnya server. Lihat dengan /jobs.',
     keptJobs:
       'Ini tidak dimulai, karena agen harus dimulai ulang dan itu mengakhiri proses latar. `/jobs` bisa menghentikannya.',
-    savingCheckpoint: 'Menyimpan checkpoint, supaya giliran ini bisa diurungkan',
-    writeWithoutCheckpoint: 'Ubah berkas tanpa checkpoint',
+    savingCheckpoint: 'Menyimpan checkpoint berkas, supaya tugas ini bisa diurungkan',
+    writeWithoutCheckpoint: 'Ubah berkas tanpa bisa diurungkan',
     noCheckpoint: (why) =>
-      `Checkpoint tidak bisa dibuat, jadi /undo tidak bisa mengurungkan perubahan dari giliran ini. ${why} Tolak menghentikan semua penulisan di giliran ini.`,
-    writesRefused: 'Penulisan oleh agen ditolak, karena Anda memilih tidak melanjutkan tanpa checkpoint.',
+      `Checkpoint berkas tidak bisa disimpan, jadi /undo tidak bisa mengurungkan perubahan dari tugas ini. ${why} Jika Anda menolak, tugas ini tidak boleh mengubah apa pun.`,
+    writesRefused: 'Perubahan oleh agen ditolak, karena Anda memilih tidak melanjutkan tanpa bisa mengurungkannya.',
     noAttachment: (name) => md`Lampiran ${code(name)} sudah tidak ada. Kirim ulang.`,
   },
 );

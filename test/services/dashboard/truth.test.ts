@@ -75,7 +75,7 @@ it('lists a consent while it is in force, and never says that an agent that does
   const { owner, words, badges, becomeReadOnly } = await start(withAgentThatNeverAsks);
   const before = await words('policy');
   expect(before).not.toContain('Every change needs a card');
-  expect(before).toContain('Its preset does not say that it asks first.');
+  expect(before).toContain('Caraka has no proof that this agent asks first.');
   owner.say('tidy up');
   owner.tap(await owner.card('can act without approval'), 'Run');
   await owner.sees('Noted.');

@@ -119,8 +119,8 @@ it('does not skip over a turn that has no checkpoint', () => {
   turn();
   turn(undefined, { files: 0, checkpoints: 'missing' });
   expect(last('send')).toMatchObject({ text: expect.stringContaining('cannot be undone') });
-  expect(command('/undo')).toContain('No snapshot was saved');
-  expect(command('/diff last')).toContain('No snapshot was saved');
+  expect(command('/undo')).toContain('No checkpoint was saved');
+  expect(command('/diff last')).toContain('No checkpoint was saved');
 });
 
 it("lets a turn's sender or the operator undo it, and shows a group only its own turns", () => {

@@ -7,7 +7,7 @@ export const deskTexts = catalogue(
   {
     cannotList: (agent: string) => md`${agent} cannot list its sessions. ${code('/sessions')} lists this chat's own.`,
     mayNotAsk: (agent: string) =>
-      md`${agent} might act without asking here, so it is not started to list its sessions.`,
+      md`${agent} might act without asking here, so Caraka does not start it just to list its sessions. /sessions lists those of this chat.`,
     otherAgent: (agent: string) =>
       md`${agent} is at work in this workspace. Try again when its task and its background jobs have ended.`,
     forgotten: 'The agent no longer has that session. The next task here starts afresh.',
@@ -24,13 +24,13 @@ export const deskTexts = catalogue(
         'To take it back, quit it there and write here.',
       ),
     noCommand: (agent: string, id: string) =>
-      md`🖥 The session is released. Its id is ${code(id)}. The preset of ${agent} has no ${code('desk')} command, so open it in the agent's own way.`,
+      md`🖥 The session is released. To continue it at the computer, open ${agent} there and resume the session ${code(id)}.`,
   },
   {
     cannotList: (agent) =>
       md`${agent} tidak bisa menampilkan daftar sesinya. ${code('/sessions')} menampilkan sesi chat ini.`,
     mayNotAsk: (agent) =>
-      md`${agent} bisa saja bertindak tanpa izin di sini, jadi tidak dijalankan untuk menampilkan daftar sesinya.`,
+      md`${agent} bisa saja bertindak tanpa izin di sini, jadi Caraka tidak menjalankannya hanya untuk melihat daftar sesi. /sessions menampilkan sesi chat ini.`,
     otherAgent: (agent) =>
       md`${agent} sedang bekerja di workspace ini. Coba lagi setelah tugas dan proses latarnya berakhir.`,
     forgotten: 'Agen sudah tidak menyimpan sesi itu. Tugas berikutnya di sini dimulai dari awal.',
@@ -47,6 +47,6 @@ export const deskTexts = catalogue(
         'Untuk mengambilnya kembali, tutup di sana lalu tulis di sini.',
       ),
     noCommand: (agent, id) =>
-      md`🖥 Sesi sudah dilepas. Id-nya ${code(id)}. Preset ${agent} tidak punya perintah ${code('desk')}, jadi buka dengan cara agen itu sendiri.`,
+      md`🖥 Sesi sudah dilepas. Untuk melanjutkannya di komputer, buka ${agent} di sana lalu lanjutkan sesi ${code(id)}.`,
   },
 );

@@ -43,7 +43,10 @@ const requestTerminalSessions = inWorkspace((gw, message, _argument, currentWork
 
 export const resumeCommand: Command = {
   name: 'resume',
-  about: { en: 'Continue a session from the computer', id: 'Lanjutkan sesi dari komputer' },
+  about: {
+    en: 'Continue here a session that you began on the computer',
+    id: 'Lanjutkan di sini sesi yang Anda mulai di komputer',
+  },
   operatorOnly: true,
   run: (gw, message, argument) =>
     message.chat.room ? deskTexts[gw.language].onlyDirect : requestTerminalSessions(gw, message, argument),

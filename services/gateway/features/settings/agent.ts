@@ -112,7 +112,7 @@ export const modeCommand: Command = {
 
 export const switchCommand: Command = {
   name: 'switch',
-  argument: '<preset>',
+  argument: '<agent>',
   about: { en: 'Use another agent in this session', id: 'Pakai agen lain di sesi ini' },
   operatorOnly: true,
   run: inWorkspace((gw, message, agent, workspace) => {

@@ -17,7 +17,7 @@ export const undoTexts = catalogue(
         files > 0 && `${plural(files, 'file')} changed${lineCounts(added, removed)}`,
         !files && checkpoints === 'differ' && 'Only git changed, such as a commit or a branch',
         checkpoints === 'uncounted' && 'The changes could not be counted',
-        checkpoints === 'missing' && 'No snapshot was saved, so this task cannot be undone',
+        checkpoints === 'missing' && 'No checkpoint was saved, so this task cannot be undone',
         failedCommands > 0 && `${plural(failedCommands, 'command')} failed`,
         duration(ms, 'en'),
         cost && money(cost),
@@ -33,7 +33,7 @@ export const undoTexts = catalogue(
 
     lastTurn: 'The last task that changed something:',
     lastTurnInstead: 'There are no uncommitted changes to show, so here is the last task that changed something:',
-    lastTurnUnknown: 'No snapshot was saved before the last task, so what it changed is not known.',
+    lastTurnUnknown: 'No checkpoint was saved before the last task, so what it changed is not known.',
     noChangedTurn: 'No task here has changed anything, or all have been undone.',
 
     badCount: (max: number) =>
@@ -47,7 +47,7 @@ export const undoTexts = catalogue(
         'That work belongs to another chat, so nothing was changed. The operator can do this in their direct chat.',
       'too old': 'That task is too old to undo, so nothing was changed.',
       'no checkpoint':
-        'No snapshot was saved before that task, so it cannot be undone. Nothing was changed. The Undo button under an earlier task still works.',
+        'No checkpoint was saved before that task, so it cannot be undone. Nothing was changed. The Undo button under an earlier task still works.',
       undone: 'That task is already undone. `/redo` brings it back.',
       redone: 'That undo has already been taken back.',
       'not their turn': 'Only the person who sent a task, or the operator, can undo it. Nothing was changed.',
@@ -73,7 +73,7 @@ export const undoTexts = catalogue(
         files > 0 && `${files} berkas berubah${lineCounts(added, removed)}`,
         !files && checkpoints === 'differ' && 'Hanya git yang berubah, misalnya commit atau branch',
         checkpoints === 'uncounted' && 'Perubahannya tidak bisa dihitung',
-        checkpoints === 'missing' && 'Tidak ada snapshot yang disimpan, jadi tugas ini tidak bisa diurungkan',
+        checkpoints === 'missing' && 'Tidak ada checkpoint yang disimpan, jadi tugas ini tidak bisa diurungkan',
         failedCommands > 0 && `${failedCommands} perintah gagal`,
         duration(ms, 'id'),
         cost && money(cost),
@@ -89,7 +89,7 @@ export const undoTexts = catalogue(
 
     lastTurn: 'Tugas terakhir yang mengubah sesuatu:',
     lastTurnInstead: 'Tidak ada perubahan yang belum di-commit, jadi ini tugas terakhir yang mengubah sesuatu:',
-    lastTurnUnknown: 'Tidak ada snapshot yang disimpan sebelum tugas terakhir, jadi perubahannya tidak diketahui.',
+    lastTurnUnknown: 'Tidak ada checkpoint yang disimpan sebelum tugas terakhir, jadi perubahannya tidak diketahui.',
     noChangedTurn: 'Belum ada tugas di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
 
     badCount: (max) =>
@@ -104,7 +104,7 @@ export const undoTexts = catalogue(
         'Pekerjaan itu milik chat lain, jadi tidak ada yang diubah. Operator bisa melakukannya di chat pribadinya.',
       'too old': 'Tugas itu terlalu lama untuk diurungkan, jadi tidak ada yang diubah.',
       'no checkpoint':
-        'Tidak ada snapshot yang disimpan sebelum tugas itu, jadi tidak bisa diurungkan. Tidak ada yang diubah. Tombol Urungkan di bawah tugas sebelumnya tetap berfungsi.',
+        'Tidak ada checkpoint yang disimpan sebelum tugas itu, jadi tidak bisa diurungkan. Tidak ada yang diubah. Tombol Urungkan di bawah tugas sebelumnya tetap berfungsi.',
       undone: 'Tugas itu sudah diurungkan. `/redo` mengembalikannya.',
       redone: 'Pengurungan itu sudah dibatalkan.',
       'not their turn': 'Hanya pengirim tugas atau operator yang bisa mengurungkannya. Tidak ada yang diubah.',

@@ -25,7 +25,7 @@ export const limitTexts = catalogue(
     switchButton: (agent: string) => `Continue with ${agent}`,
     nothingWaits: 'No task waits for the usage limit here any more.',
     stillWaiting:
-      '⏸ Tasks still wait since the usage limit. Send a new task to let them go on, or remove them with `/queue`.',
+      '⏸ Tasks that the usage limit paused are still waiting. Send a new task to let them go on, or remove them with `/queue`.',
     continuing: '▶️ The tasks that waited at the usage limit go on.',
     switched: (agent: string) =>
       md`▶️ ${agent} takes over. It gets the tasks and the files, but not what was said before.`,
