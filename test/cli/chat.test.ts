@@ -101,7 +101,13 @@ describe('joining a running bridge', () => {
   it('names the session once, and again when it changes', async () => {
     const { stdout } = await chat('/new first', 'one', 'two', '/new second', 'three');
     // The evidence line of an earlier chat's last task may be delivered first.
-    expect(stdout.replace(/^.*?(?=shop · first)/s, '').match(/shop · \w+|Noted/g)).toEqual(['shop · first', 'Noted', 'Noted', 'shop · second', 'Noted']);
+    expect(stdout.replace(/^.*?(?=shop · first)/s, '').match(/shop · \w+|Noted/g)).toEqual([
+      'shop · first',
+      'Noted',
+      'Noted',
+      'shop · second',
+      'Noted',
+    ]);
   });
 
   it('offers to resume the task whose card was open when the last chat was killed', async () => {

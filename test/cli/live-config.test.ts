@@ -1,6 +1,6 @@
 // Edits of the config under `caraka start`, as a user makes them.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { readAppliedText } from '../../shared/config/applied.ts';
 import { until } from '../support/until.ts';
@@ -36,9 +36,14 @@ it('takes a task in a workspace that was added at the desk, while another task g
   expect(await rig.ready()).toEqual(pids);
 });
 
-it('offers the repositories beside the workspaces when the config names no roots', async () => {
+it('offers a repository once an edit of the config has named its root', async () => {
   const { owner, home } = rig;
-  owner.say(`/ws add ${home.makeWorkspace('blog')}`);
+  const blog = home.makeWorkspace('blog');
+  owner.say(`/ws add ${blog}`);
+  await owner.sees('does not know where your repositories are');
+  home.writeConfig({ ...rig.config, projectRoots: [dirname(blog)] });
+  await applied('projectRoots');
+  owner.say(`/ws add ${blog}`);
   owner.tap(await owner.card('as the workspace'), 'Add');
   await owner.sees('@blog');
   owner.say('@blog hello');

@@ -32,7 +32,7 @@ it('adds a repository from the chat, keeps comments, and lists nothing outside t
 });
 
 it('reports a bad edit, restarts on the last good config, and follows a symlink afterwards', async () => {
-  const { home, owner, original, applied, kill } = await start({ projectRoots: [] });
+  const { home, owner, original, applied, kill } = await start();
   writeFileSync(home.config, 'workspaces: [');
   await owner.sees('keeps using the last good config');
   await kill('gateway');

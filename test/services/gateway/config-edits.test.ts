@@ -9,7 +9,7 @@ import { writeStatus } from '../../../shared/runtime/status.ts';
 import { COLLEAGUE, OPERATOR, startInProcess } from '../../support/in-process.ts';
 
 function start() {
-  const gateway = startInProcess({ workspaces: ['shop', 'blog'], config: { projectRoots: [] } });
+  const gateway = startInProcess({ workspaces: ['shop', 'blog'] });
   const { gw } = gateway;
   prepareHome(gw.home);
   function edit(change) {

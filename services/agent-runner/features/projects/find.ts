@@ -1,11 +1,10 @@
-// Finds the git repositories that `/ws add` can offer.
+// Finds the git repositories under the config's `projectRoots`.
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, join, relative } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { expandTilde } from '../../../../shared/base/home.ts';
 import { containsPath, realFolder } from '../../../../shared/cli-kit/paths.ts';
-import { projectRootsOf } from '../../../../shared/config/project-roots.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 
 const MAX_DEPTH = 4;
@@ -23,7 +22,7 @@ export interface Project {
  * look inside a repository, where an agent could have made another one.
  */
 export async function findProjects({ config, home }: Service) {
-  const roots = projectRootsOf(home, config).map(realFolder);
+  const roots = (config.projectRoots ?? []).map((root) => realFolder(resolve(home.root, expandTilde(root))));
   const folders = roots.map((root) => ({ root, path: root, depth: 0 }));
   const projects = new Map<string, Project>();
   for (const { root, path, depth } of folders) {

@@ -1,6 +1,5 @@
 // `/ws add`: the operator picks a repository, and confirms it on a card. The runner finds it and edits config.yaml.
 import * as z from 'zod/v4';
-import { projectRootsOf } from '../../../../shared/config/project-roots.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Of } from '../../../../shared/wire/values.ts';
@@ -24,7 +23,7 @@ const mayAdd = (gw: Gateway, place: Place) => isOperatorsChat(gw, place) && !isR
 export function findProject(gw: Gateway, { channel, chat, thread }: Incoming, query: string) {
   const place = { channel, chat, thread };
   if (!mayAdd(gw, place)) return addTexts[gw.language].operatorOnly;
-  if (!projectRootsOf(gw.home, gw.config).length) return addTexts[gw.language].noRoots;
+  if (!gw.config.projectRoots?.length) return addTexts[gw.language].noRoots;
   orderAnyRunner(gw, { type: 'project.find', query }, { place });
 }
 

@@ -41,7 +41,7 @@ export const addTexts = catalogue(
     operatorOnly: 'Only the operator can add a workspace, and only in their direct chat.',
     noRoots:
       'Caraka does not know where your repositories are. On the computer, add a line such as `projectRoots: [~/dev]` to `config.yaml`. Then send `/ws add` again.',
-    none: 'Caraka found no new git repository. It looks in the folders that `projectRoots` lists in `config.yaml`, or else beside your workspaces. /ws lists those that you have added.',
+    none: 'There is no new git repository in the folders that `projectRoots` lists in `config.yaml`. /ws lists those that you have added.',
     noMatch: (query: string) =>
       md`No new repository matches ${code(query)}. \`/ws add\` lists them, and /ws lists your workspaces.`,
     which: 'Which repository do you want to add?',
@@ -65,7 +65,7 @@ export const addTexts = catalogue(
     operatorOnly: 'Hanya operator yang bisa menambah workspace, dan hanya di chat pribadinya.',
     noRoots:
       'Caraka tidak tahu letak repositori Anda. Di komputer, tambahkan baris seperti `projectRoots: [~/dev]` ke `config.yaml`. Lalu kirim `/ws add` lagi.',
-    none: 'Caraka tidak menemukan repositori git baru. Caraka mencari di folder yang tercantum pada `projectRoots` di `config.yaml`, atau jika tidak ada, di samping workspace Anda. Lihat yang sudah ditambahkan dengan /ws.',
+    none: 'Tidak ada repositori git baru di folder yang tercantum pada `projectRoots` di `config.yaml`. Lihat yang sudah ditambahkan dengan /ws.',
     noMatch: (query) =>
       md`Tidak ada repositori baru yang cocok dengan ${code(query)}. Lihat daftarnya dengan \`/ws add\`, dan workspace Anda dengan /ws.`,
     which: 'Repositori mana yang ingin ditambahkan?',

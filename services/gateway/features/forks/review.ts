@@ -73,7 +73,12 @@ type Reviewed = z.infer<typeof Reviewed>;
 
 const fallbackMessageOf = (gw: Gateway, fork: Fork) => fork.task ?? sessionById(gw, fork.session).title;
 
-function offerForkCard(gw: Gateway, fork: Fork, payload: Reviewed, card: Pick<Offer<Reviewed>, 'text' | 'whole' | 'summary'>) {
+function offerForkCard(
+  gw: Gateway,
+  fork: Fork,
+  payload: Reviewed,
+  card: Pick<Offer<Reviewed>, 'text' | 'whole' | 'summary'>,
+) {
   const texts = forkTexts[gw.language];
   const options: (Option | undefined | '')[] = [
     payload.remedy && { value: 'resolve', label: texts.resolveButton },
@@ -107,7 +112,12 @@ function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>
     message && lines(texts.commitMessage, fence(message)),
     review?.patch.text && fence(review.patch.text, 'diff'),
   );
-  offerForkCard(gw, fork, { key: fork.key, digest: review?.digest, message }, { text, summary, whole: review?.patch.whole });
+  offerForkCard(
+    gw,
+    fork,
+    { key: fork.key, digest: review?.digest, message },
+    { text, summary, whole: review?.patch.whole },
+  );
 }
 
 /** Says why a tap did nothing, and offers the same decision again. */

@@ -66,7 +66,10 @@ export const stopCommand: Command = {
   name: 'stop',
   everyday: true,
   argument: '[@workspace]',
-  about: { en: 'Stop the task that runs here, or else in this workspace', id: 'Hentikan tugas yang berjalan di sini, atau di workspace ini' },
+  about: {
+    en: 'Stop the task that runs here, or else in this workspace',
+    id: 'Hentikan tugas yang berjalan di sini, atau di workspace ini',
+  },
   neverWaits: true,
   run(gw, message, argument) {
     const texts = taskTexts[gw.language];
