@@ -10,22 +10,28 @@ import { setupTexts } from '../../shared/presets/setup-texts.ts';
 export function setupNotes(
   language: Language,
   { name, acp, settingsFiles }: Preset,
-  workspace: Pick<Workspace, 'slug' | 'path' | 'sandbox'> & { projectSettings?: boolean },
+  workspace: Pick<Workspace, 'slug' | 'path' | 'sandbox'> & Partial<Pick<Workspace, 'projectSettings' | 'driver'>>,
 ) {
   const texts = setupTexts[language];
-  const { slug, path, projectSettings = false } = workspace;
+  const { slug, path, projectSettings = false, driver } = workspace;
   if (!acp?.setup) {
     const files = settingsFiles.filter((file) => existsSync(join(path, file)));
-    const areOff = acp?.projectSettings && !projectSettings && files.length;
+    const areOff = driver !== 'cli' && acp?.projectSettings && !projectSettings && files.length;
     return areOff ? [texts.settingsOff(slug, name, files.join(', '))] : [];
   }
-  const { code, skippedEvents } = findSetup(acp.setup, {
+  const { code, entries } = findSetup(acp.setup, {
     path,
     projectSettings,
     isSandboxed: Boolean(workspace.sandbox),
   });
+  const noteOn = (text: typeof texts.skippedHooks, hooks: typeof entries) =>
+    hooks.length ? [text(slug, [...new Set(hooks.map(({ event }) => event))].join(', '))] : [];
+  if (driver === 'cli') return noteOn(texts.hooksOffOnCli, entries);
+  const skippedHooks = entries.filter(({ hook }) => !hook);
+  const toolHooks = entries.filter(({ event, hook }) => hook && event.endsWith('ToolUse'));
   return [
     ...(hasCode(code) ? [texts.needsGrant(slug, texts.summary(countCode(code)))] : []),
-    ...(skippedEvents.length ? [texts.skippedHooks(slug, skippedEvents.join(', '))] : []),
+    ...noteOn(texts.skippedHooks, skippedHooks),
+    ...noteOn(texts.bypassedHooks, toolHooks),
   ];
 }

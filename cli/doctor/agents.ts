@@ -70,7 +70,7 @@ async function checkAgent(context: ContextWithConfig, report: Report, preset: Pr
   if (consentReason) report.warn(texts.mayNotAsk(slug, name, consentReason.file));
   if (routeSettings.readsCredentials) report.warn(texts.readsCredentials(slug, name));
   const sandbox = await isSandboxOn(context, workspace);
-  if (route.id === 'acp') for (const note of setupNotes(language, preset, { ...workspace, sandbox })) report.ok(note);
+  for (const note of setupNotes(language, preset, { ...workspace, sandbox, driver: route.id })) report.ok(note);
   await checkSandbox(context, report, { preset, workspace, route: route.id });
   try {
     readRestrictions(preset, workspace.path);

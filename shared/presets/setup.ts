@@ -8,7 +8,7 @@ import type { SetupSection } from './setup-section.ts';
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 /** The events whose hooks Caraka runs. The agent runs none, since its hooks can approve or rewrite a call. */
-const HOOK_EVENTS = ['PreToolUse', 'PostToolUse'];
+const HOOK_EVENTS = ['UserPromptSubmit', 'PreToolUse', 'PostToolUse'];
 
 const Fields = z.record(z.string(), z.unknown()).catch({});
 const HookGroups = z.array(z.object({ matcher: z.string().default(''), hooks: z.array(z.unknown()) })).catch([]);
@@ -79,8 +79,8 @@ export function findSetup(section: SetupSection, { path, projectSettings, isSand
     code,
     /** The hooks that run with no grant. */
     ownHooks: isSandboxed ? [] : runnable(userEntries),
-    /** The events that have a hook which never runs. */
-    skippedEvents: [...new Set([...userEntries, ...projectEntries].flatMap(({ event, hook }) => (hook ? [] : event)))],
+    /** Every hook's event. `hook` is unset if Caraka never runs it. */
+    entries: [...userEntries, ...projectEntries],
   };
 }
 

@@ -12,6 +12,7 @@ import { type HookAnswer, runHook } from './run-hook.ts';
 import { projectTexts } from './texts.ts';
 
 const MAX_REASON_CHARS = 500;
+const MAX_CONTEXT_CHARS = 10_000;
 
 type Call = ToolCall & { toolCallId: string };
 
@@ -56,16 +57,29 @@ export class SessionHooks {
     return projectTexts[this.service.config.language];
   }
 
-  beginTurn() {
-    this.stopProblem = undefined;
-    this.readSettings();
-  }
-
   /** Ends the hooks that are running. */
   cancel() {
     this.running.abort();
     this.running = new AbortController();
     this.allowedCalls.clear();
+  }
+
+  /**
+   * Runs the hooks that come before a message from the user. `context` is the text that they add for the model. A
+   * message that is held back must not be sent, and `problem` says why in markdown, unless the turn was cancelled.
+   */
+  async beforeMessage(prompt: string): Promise<{ isHeldBack?: boolean; problem?: string; context?: string }> {
+    const { signal } = this.running;
+    this.stopProblem = undefined;
+    this.readSettings();
+    const hooks = this.hooks.filter(({ event }) => event === 'UserPromptSubmit');
+    if (!hooks.length) return {};
+    const { block, context } = await this.runAll(hooks, { prompt });
+    if (signal.aborted) return { isHeldBack: true, problem: this.stopProblem };
+    if (block !== undefined) return { isHeldBack: true, problem: this.texts.blockedMessage(this.shown(block)) };
+    // The agent would read text after a slash command as the command's arguments.
+    if (!context || prompt.startsWith('/')) return {};
+    return { context: `\n\nA hook adds this context:\n${shorten(context, MAX_CONTEXT_CHARS)}` };
   }
 
   /** Runs the hooks that come before a call. `askReason` is set if one of them wants a person to decide. */

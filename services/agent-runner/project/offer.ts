@@ -17,7 +17,12 @@ export function describeLeftOutCode({ config, scrubber }: Service, site: Project
     lines(heading, fence(shown(typeof value === 'string' ? value : JSON.stringify(value, null, 1))));
   const markdown = paragraphs(
     ...code.hooks.map(({ event, matcher, command, args = [] }) =>
-      entry(texts.hook(event === 'PreToolUse', shown(matcher.replace(/^\*$/, ''))), [command, ...args].join(' ')),
+      entry(
+        event === 'UserPromptSubmit'
+          ? texts.messageHook
+          : texts.hook(event === 'PreToolUse', shown(matcher.replace(/^\*$/, ''))),
+        [command, ...args].join(' '),
+      ),
     ),
     ...Object.entries(code.servers).map(([name, server]) => entry(texts.server(shown(name)), server)),
     ...Object.entries(code.helpers).map(([name, command]) => entry(texts.helper(name), command)),

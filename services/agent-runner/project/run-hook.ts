@@ -18,7 +18,7 @@ export interface HookAnswer {
   block?: string;
   /** Why a person must decide on the call. */
   ask?: string;
-  /** Text for the model. */
+  /** Text for the model, from a hook that runs before a prompt. */
   context?: string;
   /** Set if the hook crashed or ran out of time, which blocks nothing unless its settings say so. */
   failure?: 'crashed' | 'timedOut';
@@ -93,5 +93,5 @@ export async function runHook(
   if (isLate) return failed('timedOut');
   const answer = answerIn(output);
   if (status === BLOCKING_EXIT_CODE) return { ...answer, block: answer?.block || child.stderrTail() };
-  return answer ?? (status === '0' ? {} : failed('crashed'));
+  return answer ?? (status === '0' ? { context: output } : failed('crashed'));
 }

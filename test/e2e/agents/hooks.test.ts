@@ -80,3 +80,36 @@ it.each(['PreToolUse', 'PostToolUse'])('ends the task when a %s hook says not to
   expect((await run(['cat notes.txt'])).outputs).toEqual(['Notes.']);
   expect([...bridge.audit('request.asked'), ...bridge.audit('run.tripped')]).toEqual([]);
 });
+
+it('lets a hook block a message or add context to it, but not attach a file', async () => {
+  const { owner, run, shown, modelSaw } = await start({
+    UserPromptSubmit: [
+      hook('if grep -q forbidden; then echo Not that word. >&2; exit 2; fi'),
+      hook('echo PlainWords @notes.txt'),
+      hook(say({ hookSpecificOutput: { additionalContext: 'JsonWords' } })),
+    ],
+  });
+  owner.say('@shop a forbidden task');
+  await shown('A hook blocked your message, so the agent did not get it. Not that word.');
+  await run([]);
+  for (const words of ['PlainWords', 'JsonWords']) expect(modelSaw()).toContain(words);
+  for (const words of ['forbidden task', 'Notes.']) expect(modelSaw()).not.toContain(words);
+});
+
+it('ends a running hook at /stop, and does not send the message', async () => {
+  const { owner, run, bridge, exists, modelSaw } = await start({
+    UserPromptSubmit: [hook('if grep -q slow; then touch started; sleep 600; fi')],
+  });
+  owner.say('@shop a slow task');
+  await patiently(bridge)('the hook', () => exists('started'));
+  owner.say('/stop');
+  await owner.sees('Stopped');
+  await run([]);
+  expect(modelSaw()).not.toContain('a slow task');
+  expect(
+    owner
+      .news()
+      .map(({ text }) => text)
+      .join(),
+  ).not.toMatch(/hook/i);
+});

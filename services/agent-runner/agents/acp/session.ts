@@ -67,7 +67,7 @@ export class AcpSession implements Session {
       // The wait lets a refusal go first. An agent with an open request holds a message back until its turn ends.
       tell: (text) =>
         setImmediate()
-          .then(() => this.steer(text, false))
+          .then(() => this.sendToTurn(text, false))
           .catch(() => false),
       cancel: () => this.cancel(),
     });
@@ -90,9 +90,11 @@ export class AcpSession implements Session {
     const { spec, texts: messages, imports } = this.context;
     this.costs.reportTo(this.listener?.current());
     this.isCancelled = false;
-    this.hooks.beginTurn();
+    const { isHeldBack, problem, context } = await this.hooks.beforeMessage(texts[0] ?? '');
+    if (isHeldBack) return { cancelled: !problem, problem };
     if (!(await imports.beforePrompt(this.listener?.current()))) return { cancelled: true };
     const blocks = [...images.map((image) => ({ type: 'image' as const, ...image })), ...texts.map(this.textBlock)];
+    if (context) blocks.push(this.textBlock(context));
     // Do not append the instructions to a slash command. The agent would read them as the command's arguments.
     if (this.unsentInstructions && !texts[0]?.startsWith('/')) {
       const nestedFiles = await this.unsentInstructions.nestedFiles;
@@ -124,6 +126,12 @@ export class AcpSession implements Session {
   }
 
   async steer(text: string, hasOpenRequest: boolean) {
+    const { isHeldBack, problem, context = '' } = await this.hooks.beforeMessage(text);
+    if (problem) this.listener?.current()?.notice(problem);
+    return !isHeldBack && this.sendToTurn(text + context, hasOpenRequest);
+  }
+
+  private async sendToTurn(text: string, hasOpenRequest: boolean) {
     const { connection, agentInfo, spec } = this.context;
     if (hasOpenRequest && spec.preset.acp.interruptToSteer && this.steeringTexts) {
       this.steeringTexts.push(text);
