@@ -44,7 +44,7 @@ export class SessionHooks {
   private running = new AbortController();
   /** Resolves once the hooks of the calls that have ended are done. */
   finished: Promise<unknown> = Promise.resolve();
-  /** Why a hook ended the current turn, as markdown. */
+  /** Why a hook ended the turn, as markdown. No call is allowed until the user's next message. */
   stopProblem?: string;
 
   constructor(
@@ -85,6 +85,11 @@ export class SessionHooks {
   /** Runs the hooks that come before a call. `askReason` is set if one of them wants a person to decide. */
   async before(call: Call): Promise<{ refusal?: 'reject' | 'cancel'; askReason?: string }> {
     if (!this.hooks.length) return {};
+    if (this.stopProblem) {
+      // The agent can ask for another call before it has seen the cancellation.
+      this.session.warn(this.stopProblem);
+      return { refusal: 'cancel' };
+    }
     const { signal } = this.running;
     await this.finished;
     const { block, ask } = signal.aborted ? {} : await this.runForCall('PreToolUse', call);

@@ -126,8 +126,8 @@ export class AcpSession implements Session {
   }
 
   async steer(text: string, hasOpenRequest: boolean) {
-    const { isHeldBack, problem, context = '' } = await this.hooks.beforeMessage(text);
-    if (problem) this.listener?.current()?.notice(problem);
+    // A message that does not arrive is queued as a task, which then fails with the hook's reason.
+    const { isHeldBack, context = '' } = await this.hooks.beforeMessage(text);
     return !isHeldBack && this.sendToTurn(text + context, hasOpenRequest);
   }
 
