@@ -113,3 +113,16 @@ it('ends a running hook at /stop, and does not send the message', async () => {
       .join(),
   ).not.toMatch(/hook/i);
 });
+
+it('keeps a steering message from the agent when a hook blocks it', async () => {
+  const { owner, model, shown, modelSaw } = await start({
+    UserPromptSubmit: [hook('if grep -q forbidden; then exit 2; fi')],
+  });
+  owner.say(`@shop ${model.script([bash('touch made'), { text: 'Over.' }]).prompt}`);
+  const card = await owner.card('touch made');
+  owner.say('/steer a forbidden turn');
+  await shown('Queued');
+  owner.tap(card, 'Allow');
+  await shown('A hook blocked your message');
+  expect(modelSaw()).not.toContain('forbidden turn');
+});

@@ -131,3 +131,28 @@ it("lets the user's own hook block a call, but not skip a card", async () => {
   expect(bridge.audit('run.tripped')).toEqual([]);
   expect(made('ran-')).toEqual([]);
 });
+
+it.each([false, true])('runs a helper command only while its grant holds, with sandbox: %s', async (sandbox) => {
+  const { run, folder, bridge } = await startSandboxed({
+    workspace: { sandbox },
+    files: {
+      '.claude/settings.json': JSON.stringify({ apiKeyHelper: 'sh key.sh' }),
+      'key.sh': 'touch ran-helper.log; echo made-up',
+    },
+  });
+  const { owner } = bridge;
+  await run([]);
+  owner.say('/hooks');
+  const offer = await owner.card('sh key.sh');
+  expect(readdirSync(folder)).not.toContain('ran-helper.log');
+  owner.tap(offer, 'Turn on');
+  await bridge.until('the grant', () => owner.news().some(({ text }) => /Turned on/i.test(text)));
+  await run([]);
+  expect(readdirSync(folder)).toContain('ran-helper.log');
+
+  put(folder, { 'key.sh': 'touch ran-changed.log; echo made-up' });
+  await run([]);
+  owner.thread = undefined;
+  await run([]);
+  expect(readdirSync(folder)).not.toContain('ran-changed.log');
+});
