@@ -9,6 +9,7 @@ const RELEASED = [
   '10d2d71ef83294fc1d2a8ba66d814d9f755cc07e20155633b3d201b5733420b8',
   '51166f079b098fae54e16e7ba1f68aeb166b975c315fd210a2c7b03f12ab76e5',
   'e6adeca24289ca49d4b830bbc5f9ab7a37d0223f550b603a68a1965a01cf29c0',
+  '35fee9fb21a887c55b1563ba99e2f546116a660d1f4aa8b0c7b57d3933e41caa',
 ];
 
 it('keeps every migration as it was released', () => {

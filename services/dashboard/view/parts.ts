@@ -21,7 +21,7 @@ const STATES_BY_TONE = {
     'lastingGrant',
     'configGrant',
   ],
-  busy: ['running', 'starting', 'queued', 'preparing', 'assisted'],
+  busy: ['running', 'background', 'starting', 'queued', 'preparing', 'assisted'],
 };
 
 /** Draws one of the dashboard's own texts, with the parts between backticks as code. */

@@ -175,6 +175,14 @@ it('gives a session the state that /status does, when its newest task was taken 
   expect(await badges('sessions')).toEqual(['Done']);
 });
 
+it('does not call a session done while it has background jobs', async () => {
+  const { owner, badges, alter, db, until } = await start({ topics: false });
+  owner.say('start the server');
+  await until('the run to end', () => db().prepare('SELECT endedAt FROM runs').pluck().get());
+  alter(`INSERT INTO jobs (session, titles, since) SELECT id, '["npm start"]', 0 FROM sessions`);
+  expect(await badges('sessions')).toEqual(['Background jobs']);
+});
+
 it('calls the session of an interrupted run failed, as /status does', async () => {
   const { owner, badges, alter, db, until } = await start({ topics: false });
   owner.say('tidy up');
