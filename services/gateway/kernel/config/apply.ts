@@ -26,11 +26,15 @@ declare module '../context.ts' {
   }
 }
 
-/** Reads config.yaml. Throws a SetupError if it cannot be used. */
-export const readConfigFile = (gw: Gateway) =>
-  parseVersion(gw.home, gw[INTERNALS].service.channels, readConfigText(gw.home));
-
 const applied = inMemory(() => ({ text: '' }));
+
+/** Reads config.yaml. Throws a SetupError if it cannot be used. */
+export function readConfigFile(gw: Gateway): ConfigVersion {
+  const text = readConfigText(gw.home);
+  // The gateway looks for an edit as it starts, and must not spend that time on parsing the same text again.
+  if (text && text === applied(gw).text) return { text, config: gw.config };
+  return parseVersion(gw.home, gw[INTERNALS].service.channels, text);
+}
 
 /** Writes the copy of the config that the other services follow. Without `text`, writes the last one again. */
 export function publishConfig(gw: Gateway, text = applied(gw).text) {
