@@ -25,6 +25,7 @@ import { chooseAgent, offerAdapter } from './agent.ts';
 import { CHANNEL_SETUPS } from './channels.ts';
 import { checkMachine } from './machine.ts';
 import { chooseMemory } from './memory.ts';
+import { offerProjectRoot } from './project-roots.ts';
 import { chooseSandbox } from './sandbox.ts';
 import { chooseWorkspace } from './workspace.ts';
 
@@ -73,6 +74,7 @@ async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Pro
     const settings = { slug, path: existingWorkspace ? undefined : withTilde(path), agent, sandbox };
     if (agent !== existingWorkspace?.agent || sandbox !== existingWorkspace.sandbox)
       configChanges.push({ edit: (edit) => edit.putWorkspace(settings) });
+    configChanges.push(await offerProjectRoot(setup, path));
   } else if (flags.agent) throw new SetupError(texts.flagNeedsOne('--agent'));
   else if (flags.sandbox !== undefined) throw new SetupError(texts.flagNeedsOne('--sandbox'));
   for (const agent of otherAgentIds) configChanges.push(await offerAdapter(setup, agent));

@@ -52,6 +52,8 @@ export const initTexts = catalogue(
         `An agent may read a workspace without asking, and ${path} holds all your files. Choose a project's folder.`,
       chosen: (slug: string, path: string, agent: string, sandbox?: boolean) =>
         `Workspace @${slug}: ${path}, with ${agent}${sandbox ? ' in its sandbox' : ''}`,
+      offerRoot: (folder: string) =>
+        `Do you want to be able to add the other repositories in ${folder} from the chat, with /ws add?`,
       flagNeedsOne: (flag: string) => `${flag} is a setting of one workspace. Name its folder with --workspace PATH.`,
     },
     agent: {
@@ -157,6 +159,8 @@ export const initTexts = catalogue(
         `Agen boleh membaca workspace tanpa bertanya, padahal ${path} memuat semua berkas Anda. Pilih folder sebuah proyek.`,
       chosen: (slug, path, agent, sandbox) =>
         `Workspace @${slug}: ${path}, dengan ${agent}${sandbox ? ' di sandbox-nya' : ''}`,
+      offerRoot: (folder) =>
+        `Apakah Anda ingin bisa menambahkan repositori lain di ${folder} dari chat, dengan /ws add?`,
       flagNeedsOne: (flag) => `${flag} adalah pengaturan satu workspace. Sebutkan foldernya dengan --workspace PATH.`,
     },
     agent: {
