@@ -9,7 +9,7 @@ interface CompletionPosition {
    * The words before the cursor, such as `caraka audit`, or `caraka init --language` when completing an option's value.
    */
   precedingWords: string;
-  isVerb: boolean;
+  endsWithVerb: boolean;
   /** The completions to offer. If there are none, the shell offers file names. */
   words: [word: string, description: string][];
 }
@@ -32,12 +32,12 @@ function listCompletionPositions(command: Command, precedingWords = command.name
     ...options.map(({ long, flags, description }): [string, string] => [long ?? flags, description]),
   ];
   return [
-    { precedingWords, isVerb: true, words },
+    { precedingWords, endsWithVerb: true, words },
     ...options
       .filter(({ required }) => required)
       .map(({ long, argChoices }) => ({
         precedingWords: `${precedingWords} ${long}`,
-        isVerb: false,
+        endsWithVerb: false,
         words: withEmptyDescriptions(argChoices),
       })),
     ...verbs.flatMap((verb) => listCompletionPositions(verb, `${precedingWords} ${verb.name()}`)),
@@ -46,15 +46,15 @@ function listCompletionPositions(command: Command, precedingWords = command.name
 
 const quoteForShell = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const quoteForFish = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
-const quotedVerbSequences = (points: CompletionPosition[]) =>
-  points.flatMap(({ precedingWords, isVerb }) => (isVerb ? quoteForShell(precedingWords) : []));
+const quotedVerbSequences = (positions: CompletionPosition[]) =>
+  positions.flatMap(({ precedingWords, endsWithVerb }) => (endsWithVerb ? quoteForShell(precedingWords) : []));
 
 /**
  * Builds the shell code that bash and zsh share. It offers an option's values right after that option, and otherwise
  * the current verb's subcommands and options.
  */
 const buildShellCases = (
-  points: CompletionPosition[],
+  positions: CompletionPosition[],
   typedWords: string,
   previousWord: string,
   formatWords: (words: CompletionPosition['words']) => string,
@@ -62,19 +62,19 @@ const buildShellCases = (
   local place=caraka word
   local -a offered
   for word in ${typedWords}; do
-    case "$place $word" in ${quotedVerbSequences(points).join('|')}) place="$place $word" ;; esac
+    case "$place $word" in ${quotedVerbSequences(positions).join('|')}) place="$place $word" ;; esac
   done
   case "$place ${previousWord}" in
-${points.flatMap(({ precedingWords, isVerb, words }) => (isVerb ? [] : `    ${quoteForShell(precedingWords)}) offered=(${formatWords(words)}) ;;`)).join('\n')}
+${positions.flatMap(({ precedingWords, endsWithVerb, words }) => (endsWithVerb ? [] : `    ${quoteForShell(precedingWords)}) offered=(${formatWords(words)}) ;;`)).join('\n')}
     *) case "$place" in
-${points.flatMap(({ precedingWords, isVerb, words }) => (isVerb ? `      ${quoteForShell(precedingWords)}) offered=(${formatWords(words)}) ;;` : [])).join('\n')}
+${positions.flatMap(({ precedingWords, endsWithVerb, words }) => (endsWithVerb ? `      ${quoteForShell(precedingWords)}) offered=(${formatWords(words)}) ;;` : [])).join('\n')}
     esac ;;
   esac`;
 
 const SCRIPT_BY_SHELL = {
   bash: (
-    points: CompletionPosition[],
-  ) => `_caraka() {${buildShellCases(points, `"\${COMP_WORDS[@]:1:COMP_CWORD-1}"`, '$3', (words) => words.map(([word]) => word).join(' '))}
+    positions: CompletionPosition[],
+  ) => `_caraka() {${buildShellCases(positions, `"\${COMP_WORDS[@]:1:COMP_CWORD-1}"`, '$3', (words) => words.map(([word]) => word).join(' '))}
   COMPREPLY=()
   for word in "\${offered[@]}"; do
     [[ $word == "$2"* && ($word != -* || $2 == -*) ]] && COMPREPLY+=("$word")
@@ -83,23 +83,23 @@ const SCRIPT_BY_SHELL = {
 }
 complete -o default -F _caraka caraka`,
 
-  zsh: (points: CompletionPosition[]) => `#compdef caraka
-_caraka() {${buildShellCases(points, `"\${(@)words[2,CURRENT-1]}"`, `\${words[CURRENT-1]}`, (words) => words.map((word) => quoteForShell(word.filter(Boolean).join(':'))).join(' '))}
+  zsh: (positions: CompletionPosition[]) => `#compdef caraka
+_caraka() {${buildShellCases(positions, `"\${(@)words[2,CURRENT-1]}"`, `\${words[CURRENT-1]}`, (words) => words.map((word) => quoteForShell(word.filter(Boolean).join(':'))).join(' '))}
   [[ $PREFIX == -* ]] || offered=(\${offered:#-*})
   _describe caraka offered || _files
 }
 if [[ $funcstack[1] == _caraka ]]; then _caraka "$@"; else compdef _caraka caraka; fi`,
 
-  fish: (points: CompletionPosition[]) => `function __caraka_at
+  fish: (positions: CompletionPosition[]) => `function __caraka_at
   set -l place caraka
   set -l typed (commandline -opc)
   for word in $typed[2..]
-    contains -- "$place $word" ${quotedVerbSequences(points).join(' ')}; and set place "$place $word"
+    contains -- "$place $word" ${quotedVerbSequences(positions).join(' ')}; and set place "$place $word"
   end
-  contains -- "$place $typed[-1]" ${points.flatMap(({ precedingWords, isVerb }) => (isVerb ? [] : quoteForShell(precedingWords))).join(' ')}; and set place "$place $typed[-1]"
+  contains -- "$place $typed[-1]" ${positions.flatMap(({ precedingWords, endsWithVerb }) => (endsWithVerb ? [] : quoteForShell(precedingWords))).join(' ')}; and set place "$place $typed[-1]"
   test "$place" = "$argv"
 end
-${points
+${positions
   .flatMap(({ precedingWords, words }) =>
     words.map(([word, description]) => {
       const fishFlags = word.startsWith('--') ? `-l ${word.slice(2)}` : `-f -a ${word}`;

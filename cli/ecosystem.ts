@@ -23,8 +23,8 @@ function findContext(): Context {
 function claimHomeAndListServices(context: Context, environment?: NodeJS.ProcessEnv) {
   const services = servicesFor(checkConfig(context));
   const releaseLock = claimHome(context, environment);
-  // Keep the pid lock briefly, to block a second start. By then the services' status files show that a bridge is
-  // running.
+  // Hold the pid lock briefly, to block a second start. Once the lock is released, the services' status files show that
+  // a bridge is running.
   setTimeout(releaseLock, PID_LOCK_HOLD_MS).unref();
   return services;
 }

@@ -64,7 +64,7 @@ async function runInForeground(context: Context, services: string[]) {
   else print(`${process.stdout.isTTY ? '\r' : ''}${texts.stopped}`);
 }
 
-/** Runs `caraka start` as a detached child, and reports how its start went. */
+/** Runs `caraka start` as a detached child, the host of the services, and reports whether they started. */
 async function runDetached(context: Context, services: string[]) {
   const { home, language } = context;
   const startedAt = Date.now();

@@ -19,19 +19,22 @@ import { runningTexts } from './bridge/texts.ts';
 const EXIT_NOT_RUNNING = 3;
 
 /**
- * Reads the config that is in effect, and says why config.yaml is not. A broken config is returned as a problem rather
- * than thrown, so that the running services are still shown.
+ * Reads the config that is in effect. If config.yaml is invalid, or has an edit that is not applied yet, `problem` says
+ * so. An invalid config does not throw, so that the running services are still shown.
  */
 function readConfig(home: Home, language: Language, isRunning: boolean) {
   const texts = runningTexts[language];
-  const applied = isRunning && readAppliedText(home) ? loadAppliedConfig(home, CHANNELS).config : undefined;
+  const appliedConfig = isRunning && readAppliedText(home) ? loadAppliedConfig(home, CHANNELS).config : undefined;
   try {
     const config = loadConfig(home, CHANNELS);
-    const isWaiting = applied && !isDeepStrictEqual(applied, config);
-    return { config: applied ?? config, problem: isWaiting ? texts.editWaits : undefined };
+    const hasUnappliedEdit = appliedConfig && !isDeepStrictEqual(appliedConfig, config);
+    return { config: appliedConfig ?? config, problem: hasUnappliedEdit ? texts.editWaits : undefined };
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    return { config: applied, problem: applied ? `${error.message}\n${texts.keepsOldConfig}` : error.message };
+    return {
+      config: appliedConfig,
+      problem: appliedConfig ? `${error.message}\n${texts.keepsOldConfig}` : error.message,
+    };
   }
 }
 

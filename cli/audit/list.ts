@@ -95,12 +95,13 @@ export async function printRows(database: Database, { format, lines, follow, ...
   const pageQuery = database.prepare<object, AuditRow>(
     `SELECT * ${fromAndWhereClauses} AND id > @after ORDER BY id LIMIT ${ROWS_PER_PAGE}`,
   );
-  const startIdQuery = database
+  const lastSkippedIdQuery = database
     .prepare<object, number>(`SELECT id ${fromAndWhereClauses} ORDER BY id DESC LIMIT 1 OFFSET @lines`)
     .pluck();
   const db = createSql(database);
   let lastId = lastAuditRow(db)?.id ?? 0;
-  let afterId = (lines === undefined ? undefined : startIdQuery.get({ ...filter, last: lastId, lines })) ?? -Infinity;
+  let afterId =
+    (lines === undefined ? undefined : lastSkippedIdQuery.get({ ...filter, last: lastId, lines })) ?? -Infinity;
   let printedCount = 0;
   await writeToStdout(OUTPUT_FORMATS[format].header);
   for (;;) {

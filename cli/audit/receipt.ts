@@ -28,11 +28,13 @@ export function readReceipt(database: Database, keys: Buffer[], cardOrRowId: str
   const card = db.from('choices').get`WHERE id = ${choiceId}`;
   const isCardTextIntact = card && cardHash(card.shown, card.options) === offerEvent.shown;
 
-  const unsignedRows = rows.filter((row) => !findSigningKey(keys, auditRowById(db, row.id - 1)?.hash ?? '', row));
+  const rowsWithBadSignature = rows.filter(
+    (row) => !findSigningKey(keys, auditRowById(db, row.id - 1)?.hash ?? '', row),
+  );
   const doesDecisionMatchLog =
     !card?.decidedBy || (card.decidedBy === closeEvent?.actor && card.outcome === closeEvent.outcome);
   const faults = {
-    row: unsignedRows.length > 0,
+    row: rowsWithBadSignature.length > 0,
     text: Boolean(card && !isCardTextIntact),
     decision: !doesDecisionMatchLog,
   };

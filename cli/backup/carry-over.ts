@@ -47,10 +47,11 @@ export function keepCurrentGrants(db: Sql, current: CurrentDatabase) {
 }
 
 /**
- * Copies the current database's workspace locks into the restored one. If the two could not be compared (`isCompared`
- * is false), the gateway locks every workspace at its next start, which suspends the sandbox and the config's grants.
+ * Copies the current database's workspace locks into the restored one. If the current database is damaged or lacks part
+ * of the backup's history (`wasFullyCompared` is false), locks may be missing. The gateway then locks every workspace
+ * at its next start, which suspends the sandbox and the config's grants.
  */
-export function keepCurrentLocks(db: Sql, current: CurrentDatabase, isCompared: boolean) {
+export function keepCurrentLocks(db: Sql, current: CurrentDatabase, wasFullyCompared: boolean) {
   db.run`DELETE FROM locks`;
   for (const lock of current.read((sql) => sql.from('locks', ['workspace']).all``) ?? []) db.insert('locks', lock);
   const isLockPending = current.read(
@@ -58,7 +59,7 @@ export function keepCurrentLocks(db: Sql, current: CurrentDatabase, isCompared: 
   );
   db.insert(
     'settings',
-    { name: LOCK_AT_START_SETTING, value: String(!isCompared || Boolean(isLockPending)) },
+    { name: LOCK_AT_START_SETTING, value: String(!wasFullyCompared || Boolean(isLockPending)) },
     'REPLACE',
   );
 }

@@ -102,11 +102,11 @@ async function restore(context: Context, pathArgument: string, { yes = false, js
   const backup = await withProgress(texts.checking, () => openBackup(context, file, stagedDatabase));
   const { fault, madeAt, files } = backup;
   if (fault) printError(texts.brokenChain(auditTexts[language].faults[fault.kind](fault.row)));
-  const hasState = databaseFiles(home).length > 0 || readFilesToBackUp(home).length > 0;
-  if (hasState && !yes) await confirm(context, texts.question(formatLocalTime(madeAt)));
+  const homeHasData = databaseFiles(home).length > 0 || readFilesToBackUp(home).length > 0;
+  if (homeHasData && !yes) await confirm(context, texts.question(formatLocalTime(madeAt)));
   const restoreChanges = reconcileBackup(home, backup, withSchedules);
 
-  const previousStateFolder = hasState ? moveCurrentStateAside(home) : undefined;
+  const previousStateFolder = homeHasData ? moveCurrentStateAside(home) : undefined;
   const restoredFiles = files.flatMap((file) => filesToWrite(home, file));
   const restoredFileNames = restoredFiles.map(({ name }) => name);
   writeFiles(home.root, restoredFiles);

@@ -28,26 +28,27 @@ import { type CurrentDatabase, openCurrentDatabase } from './current.ts';
 import { matchForksToDisk } from './forks.ts';
 import { backupTexts } from './texts.ts';
 
-/** Copies the backup `file` to `path`, opens the copy, and checks that it is a valid backup. */
-export function openBackup({ language }: Context, file: string, path: string) {
+/** Copies `backupPath` to `copyPath`, opens the copy, and checks that it is a valid backup. */
+export function openBackup({ language }: Context, backupPath: string, copyPath: string) {
   const texts = backupTexts[language];
-  if (isFolder(file)) throw new Refusal(texts.notABackup(file));
-  copyFileSync(file, path);
-  chmodSync(path, 0o600);
+  if (isFolder(backupPath)) throw new Refusal(texts.notABackup(backupPath));
+  copyFileSync(backupPath, copyPath);
+  chmodSync(copyPath, 0o600);
   try {
-    const copy = openDatabaseCopy(path);
-    if (isFromNewerVersion(copy)) throw new Refusal(storeTexts[language].newer(file));
+    const copy = openDatabaseCopy(copyPath);
+    if (isFromNewerVersion(copy)) throw new Refusal(storeTexts[language].newer(backupPath));
     const db = createSql(copy);
     const files = db.select(BackupFile).all`SELECT name, content FROM backupFiles`.filter(({ name }) =>
       isBackedUp(name),
     );
     const keyFile = files.find(({ name }) => name === KEY_FILE);
-    if (!keyFile || copy.pragma('quick_check', { simple: true }) !== 'ok') throw new Refusal(texts.notABackup(file));
+    if (!keyFile || copy.pragma('quick_check', { simple: true }) !== 'ok')
+      throw new Refusal(texts.notABackup(backupPath));
     const key = deriveAuditKey(new TextDecoder().decode(keyFile.content));
     const backedUpAt = db.count`SELECT value FROM settings WHERE name = 'backedUpAt'`;
     return { copy, files, key, madeAt: backedUpAt, fault: verifyChain(copy, [key]).fault };
   } catch (error) {
-    throw isCorruptionError(error) || error instanceof z.ZodError ? new Refusal(texts.notABackup(file)) : error;
+    throw isCorruptionError(error) || error instanceof z.ZodError ? new Refusal(texts.notABackup(backupPath)) : error;
   }
 }
 export type Backup = ReturnType<typeof openBackup>;
@@ -103,8 +104,7 @@ export function reconcileBackup(home: Home, { copy, key, madeAt }: Backup, withS
   const currentLastRow = current.read(lastAuditRow);
   current.close();
 
-  // Record the time of the restore. A message sent before it may already have run, so the gateway asks before running
-  // it.
+  // Record the time of the restore. The gateway asks before it runs an older message, which may have run already.
   db.insert('settings', { name: 'restoredAt', value: String(Date.now()) }, 'REPLACE');
   const detail = JSON.stringify({
     madeAt: new Date(madeAt),

@@ -29,7 +29,10 @@ export function refuseIfRunning({ home, language }: Context) {
   throw new Refusal(pid === pidLockHolder(home, 'chat')?.pid ? texts.heldByChat(pid) : texts.alreadyRunning(pid));
 }
 
-/** Takes the host's pid lock and saves the environment for the services. Returns a function that releases the lock. */
+/**
+ * Takes the pid lock that keeps a second bridge out of this home, and saves the environment for the services. Returns a
+ * function that releases the lock.
+ */
 export function claimHome(context: Context, environment = process.env) {
   const { home, language } = context;
   refuseIfRunning(context);

@@ -36,7 +36,10 @@ export const pm2NamespaceOf = (home: Home) =>
  */
 export const LOW_MEMORY_NODE_FLAGS = ['--v8-pool-size=1'];
 
-/** Makes glibc return freed blocks of 30 KB or more, such as V8's parser uses, to the system. This saves about 9 MB. */
+/**
+ * Makes glibc give freed blocks of 30 KB or more back to the system. V8's parser uses such blocks, so this saves about
+ * 9 MB.
+ */
 const LOW_MEMORY_MALLOC_ENV = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '30000' };
 
 export function pm2AppsFor(home: Home, services: string[]) {

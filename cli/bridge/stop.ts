@@ -23,7 +23,7 @@ export async function stopBridge(home: Home) {
   else if (pm2Home) await (await connectPm2(home, pm2Home))?.stop();
   // Also end any services that are still alive, since they can outlive the pm2 that started them.
   await terminate(readBridge(home).alive);
-  // Remove the saved environment and pm2's folder, which a killed host leaves behind.
+  // Remove the saved environment and pm2's folder, which a killed `caraka start` leaves behind.
   removeSavedEnvironment(home);
   rmSync(home.pm2, { recursive: true, force: true });
   return isBridgeRunning;

@@ -17,8 +17,8 @@ export async function waitUntil(timeoutMs: number, condition: () => boolean) {
 }
 
 /**
- * Waits until each service has started after `since` and is ready or reports a problem. `isAborted`
- * ends the wait early.
+ * Waits until each service is ready or reports a problem, then returns their states. A status from a process that
+ * started before `since` is ignored. The wait ends early if `isAborted` returns true.
  */
 export async function waitForStartup(home: Home, services: string[], since: number, isAborted = () => false) {
   const hasStarted = ({ name, startedAt, state, problem }: Status) =>

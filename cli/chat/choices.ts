@@ -3,7 +3,7 @@
 import type { Button } from '../../shared/wire/channel.ts';
 
 export interface Choice<Content> {
-  message: string;
+  messageId: string;
   buttons: Button[];
   content: Content;
 }
@@ -28,8 +28,8 @@ export function createChoiceQueue<Content>(show: (choice: Choice<Content>) => vo
     }
   }
 
-  function removeFromQueue(message: string) {
-    const index = queuedChoices.findIndex((choice) => choice.message === message);
+  function removeFromQueue(messageId: string) {
+    const index = queuedChoices.findIndex((choice) => choice.messageId === messageId);
     if (index >= 0) queuedChoices.splice(index, 1);
   }
 
@@ -41,15 +41,15 @@ export function createChoiceQueue<Content>(show: (choice: Choice<Content>) => vo
     /** Lists the unanswered choices: the active one and those in the queue. */
     open: () => [...(activeChoice && !isActiveChoiceAnswered ? [activeChoice] : []), ...queuedChoices],
     /** Marks a choice as answered, so that it takes no second answer. The next choice is shown only after `close`. */
-    markAnswered(message: string) {
-      if (activeChoice?.message === message) isActiveChoiceAnswered = true;
-      else removeFromQueue(message);
+    markAnswered(messageId: string) {
+      if (activeChoice?.messageId === messageId) isActiveChoiceAnswered = true;
+      else removeFromQueue(messageId);
     },
     /** Queues a choice. If its message already has a choice, as after an edit, the new choice replaces the old. */
     offer(choice: Choice<Content>) {
-      const index = queuedChoices.findIndex(({ message }) => message === choice.message);
+      const index = queuedChoices.findIndex(({ messageId }) => messageId === choice.messageId);
       if (index >= 0) queuedChoices[index] = choice;
-      else if (activeChoice?.message !== choice.message) queuedChoices.push(choice);
+      else if (activeChoice?.messageId !== choice.messageId) queuedChoices.push(choice);
       else {
         activeChoice = choice;
         isActiveChoiceAnswered = false;
@@ -57,9 +57,9 @@ export function createChoiceQueue<Content>(show: (choice: Choice<Content>) => vo
       }
       showNextChoice();
     },
-    close(message: string) {
-      removeFromQueue(message);
-      if (activeChoice?.message === message) activeChoice = undefined;
+    close(messageId: string) {
+      removeFromQueue(messageId);
+      if (activeChoice?.messageId === messageId) activeChoice = undefined;
       showNextChoice();
     },
   };

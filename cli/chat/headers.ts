@@ -17,8 +17,8 @@ export function createHeaderTracker() {
   return {
     withoutRepeatedHeader,
     /**
-     * Returns a message's blocks without the session header if that header was the last one printed. Records the
-     * header.
+     * Returns a message's blocks, without the session header if it repeats the last one printed. Call this only for a
+     * message that will be printed, because its header is remembered as the last one.
      */
     forPrinting(blocks: Block[]) {
       const blocksToPrint = withoutRepeatedHeader(blocks);

@@ -39,7 +39,7 @@ const renderBlocks = (blocks: Block[]) =>
     columns: textWidth(),
   });
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a style's code must stay in one piece
+// biome-ignore lint/suspicious/noControlCharactersInRegex: an ANSI escape sequence must not be split
 const WORD_CHUNK_PATTERN = /((?:\x1b\[\d+m|[^ ]){1,2000})(?=([^ ]?))/gu;
 
 /** Splits very long words first, because wrapping a non-ASCII word takes time quadratic in its length. */

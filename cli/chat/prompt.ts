@@ -116,7 +116,7 @@ export function createKeyboardChat(language: Language) {
     lineEditor.close();
   }
 
-  let interruptedAt = -Infinity;
+  let lastCtrlCAt = -Infinity;
   /** Ctrl-C clears the typed text if there is any, else stops the running task, else exits. */
   async function interrupt() {
     isPasting = false;
@@ -124,8 +124,8 @@ export function createKeyboardChat(language: Language) {
       clearTypedText();
       return redraw();
     }
-    const isSecondCtrlC = performance.now() - interruptedAt < DOUBLE_CTRL_C_WINDOW_MS;
-    interruptedAt = performance.now();
+    const isSecondCtrlC = performance.now() - lastCtrlCAt < DOUBLE_CTRL_C_WINDOW_MS;
+    lastCtrlCAt = performance.now();
     if (isSecondCtrlC || !(await terminal.isBusy())) return close();
     await terminal.enter('/stop');
   }

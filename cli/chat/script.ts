@@ -5,13 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Language } from '../../shared/base/catalogue.ts';
 import { escapeControls, paint, print, printError } from '../../shared/cli-kit/output.ts';
 import { rejectButtonOf } from './choices.ts';
-import { createTerminal, isNumber, type Terminal } from './terminal.ts';
+import { createTerminal, isButtonNumber, type Terminal } from './terminal.ts';
 
 const MAX_DELIVERY_WAIT_MS = 500;
 
 /** Matches /stop and /steer. They act on the running task, so they are sent without waiting for it to end. */
 const IMMEDIATE_COMMAND_PATTERN = /^\s*\/(stop|steer)\b/;
 
+/** Waits until the terminal is given its next message, or for `MAX_DELIVERY_WAIT_MS` at most. */
 export async function nextDelivery({ deliveries }: Terminal) {
   await once(deliveries, 'delivered', { signal: AbortSignal.timeout(MAX_DELIVERY_WAIT_MS) }).catch(() => {});
   // Give the channel a moment to report this delivery to the gateway.
@@ -39,7 +40,7 @@ export function createScriptedChat(language: Language) {
       if (!IMMEDIATE_COMMAND_PATTERN.test(line)) {
         // Before the first line, reject the requests of any task left by an earlier chat. Otherwise a piped "1" could
         // approve a request that it was not meant for.
-        if (!hasSentFirstLine && !isNumber(line)) await rejectRequestsUntilIdle(terminal);
+        if (!hasSentFirstLine && !isButtonNumber(line)) await rejectRequestsUntilIdle(terminal);
         hasSentFirstLine = true;
         while (!isAgentAwaitingAnswer(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
       }

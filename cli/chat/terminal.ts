@@ -27,7 +27,7 @@ export interface Screen {
   onChoice?(): void;
 }
 
-export const isNumber = (text: string) => /^\s*\d{1,2}\s*$/.test(text);
+export const isButtonNumber = (text: string) => /^\s*\d{1,2}\s*$/.test(text);
 
 const chat = { id: TERMINAL_USER, room: false };
 
@@ -52,9 +52,9 @@ export function createTerminal(language: Language, screen: Screen) {
   const previews = new Map<string, Block[]>();
   let sendToGateway: Say;
 
-  function setPreview(message: string, blocks?: Block[]) {
-    previews.delete(message);
-    if (blocks) previews.set(message, blocks);
+  function setPreview(messageId: string, blocks?: Block[]) {
+    previews.delete(messageId);
+    if (blocks) previews.set(messageId, blocks);
     const newestPreview = [...previews.values()].at(-1);
     screen.preview?.(newestPreview && headers.withoutRepeatedHeader(newestPreview));
   }
@@ -63,36 +63,37 @@ export function createTerminal(language: Language, screen: Screen) {
     screen.print(look.renderMessage(headers.forPrinting(blocks)));
   }
 
-  function showCard(message: string, content: Part, buttons: Button[]) {
-    choices.offer({ message, buttons, content });
-    // Print the text of an optional card that is queued behind another card, since it may be the reply to a command
-    // such as /lock. Only its buttons wait.
-    const isBehindAnotherCard = choices.current && choices.current.message !== message;
+  function showCard(messageId: string, content: Part, buttons: Button[]) {
+    choices.offer({ messageId, buttons, content });
+    // If an optional card has to wait behind another card, print its text now, since that may be the reply to a command
+    // such as /lock. Its buttons are shown when its turn comes.
+    const isBehindAnotherCard = choices.current && choices.current.messageId !== messageId;
     if (isBehindAnotherCard && !rejectButtonOf({ buttons })) printMessage(content);
   }
 
   /**
-   * Whether a notice's buttons, such as Undo, would take over the number keys from an unanswered card, such as Retry.
+   * Whether this is a notice whose buttons, such as Undo, would replace those of an unanswered optional card, such as
+   * Retry. The user can answer only one card at a time.
    */
-  function wouldDisplaceOffer(message: string, { kind, buttons = [] }: Part) {
+  function wouldReplaceOptionalCard(messageId: string, { kind, buttons = [] }: Part) {
     const { current } = choices;
-    if (kind !== 'notice' || rejectButtonOf({ buttons }) || !current || current.message === message) return false;
+    if (kind !== 'notice' || rejectButtonOf({ buttons }) || !current || current.messageId === messageId) return false;
     return current.content.kind !== 'notice' && !rejectButtonOf(current);
   }
 
-  function deliver(message: string, part: Part) {
+  function deliver(messageId: string, part: Part) {
     if (part.kind === 'preview') {
-      setPreview(message, part.blocks);
-      return message;
+      setPreview(messageId, part.blocks);
+      return messageId;
     }
-    if (part.buttons?.length && !wouldDisplaceOffer(message, part)) showCard(message, part, part.buttons);
+    if (part.buttons?.length && !wouldReplaceOptionalCard(messageId, part)) showCard(messageId, part, part.buttons);
     else {
       printMessage(part);
-      choices.close(message);
+      choices.close(messageId);
     }
     screen.onChoice?.();
     deliveries.emit('delivered');
-    return message;
+    return messageId;
   }
 
   /** Prints a text file. Any other file is copied to a temporary folder, because the spool will be cleared. */
@@ -114,12 +115,12 @@ export function createTerminal(language: Language, screen: Screen) {
       sendToGateway = sayToGateway;
     },
     post: async (part) => deliver(newId(), part),
-    async edit(message, part) {
-      deliver(message, part);
+    async edit(messageId, part) {
+      deliver(messageId, part);
     },
-    async remove(_to, message) {
-      setPreview(message);
-      choices.close(message);
+    async remove(_to, messageId) {
+      setPreview(messageId);
+      choices.close(messageId);
     },
     async upload(file) {
       showFile(file);
@@ -128,26 +129,26 @@ export function createTerminal(language: Language, screen: Screen) {
     preview: screen.preview && { pace: () => ({ everyMs: 50 }) },
   };
 
-  async function tap(message: string, { data }: Button) {
-    choices.markAnswered(message);
+  async function tap(messageId: string, { data }: Button) {
+    choices.markAnswered(messageId);
     screen.onChoice?.();
     const { text, refused: wasRefused } = await sendToGateway({ type: 'tap', chat, sender, data });
     if (!wasRefused) return;
     if (text) screen.print(look.dimAndIndent(text));
-    choices.close(message);
+    choices.close(messageId);
     screen.onChoice?.();
   }
 
   /** Handles a typed line: a number answers the active choice, and anything else is sent as a message. */
   async function handleTypedLine(text: string) {
     const choice = choices.current;
-    if (choice && isNumber(text)) {
+    if (choice && isButtonNumber(text)) {
       const button = choice.buttons[Number(text) - 1];
       return button
-        ? tap(choice.message, button)
+        ? tap(choice.messageId, button)
         : screen.print(look.dimAndIndent(texts.pickNumber(choice.buttons.length)));
     }
-    if (choice && !rejectButtonOf(choice)) choices.close(choice.message);
+    if (choice && !rejectButtonOf(choice)) choices.close(choice.messageId);
     screen.onChoice?.();
     await sendToGateway({ type: 'message', chat, sender, threads: false, message: newId(), sentAt: Date.now(), text });
   }
@@ -155,7 +156,7 @@ export function createTerminal(language: Language, screen: Screen) {
   async function rejectOpenRequests() {
     for (const choice of choices.open()) {
       const rejectButton = rejectButtonOf(choice);
-      if (rejectButton) await tap(choice.message, rejectButton);
+      if (rejectButton) await tap(choice.messageId, rejectButton);
     }
   }
 

@@ -36,10 +36,10 @@ export function createThrowawayHome({ home: realHome, language }: Context, confi
 export function prepareTrial(context: Context) {
   const { home: realHome, language } = context;
   const texts = terminalTexts[language];
-  const installedAgents = discoverAgents(realHome, loadPresets(realHome).presets).filter(
+  const installedAgentsThatAsk = discoverAgents(realHome, loadPresets(realHome).presets).filter(
     ({ isFound, preset }) => isFound && preset.acp?.asksPermission,
   );
-  const agent = installedAgents.find(({ presence }) => presence === 'ready')?.preset;
+  const agent = installedAgentsThatAsk.find(({ presence }) => presence === 'ready')?.preset;
   // npm runs scripts in the package's folder, and puts the folder that it was called from in INIT_CWD.
   const currentFolder = (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) || process.cwd();
   const workspace = agent
@@ -48,6 +48,6 @@ export function prepareTrial(context: Context) {
   const home = createThrowawayHome(context, { workspaces: [workspace] });
 
   if (agent) return { home, note: texts.trial };
-  const agentWithoutAdapter = installedAgents[0]?.preset;
+  const agentWithoutAdapter = installedAgentsThatAsk[0]?.preset;
   return { home, note: agentWithoutAdapter ? texts.needsAdapter(agentWithoutAdapter.name) : texts.noAgent };
 }

@@ -80,8 +80,8 @@ export function openCall({ home, language, pendingReports }: McpContext, origin:
       });
     },
     /**
-     * Waits until the user's question has an outcome. Asks the gateway again whenever it signals a change or
-     * reconnects.
+     * Waits until the question that was put to the user is answered or closed. Asks the gateway again after each of its
+     * signals, and after each reconnect.
      */
     async outcome(expiresAt: number) {
       for (;;) {

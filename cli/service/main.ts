@@ -15,8 +15,8 @@ import { serviceTexts } from './texts.ts';
 const MACOS_PROTECTED_FOLDERS = ['Documents', 'Desktop', 'Downloads'];
 
 /**
- * Prints the unit on standard output and all advice on standard error, so that the unit can be
- * redirected to a file.
+ * Prints the unit (the service manager's file that starts Caraka) on standard output. All advice goes to standard
+ * error, so that the unit can be redirected to a file.
  */
 function printUnit(context: Context, name: (typeof SERVICE_MANAGERS)[number]) {
   const { home, language } = context;
@@ -27,8 +27,8 @@ function printUnit(context: Context, name: (typeof SERVICE_MANAGERS)[number]) {
   const launch = launchSettingsFor(home);
   print(renderUnit(launch));
 
-  const withheldNames = secretVariableNames();
-  if (withheldNames.length) printError(texts.withheld(withheldNames.join(', '), home.secrets));
+  const omittedSecretNames = secretVariableNames();
+  if (omittedSecretNames.length) printError(texts.withheld(omittedSecretNames.join(', '), home.secrets));
   for (const { slug, path } of name === 'launchd' ? workspaces : []) {
     const folder = MACOS_PROTECTED_FOLDERS.find((folder) => containsPath(join(homedir(), folder), path));
     if (folder) printError(texts.guardedFolder(slug, folder, process.execPath));

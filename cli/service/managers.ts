@@ -33,7 +33,7 @@ WantedBy=default.target`;
 const escapeXml = (text: string) => text.replace(/[&<>]|[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
 
 /** Builds the plist for launchd. It sets `ProcessType`, or launchd would throttle the agents' CPU and disk use. */
-function launchdPlist(name: string, log: string, { command, environment }: LaunchSettings) {
+function launchdPlist(name: string, logPath: string, { command, environment }: LaunchSettings) {
   const toPlistString = (text: string) => `<string>${escapeXml(text)}</string>`;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
@@ -55,7 +55,7 @@ function launchdPlist(name: string, log: string, { command, environment }: Launc
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
   <key>ThrottleInterval</key><integer>30</integer>
   <key>ExitTimeOut</key><integer>15</integer>
-  <key>StandardErrorPath</key>${toPlistString(log)}
+  <key>StandardErrorPath</key>${toPlistString(logPath)}
 </dict>
 </plist>`;
 }

@@ -12,7 +12,7 @@ export interface Bot extends Client {
   settings: Settings;
   stateFile: StateFile;
   knownChannels: KnownChannels;
-  /** The ids of the registered slash commands, by their names with the slash. */
+  /** The ids of the registered slash commands, keyed by names such as `/status`. */
   commandIds: Map<string, string>;
   log: Log;
   texts: (typeof discordTexts)['en'];

@@ -1,4 +1,4 @@
-// Discord replays no events to a new session, so missed messages are read from the history of each chat in use.
+// Discord replays no events to a new WebSocket session, so missed messages are read from the history of known chats.
 import type { APIMessage } from '@discordjs/core/http-only';
 import type { Bot } from './bot.ts';
 import { laterIdOf } from './state.ts';
@@ -29,19 +29,19 @@ export async function missedMessages(bot: Bot, tryRead: TryRead, isWanted: (mess
     return messages;
   }
 
-  async function readGuildThreads(guild: string) {
-    const { threads = [] } = (await tryRead(() => api.guilds.getActiveThreads(guild))) ?? {};
+  async function readGuildThreads(guildId: string) {
+    const { threads = [] } = (await tryRead(() => api.guilds.getActiveThreads(guildId))) ?? {};
     const updatedThreads = threads.filter((thread) => {
-      const { parent: parentId = '' } = knownChannels.remember(thread, guild);
+      const { parent: parentId = '' } = knownChannels.remember(thread, guildId);
       const lastHandledId = lastHandledIdIn(thread.id);
       const lastMessageId = ('last_message_id' in thread && thread.last_message_id) || undefined;
       return parentId in state.places && laterIdOf(lastHandledId, lastMessageId) !== lastHandledId;
     });
-    return (await Promise.all(updatedThreads.map(({ id }) => readHistory(id, guild)))).flat();
+    return (await Promise.all(updatedThreads.map(({ id }) => readHistory(id, guildId)))).flat();
   }
 
   await Promise.all([
-    ...settings.allowFrom.map((user) => tryRead(() => knownChannels.directChat(user))),
+    ...settings.allowFrom.map((user) => tryRead(() => knownChannels.directChannelIdOf(user))),
     ...settings.allowChats
       .filter((id) => !settings.allowFrom.includes(id))
       .map(async (id) => {

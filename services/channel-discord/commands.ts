@@ -11,7 +11,7 @@ import { shorten } from '../../shared/markdown/write.ts';
 import type { MenuEntry } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import { attachmentOf, type MessageFields, senderOf } from './incoming.ts';
-import { timeOf } from './state.ts';
+import { creationTimeOf } from './state.ts';
 
 const TASK_COMMAND = 'task';
 const MAX_DESCRIPTION_CHARS = 100;
@@ -54,7 +54,7 @@ export function readCommand({ id, data }: APIChatInputApplicationCommandInteract
   return {
     sender: senderOf(user),
     message: SLASH_MESSAGE_ID_PREFIX + id,
-    sentAt: timeOf(id),
+    sentAt: creationTimeOf(id),
     text: data.name === TASK_COMMAND ? argument : `/${data.name} ${argument}`.trimEnd(),
     attachments: files.length ? files.map((file) => attachmentOf(file)) : undefined,
   };

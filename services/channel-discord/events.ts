@@ -16,7 +16,7 @@ import { readCommand } from './commands.ts';
 import { escapeMarkdown, NO_PINGS_OR_EMBEDS } from './format.ts';
 import { type MessageFields, mayBeForBot, readMessage, senderOf } from './incoming.ts';
 import { createRoleFinder } from './roles.ts';
-import { laterIdOf, snowflakeAt, timeOf } from './state.ts';
+import { creationTimeOf, laterIdOf, snowflakeAt } from './state.ts';
 
 /** Messages from different Discord channels can arrive out of order by up to this long. */
 const REORDER_MARGIN_MS = 10_000;
@@ -63,16 +63,16 @@ export function createEventHandler(bot: Bot, say: Say, tryRead: TryRead) {
    * Passes a message to the gateway. If the sender is on the allowlist, resolves to the stored record of the Discord
    * channel that the message came from.
    */
-  async function passToGateway(messageFields: MessageFields, id: string, channel: string, guild?: string) {
-    const chatAndThread = await tryRead(() => knownChannels.locate(channel, guild, messageFields.sender.id));
+  async function passToGateway(messageFields: MessageFields, factId: string, channelId: string, guildId?: string) {
+    const chatAndThread = await tryRead(() => knownChannels.locate(channelId, guildId, messageFields.sender.id));
     if (!chatAndThread) return;
     // The gateway refuses strangers. The allowlist is checked here only to keep their channels out of the state file.
     const isAllowed = settings.allowFrom.includes(messageFields.sender.id);
-    const channelRecord = isAllowed ? knownChannels.store(channel) : undefined;
-    if (isAllowed) knownChannels.lastSenders.set(chatAndThread.chat.id, messageFields.sender.id);
+    const channelRecord = isAllowed ? knownChannels.store(channelId) : undefined;
+    if (isAllowed) knownChannels.lastSenderIdByRoom.set(chatAndThread.chat.id, messageFields.sender.id);
     await say(
       { type: 'message', ...messageFields, ...chatAndThread, threads: chatAndThread.threads && settings.threads },
-      id,
+      factId,
     );
     return channelRecord;
   }
@@ -87,7 +87,7 @@ export function createEventHandler(bot: Bot, say: Say, tryRead: TryRead) {
       ? await passToGateway(messageFields, message.id, message.channel_id, message.guild_id)
       : undefined;
     if (channelRecord) channelRecord.after = laterIdOf(message.id, channelRecord.after);
-    state.floor = laterIdOf(state.floor, snowflakeAt(timeOf(message.id) - REORDER_MARGIN_MS));
+    state.floor = laterIdOf(state.floor, snowflakeAt(creationTimeOf(message.id) - REORDER_MARGIN_MS));
     return channelRecord;
   }
 

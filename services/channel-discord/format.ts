@@ -43,8 +43,8 @@ function inlineCode(text: string) {
 type CommandIds = Pick<Map<string, string>, 'get'>;
 
 /**
- * Gives anything that could be a command an id of the greatest length. The real ids are known only once the menu is
- * registered, and a send must be split in the same way before and after that.
+ * Placeholder ids of the greatest possible length, for measuring a message that mentions slash commands. The real ids
+ * are known only once the commands are registered, and a long text must be split in the same way before and after that.
  */
 const LONGEST_COMMAND_IDS: CommandIds = { get: (name) => (/^\/[\w-]{1,32}$/.test(name) ? '0'.repeat(20) : undefined) };
 

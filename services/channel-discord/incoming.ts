@@ -14,7 +14,7 @@ import type { Of } from '../../shared/wire/values.ts';
 import type { Bot } from './bot.ts';
 import type { Message } from './catch-up.ts';
 import { componentText, embedText, isLinkPreview } from './embeds.ts';
-import { timeOf } from './state.ts';
+import { creationTimeOf } from './state.ts';
 
 /** The fields of a `message` fact, without those that describe the chat. */
 export type MessageFields = Omit<Of<ChannelRequest, 'message'>, 'type' | 'chat' | 'threads'>;
@@ -92,7 +92,7 @@ export function readMessage(
   const sharedFields = {
     sender: senderOf(message.author),
     message: message.id,
-    sentAt: isEdit ? Date.parse(`${message.edited_timestamp}`) : timeOf(message.id),
+    sentAt: isEdit ? Date.parse(`${message.edited_timestamp}`) : creationTimeOf(message.id),
     edited: isEdit || undefined,
   };
   const isContentWithheld = botRoleId && !message.content;

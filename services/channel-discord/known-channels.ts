@@ -85,13 +85,13 @@ export function createDiscordChannelCache({ api }: Client, { state }: StateFile)
     find: getOrFetchChannel,
     store: persistChannel,
     forget: forgetChannel,
-    directChat: directChannelIdOf,
+    directChannelIdOf,
     locate: chatAndThreadOf,
-    channelOf: async ({ chat, thread }: Address) => thread ?? (chat.room ? chat.id : directChannelIdOf(chat.id)),
+    channelIdOf: async ({ chat, thread }: Address) => thread ?? (chat.room ? chat.id : directChannelIdOf(chat.id)),
     /**
      * Maps each room to the allowed user who last wrote to the bot there. That user is added to the room's next new
      * thread.
      */
-    lastSenders: new Map<string, string>(),
+    lastSenderIdByRoom: new Map<string, string>(),
   };
 }

@@ -40,15 +40,15 @@ export function createSendMethods({ api, previewApi, knownChannels, texts, comma
   /** Runs `call` on the address's Discord channel. If that is an archived thread, reopens it and tries again. */
   async function callInChannel<Result>(
     to: Address,
-    call: (channel: string) => Promise<Result>,
+    call: (channelId: string) => Promise<Result>,
     neededPermission: Permission = 'Send Messages',
   ) {
     try {
-      const channel = await knownChannels.channelOf(to);
-      return await call(channel).catch(async (error) => {
+      const channelId = await knownChannels.channelIdOf(to);
+      return await call(channelId).catch(async (error) => {
         if (!isRefusalWithCode(error, Code.InvalidActionOnArchivedThread)) throw error;
-        await api.channels.edit(channel, { archived: false });
-        return call(channel);
+        await api.channels.edit(channelId, { archived: false });
+        return call(channelId);
       });
     } catch (error) {
       throw explainRefusal(error, to, neededPermission);
@@ -58,21 +58,25 @@ export function createSendMethods({ api, previewApi, knownChannels, texts, comma
   return {
     async post(part) {
       const body = { ...newMessageFields(part), ...bodyOf(part) };
-      return (await callInChannel(part.to, (channel) => apiFor(part).channels.createMessage(channel, body))).id;
+      return (await callInChannel(part.to, (channelId) => apiFor(part).channels.createMessage(channelId, body))).id;
     },
     async upload({ path, name, mime }, envelope) {
       const body = { ...newMessageFields(envelope), files: [{ name, contentType: mime, data: await readFile(path) }] };
-      return (await callInChannel(envelope.to, (channel) => api.channels.createMessage(channel, body), 'Attach Files'))
-        .id;
+      return (
+        await callInChannel(envelope.to, (channelId) => api.channels.createMessage(channelId, body), 'Attach Files')
+      ).id;
     },
     maxUploadBytes: 10 * 2 ** 20,
-    async edit(message, part) {
-      await callInChannel(part.to, (channel) =>
-        apiFor(part).channels.editMessage(channel, message, { ...NO_PINGS_OR_EMBEDS, ...bodyOf(part) }),
+    async edit(messageId, part) {
+      await callInChannel(part.to, (channelId) =>
+        apiFor(part).channels.editMessage(channelId, messageId, { ...NO_PINGS_OR_EMBEDS, ...bodyOf(part) }),
       );
     },
-    remove: (to, message) => callInChannel(to, (channel) => api.channels.deleteMessage(channel, message)),
-    typing: { refreshMs: 8000, show: (to) => callInChannel(to, (channel) => previewApi.channels.showTyping(channel)) },
+    remove: (to, messageId) => callInChannel(to, (channelId) => api.channels.deleteMessage(channelId, messageId)),
+    typing: {
+      refreshMs: 8000,
+      show: (to) => callInChannel(to, (channelId) => previewApi.channels.showTyping(channelId)),
+    },
     // Discord allows about five edits in five seconds in a channel. Previews stay below that limit, so that a card can
     // still be edited without delay.
     preview: { pace: () => ({ everyMs: 1500 }) },

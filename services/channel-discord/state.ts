@@ -15,7 +15,7 @@ const DISCORD_EPOCH_MS = 1_420_070_400_000;
  */
 export const snowflakeAt = (timeMs: number) => `${BigInt(timeMs - DISCORD_EPOCH_MS) << 22n}`;
 /** Returns the time, in ms, at which a Discord id was created. */
-export const timeOf = (id: string) => Number(BigInt(id) >> 22n) + DISCORD_EPOCH_MS;
+export const creationTimeOf = (id: string) => Number(BigInt(id) >> 22n) + DISCORD_EPOCH_MS;
 export const laterIdOf = (id: string, otherId = id) => (BigInt(otherId) > BigInt(id) ? otherId : id);
 
 /** A direct chat, a guild channel or a thread. */

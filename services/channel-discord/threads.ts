@@ -12,7 +12,7 @@ const MAX_THREAD_NAME_CHARS = 100;
 
 export function createThreads({ api, id: botId, knownChannels, log }: Bot): Channel['threads'] {
   async function startThread(
-    channel: string,
+    channelId: string,
     name: string,
     firstMessageId?: string,
   ): Promise<{ id: string; type: number }> {
@@ -20,9 +20,9 @@ export function createThreads({ api, id: botId, knownChannels, log }: Bot): Chan
       name: shorten(name, MAX_THREAD_NAME_CHARS),
       auto_archive_duration: ThreadAutoArchiveDuration.OneWeek,
     };
-    if (!firstMessageId) return api.channels.createThread(channel, { ...body, type: ChannelType.PublicThread });
+    if (!firstMessageId) return api.channels.createThread(channelId, { ...body, type: ChannelType.PublicThread });
     try {
-      return await api.channels.createThread(channel, body, firstMessageId);
+      return await api.channels.createThread(channelId, body, firstMessageId);
     } catch (error) {
       if (!isRefusalWithCode(error, Code.ThreadAlreadyCreatedForMessage, Code.UnknownMessage)) throw error;
       // A message can have only one thread, which shares the message's id. If that thread exists, reuse it only when
@@ -32,7 +32,7 @@ export function createThreads({ api, id: botId, knownChannels, log }: Bot): Chan
         : await api.channels.get(firstMessageId);
       return existingThread && 'owner_id' in existingThread && existingThread.owner_id === botId
         ? existingThread
-        : startThread(channel, name);
+        : startThread(channelId, name);
     }
   }
 
@@ -47,7 +47,7 @@ export function createThreads({ api, id: botId, knownChannels, log }: Bot): Chan
 
   return {
     async open({ chat }, name, firstMessageId) {
-      const lastSenderId = knownChannels.lastSenders.get(chat.id);
+      const lastSenderId = knownChannels.lastSenderIdByRoom.get(chat.id);
       const thread = await startThread(
         chat.id,
         name,

@@ -54,7 +54,8 @@ export function openApi(token: string, apiRoot: string, proxy?: string) {
     fetch: http.fetch,
     baseFetchConfig: { redirect: 'follow' },
   });
-  // Each step of a task makes several calls, so only uploads and redirected calls take grammY's slower way, by `fetch`.
+  // Send calls with `postJson`, which is faster than the `fetch` that grammY uses. Only uploads and redirected calls
+  // still go through `fetch`.
   config.use(async (callByFetch, method, payload, signal) => {
     if (Object.values(payload).some((value) => value instanceof InputFile)) return callByFetch(method, payload, signal);
     const url = `${apiRoot}/bot${token}/${method}`;

@@ -52,7 +52,7 @@ function entityTypesOf(span: Span) {
   return span.link ? [...styles, 'url' as const] : styles;
 }
 
-/** A piece of code that is one of `commands`, such as `/status`, becomes a command that a tap sends. */
+/** Renders blocks as a text and its entities. A code span in `commands`, such as `/status`, is made tappable. */
 export function plainMessage(blocks: Block[], commands?: Set<string>) {
   const entities: MessageEntity[] = [];
   let text = '';

@@ -114,7 +114,8 @@ const isFolded = (block?: Block) => block?.type === 'quote' && block.folded;
 
 export function fitsInOneMessage(content: Content) {
   const { blocks } = content;
-  // Folded text alone is no reason for a rich message, which some apps cannot show.
+  // Some apps cannot show a rich message. So content that ends in a folded (collapsed) quotation gets the larger, rich
+  // limit only if the blocks before that quotation need a rich message anyway.
   const mayUseRich = isFolded(blocks.at(-1)) ? isRich({ ...content, blocks: blocks.slice(0, -1) }) : mayBeRich(content);
   return (mayUseRich ? fitsInRichMessage : fitsInPlainMessage)(blocks);
 }

@@ -12,7 +12,7 @@ const MAX_FORWARD_GAP_MS = 2000;
 const LEADING_COMMAND = /^(\/\w+)(?:@(\w+))?(?=\s|$)/;
 
 /** A fact made from one Telegram update, ready to send to the gateway. */
-export interface Incoming {
+export interface IncomingFact {
   /** The fact's id. It stays the same when Telegram repeats the update, so the gateway can drop duplicates. */
   id: string;
   fact: ChannelRequest;
@@ -21,7 +21,7 @@ export interface Incoming {
 const chatOf = (chat: Chat) => ({ id: String(chat.id), room: chat.type !== 'private' });
 const senderOf = (user: User) => ({ id: String(user.id), name: nameOf(user) });
 
-export const chatMovedFact = (from: number | string, to: number): Incoming => ({
+export const chatMovedFact = (from: number | string, to: number): IncomingFact => ({
   id: `${from}/moved`,
   fact: { type: 'chat.moved', from: String(from), to: String(to) },
 });
@@ -98,7 +98,7 @@ function verifiedTappedMessageId({ message, data }: CallbackQuery) {
   return hasButton ? String(message?.message_id) : undefined;
 }
 
-export function updateToFact(update: Update, botUser: UserFromGetMe, topicsEnabled: boolean): Incoming | undefined {
+export function updateToFact(update: Update, botUser: UserFromGetMe, topicsEnabled: boolean): IncomingFact | undefined {
   const { callback_query: tap } = update;
   if (tap?.message && tap.data) {
     const tapFields = { chat: chatOf(tap.message.chat), sender: senderOf(tap.from), data: tap.data.slice(0, 256) };
@@ -131,7 +131,7 @@ export function updateToFact(update: Update, botUser: UserFromGetMe, topicsEnabl
  * Sets `more` ("more is coming") on each message that is directly followed by a forwarded message. The gateway then
  * joins a user's comment and the forwarded messages into one task.
  */
-export function markMessagesBeforeForwards(batch: (Incoming | undefined)[]) {
+export function markMessagesBeforeForwards(batch: (IncomingFact | undefined)[]) {
   const latestMessageBySender = new Map<string, Of<ChannelRequest, 'message'>>();
   for (const incoming of batch) {
     if (incoming?.fact.type !== 'message' || incoming.fact.edited) continue;

@@ -6,7 +6,7 @@ import { backoffMs, wait } from '../../shared/channel-kit/wait.ts';
 import { literal, shorten } from '../../shared/markdown/write.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 import type { BotApi } from './api.ts';
-import { type Incoming, markMessagesBeforeForwards, updateToFact } from './incoming.ts';
+import { type IncomingFact, markMessagesBeforeForwards, updateToFact } from './incoming.ts';
 import { createNewTopicTracker } from './new-topics.ts';
 import { type PollState, poll } from './poll.ts';
 import { telegramTexts } from './texts.ts';
@@ -69,7 +69,7 @@ export function listen(service: Service, { id, api, topics: topicsEnabled }: Bot
     }
   }
 
-  async function passToGateway(update: Update, incoming?: Incoming) {
+  async function passToGateway(update: Update, incoming?: IncomingFact) {
     const reply = incoming && (await say(incoming.fact, incoming.id));
     if (!update.callback_query) return;
     const toastText = reply && 'text' in reply && reply.text ? shorten(reply.text, MAX_TOAST_CHARS) : undefined;

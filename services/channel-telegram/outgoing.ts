@@ -69,7 +69,7 @@ function ignoreNotModified(error: unknown) {
   if (!(error instanceof Refusal && /not[ _]modified/i.test(error.message))) throw error;
 }
 
-/** `commands` are those of the menu, which are made tappable in Caraka's own messages. */
+/** `commands` holds the commands in the bot's menu, such as `/status`. Cards and notices make them tappable. */
 export function createSendMethods(
   { call }: BotApi,
   commands: Set<string>,
@@ -117,9 +117,9 @@ export function createSendMethods(
     );
   }
 
-  async function edit(message: string, part: Part) {
-    const messageIds = { chat_id: Number(part.to.chat.id), message_id: Number(message) };
-    const sharedFields = { ...messageIds, reply_markup: inlineKeyboardOf(part.buttons), ...NO_LINK_PREVIEW };
+  async function edit(messageId: string, part: Part) {
+    const messageFields = { chat_id: Number(part.to.chat.id), message_id: Number(messageId) };
+    const sharedFields = { ...messageFields, reply_markup: inlineKeyboardOf(part.buttons), ...NO_LINK_PREVIEW };
     await sendPlain(part, commands, (text, entities) =>
       call('editMessageText', { ...sharedFields, text, entities }).catch(ignoreNotModified),
     );
@@ -131,8 +131,8 @@ export function createSendMethods(
     maxUploadBytes: 50 * 2 ** 20,
     folds: true,
     edit,
-    async remove(to, message) {
-      await call('deleteMessage', { chat_id: Number(to.chat.id), message_id: Number(message) });
+    async remove(to, messageId) {
+      await call('deleteMessage', { chat_id: Number(to.chat.id), message_id: Number(messageId) });
     },
     threads: {
       async open(to, name) {

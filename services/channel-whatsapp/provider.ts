@@ -11,9 +11,9 @@ export const MAX_FILE_BYTES = 100 * 2 ** 20;
 const ALERT_TIMEOUT_MS = 5000;
 
 /** How WhatsApp will show a file. It plays only these formats, and only up to these sizes. */
-export function mediaKindOf(mime: string, bytes: number) {
-  if (/^image\/(jpeg|png)$/.test(mime) && bytes <= 5e6) return 'image';
-  if (bytes > 16e6) return 'document';
+export function mediaKindOf(mime: string, sizeBytes: number) {
+  if (/^image\/(jpeg|png)$/.test(mime) && sizeBytes <= 5e6) return 'image';
+  if (sizeBytes > 16e6) return 'document';
   if (/^audio\/(ogg|opus)\b/.test(mime)) return 'voice';
   if (/^audio\/(aac|amr|mpeg|mp4)$/.test(mime)) return 'audio';
   return mime === 'video/mp4' ? 'video' : 'document';

@@ -8,7 +8,7 @@ it('prints the reply to /lock at once, while an open request keeps the numbers',
   const post = (text, button) => channel.post({ kind: 'card', blocks: parse(text), buttons: [button] });
   const request = await post('Run this command?', { label: 'Reject', style: 'danger', data: 'reject' });
   await post('Locked.', { label: 'Resume grants', data: 'resume' });
-  expect([printed.at(-1).trim(), choices.current.message]).toEqual(['Locked.', request]);
+  expect([printed.at(-1).trim(), choices.current.messageId]).toEqual(['Locked.', request]);
   choices.close(request);
   expect(printed.at(-1)).toContain('Resume grants');
 });

@@ -75,15 +75,16 @@ describe('the terminal', () => {
     const step = fc.record({ id: fc.nat(5), close: fc.boolean() });
     const property = fc.property(fc.array(step, { maxLength: 40, size: 'max' }), (steps) => {
       let lastShown = '';
-      const choices = createChoiceQueue(({ message }) => {
-        lastShown = message;
+      const choices = createChoiceQueue(({ messageId }) => {
+        lastShown = messageId;
       });
       const open = new Set<string>();
       for (const { id, close } of steps) {
         if (close) choices.close(`${id}`);
-        else choices.offer({ message: `${id}`, buttons: [{ label: 'No', data: '', style: 'danger' }], content: null });
+        else
+          choices.offer({ messageId: `${id}`, buttons: [{ label: 'No', data: '', style: 'danger' }], content: null });
         open[close ? 'delete' : 'add'](`${id}`);
-        expect(choices.current?.message).toBe([...open][0]);
+        expect(choices.current?.messageId).toBe([...open][0]);
         if (open.size) expect(lastShown).toBe([...open][0]);
       }
     });

@@ -102,8 +102,8 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
     pairOperator,
 
     /**
-     * Records the current position in the state file. The bridge's first start then reads the messages sent after
-     * pairing, but not the pairing code itself.
+     * Records the pairing code's message as handled in the state file. The bridge's first start then reads the messages
+     * sent after pairing, but not the pairing code itself.
      */
     saveCursor() {
       const stateFile = openStateFile(home, botId);

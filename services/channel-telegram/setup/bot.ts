@@ -65,10 +65,10 @@ export async function openBot({ language, config, dialog }: Setup, token: string
   );
   return {
     me: botUser,
-    webhook: async () => (await call('getWebhookInfo', {}).catch(throwReadableError)).url,
+    fetchWebhookUrl: async () => (await call('getWebhookInfo', {}).catch(throwReadableError)).url,
     deleteWebhook: () => call('deleteWebhook', {}).catch(throwReadableError),
     /** Sends a chat message. A failure is ignored, because set-up has succeeded whether or not the message arrives. */
-    tell: (chat: string, text: string) => call('sendMessage', { chat_id: chat, text }).catch(() => {}),
+    tell: (chatId: string, text: string) => call('sendMessage', { chat_id: chatId, text }).catch(() => {}),
 
     /**
      * Waits for the message with the pairing code, and resolves to its sender. That message and all earlier updates are

@@ -14,7 +14,7 @@ import { initTelegramTexts } from './texts.ts';
 /** Deletes the bot's webhook, which blocks polling. Asks first, because another program may depend on it. */
 async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
   const texts = initTelegramTexts[language];
-  const webhookUrl = await bot.webhook();
+  const webhookUrl = await bot.fetchWebhookUrl();
   if (!webhookUrl) return;
   // Show only the host, because the rest of the URL often holds that program's secret.
   const host = URL.canParse(webhookUrl) ? new URL(webhookUrl).host : escapeControls(webhookUrl.split('/')[0] ?? '');

@@ -39,21 +39,25 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
   const translate = createTranslator(baileys, ownNumber, contacts);
   const download = createDownloader(baileys, config.proxy);
-  const gate = createGate(pathInHome(home, 'rateLimit'));
+  const rateLimiter = createGate(pathInHome(home, 'rateLimit'));
   let openSocket: WASocket | undefined;
-  const { getMessage, showTyping, waitForSends, ...outgoing } = createOutgoing(gate, () => openSocket, contacts.idOf);
+  const { getMessage, showTyping, waitForSends, ...outgoing } = createOutgoing(
+    rateLimiter,
+    () => openSocket,
+    contacts.idOf,
+  );
   const { ERROR } = baileys.WAMessageStatus;
 
   const logSkippedMessage = (error: unknown) => log.error('message skipped', { error });
 
   const listen = async (say: Say, signal: AbortSignal) => {
-    const relay = startRelay(home, say, log);
+    const saveAndForward = startRelay(home, say, log);
     let forwardingQueue = Promise.resolve();
 
     async function forwardToGateway(socket: WASocket, message: WAMessage, nextMessage?: WAMessage) {
       const event = await translate(socket, message, nextMessage);
       if (event?.fact.type === 'report') log.warn(event.fact.detail);
-      if (event?.fact.type === 'message' && allowFrom.includes(event.fact.chat.id)) relay(event);
+      if (event?.fact.type === 'message' && allowFrom.includes(event.fact.chat.id)) saveAndForward(event);
       // Any other event starts no task, so losing it in a crash is harmless. Send it without saving it in the journal.
       else if (event) say(event.fact, event.id).catch(logSkippedMessage);
     }
@@ -92,12 +96,12 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
         dial: async () => listenToSocket(await dial({ getMessage })),
         onOpen(socket) {
           openSocket = socket;
-          gate.setOpen(true);
+          rateLimiter.setOpen(true);
           service.report({ state: 'ready', identity });
         },
         onClose({ code, reachedServer }) {
           openSocket = undefined;
-          gate.setOpen(false);
+          rateLimiter.setOpen(false);
           service.report({
             state: 'degraded',
             identity,
@@ -123,7 +127,7 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
     preview: { pace: () => ({ everyMs: PROGRESS_EVERY_MS }) },
     async gate(delivery) {
       if (!allowFrom.includes(delivery.to.chat.id)) throw new ChannelError({ kind: 'refused' }, 'not in allowFrom');
-      await gate.turn(delivery);
+      await rateLimiter.turn(delivery);
     },
   };
 }

@@ -19,7 +19,7 @@ interface RateState {
   progressAt: number;
 }
 
-interface Waiter {
+interface WaitingWrite {
   kind: Priority;
   since: number;
   grant(): void;
@@ -27,7 +27,7 @@ interface Waiter {
 
 export function createGate(path: string) {
   const state = readRecord<RateState>(path) ?? { writes: [], gap: 0, progressAt: 0 };
-  const waiters = new Set<Waiter>();
+  const waiters = new Set<WaitingWrite>();
   let timer: NodeJS.Timeout | undefined;
   let isConnected = false;
   let isWriting = false;
@@ -40,7 +40,7 @@ export function createGate(path: string) {
     writeAtomically(path, JSON.stringify(state), { flush: false });
   }
 
-  function earliestTurnTimeOf({ kind, since }: Waiter) {
+  function earliestStartOf({ kind, since }: WaitingWrite) {
     const { writes, gap, progressAt } = state;
     const earliestWriteAt = Math.max(
       (writes.at(-1) ?? 0) + gap,
@@ -61,9 +61,9 @@ export function createGate(path: string) {
     const waitersByPriority = [...waiters].sort(
       (first, second) => PRIORITIES.indexOf(first.kind) - PRIORITIES.indexOf(second.kind),
     );
-    const nextWaiter = waitersByPriority.find((waiter) => earliestTurnTimeOf(waiter) <= now);
+    const nextWaiter = waitersByPriority.find((waiter) => earliestStartOf(waiter) <= now);
     if (!nextWaiter) {
-      timer = setTimeout(grantNextTurn, Math.min(...waitersByPriority.map(earliestTurnTimeOf)) - now);
+      timer = setTimeout(grantNextTurn, Math.min(...waitersByPriority.map(earliestStartOf)) - now);
       return;
     }
     waiters.delete(nextWaiter);

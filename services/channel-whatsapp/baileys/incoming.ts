@@ -22,7 +22,11 @@ type Media = proto.Message.IDocumentMessage & { ptt?: boolean | null; viewOnce?:
 /** Message types with nothing for the agent to read. An album's items follow as separate messages. */
 const IGNORED_TYPES =
   /^(protocol|(enc)?reaction|pollUpdate|encEventResponse|album|keepInChat|pinInChat|limitSharing|stickerSyncRmr|senderKeyDistribution)Message$/i;
-const KIND_NAMES: Record<string, string> = { secretEncrypted: 'edit', placeholder: 'unknown', viewOnce: VIEW_ONCE };
+const UNSUPPORTED_KIND_LABELS: Record<string, string> = {
+  secretEncrypted: 'edit',
+  placeholder: 'unknown',
+  viewOnce: VIEW_ONCE,
+};
 
 function readContent(content: proto.IMessage, type: string): MessageContent {
   const text = content.conversation || content.extendedTextMessage?.text;
@@ -38,7 +42,7 @@ function readContent(content: proto.IMessage, type: string): MessageContent {
     return mediaContent({ kind, ref: JSON.stringify(ref), mime, name, voice }, caption);
   }
   const kind = type.replace(/Message.*/, '');
-  return { text: '', unsupported: KIND_NAMES[kind] ?? kind };
+  return { text: '', unsupported: UNSUPPORTED_KIND_LABELS[kind] ?? kind };
 }
 
 export function createTranslator(baileys: Baileys, ownNumber: string, contacts: Contacts) {

@@ -14,6 +14,7 @@ type MessageHandler = (message: WAMessage, nextMessage?: WAMessage) => Promise<v
 export function interceptMessages(baileys: Baileys, socket: WASocket, handle: MessageHandler) {
   const { signalRepository: repository } = socket;
   const { decryptMessage } = repository;
+  // A stanza is a raw packet from WhatsApp, with the message in it still encrypted.
   const stanzaByCiphertext = new WeakMap<object, BinaryNode>();
   const newestStanzaBySender = new Map<string, BinaryNode>();
   const nextStanzas = new WeakMap<BinaryNode, BinaryNode>();

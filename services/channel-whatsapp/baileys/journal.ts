@@ -13,7 +13,7 @@ export function openJournal(home: Home) {
   const folder = pathInHome(home, 'journal');
   const vault = createVault(deriveKey(masterKey(home), 'whatsapp journal'));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const pathOf = (entry: number) => join(folder, `${entry}`);
+  const pathOf = (entryNumber: number) => join(folder, `${entryNumber}`);
   const undeliveredEntries = readdirSync(folder)
     .map(Number)
     .filter(Number.isInteger)
@@ -23,12 +23,12 @@ export function openJournal(home: Home) {
   return {
     /** The entries that an earlier process saved and did not deliver. */
     undelivered: undeliveredEntries,
-    read: (entry: number) => vault.open(readFileSync(pathOf(entry))) as InboundEvent,
+    read: (entryNumber: number) => vault.open(readFileSync(pathOf(entryNumber))) as InboundEvent,
     add(event: InboundEvent) {
       ensureFolder(folder);
       writeAtomically(pathOf(++lastEntryNumber), vault.seal(event));
       return lastEntryNumber;
     },
-    remove: (entry: number) => rmSync(pathOf(entry), { force: true }),
+    remove: (entryNumber: number) => rmSync(pathOf(entryNumber), { force: true }),
   };
 }

@@ -62,11 +62,11 @@ function sendConfirmed(
 }
 
 export function createOutgoing(
-  gate: Gate,
+  rateLimiter: Gate,
   currentSocket: () => WASocket | undefined,
-  idOf: (number: string) => string,
+  whatsappIdOf: (number: string) => string,
 ) {
-  const jidOf = ({ chat }: Address) => `${idOf(chat.id)}@s.whatsapp.net`;
+  const jidOf = ({ chat }: Address) => `${whatsappIdOf(chat.id)}@s.whatsapp.net`;
   const messageKey = (to: Address, id: string): WAMessageKey => ({ remoteJid: jidOf(to), fromMe: true, id });
   const sentMessages = new Map<string, { at: number; message?: proto.IMessage | null }>();
   const failureCounts = new Map<string, number>();
@@ -81,7 +81,7 @@ export function createOutgoing(
     const socket = currentSocket();
     if (!socket) throw new ChannelError({ kind: 'unreachable' }, 'not connected');
     const messageId = ownId(key);
-    const pendingWrite = gate.write(async () =>
+    const pendingWrite = rateLimiter.write(async () =>
       sendConfirmed(socket, jidOf(to), await content(), messageId, deadlineMs),
     );
     latestWrite = pendingWrite;
@@ -99,17 +99,17 @@ export function createOutgoing(
     // Turn link previews off. To build one, Baileys would fetch any URL that the agent wrote, from this machine.
     post: (part) => write(part.to, part.key, () => ({ text: format(part), linkPreview: null })),
     upload: (file, { to, key }) => write(to, key, () => buildFileMessage(file), UPLOAD_TIMEOUT_MS),
-    async edit(message, part) {
-      if (Date.now() - (sentMessages.get(message)?.at ?? 0) > EDIT_WINDOW_MS)
+    async edit(messageId, part) {
+      if (Date.now() - (sentMessages.get(messageId)?.at ?? 0) > EDIT_WINDOW_MS)
         throw new ChannelError({ kind: 'message-gone' });
       await write(part.to, part.key, () => ({
         text: format(part),
         linkPreview: null,
-        edit: messageKey(part.to, message),
+        edit: messageKey(part.to, messageId),
       }));
     },
-    async remove(to, message) {
-      await write(to, idempotencyKeyOf(message, 'remove'), () => ({ delete: messageKey(to, message) }));
+    async remove(to, messageId) {
+      await write(to, idempotencyKeyOf(messageId, 'remove'), () => ({ delete: messageKey(to, messageId) }));
     },
     /** Resolves once the current write has ended and its result has been sent to the gateway. */
     async waitForSends() {

@@ -73,16 +73,19 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
       const { health_status: health } = await callApi<HealthStatusResponse>(`${phoneNumberId}?fields=health_status`, {
         signal,
       });
-      const [account, appId] = ['WABA', 'APP'].map(
+      const [businessAccountId, appId] = ['WABA', 'APP'].map(
         (type) => health?.entities?.find((entry) => entry.entity_type === type)?.id,
       );
-      if (!account || !appId) throw new ChannelError({ kind: 'refused' }, 'Meta did not name the account');
-      const { data } = await callApi<SubscribedAppsResponse>(`${account}/subscribed_apps`, { signal });
-      return { account, subscribed: data.some((entry) => entry.whatsapp_business_api_data?.id === appId) };
+      if (!businessAccountId || !appId) throw new ChannelError({ kind: 'refused' }, 'Meta did not name the account');
+      const { data } = await callApi<SubscribedAppsResponse>(`${businessAccountId}/subscribed_apps`, { signal });
+      return {
+        account: businessAccountId,
+        subscribed: data.some((entry) => entry.whatsapp_business_api_data?.id === appId),
+      };
     },
 
-    subscribe: (account: string, signal?: AbortSignal) =>
-      callApi(`${account}/subscribed_apps`, { method: 'POST', signal }),
+    subscribe: (businessAccountId: string, signal?: AbortSignal) =>
+      callApi(`${businessAccountId}/subscribed_apps`, { method: 'POST', signal }),
 
     sendMessage: <ResponseBody>(fields: object) =>
       callApi<ResponseBody>(`${phoneNumberId}/messages`, {

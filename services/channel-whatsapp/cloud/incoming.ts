@@ -86,14 +86,18 @@ const WebhookChange = z.object({
     statuses: lenientArrayOf(Status),
   }),
 });
-export type Delivery = z.infer<typeof WebhookChange>['value'];
-export const Webhook = z.object({ entry: z.array(z.object({ changes: lenientArrayOf(WebhookChange) })) });
+export type WebhookBatch = z.infer<typeof WebhookChange>['value'];
+export const WebhookPayload = z.object({ entry: z.array(z.object({ changes: lenientArrayOf(WebhookChange) })) });
 
 /** Message types with nothing for the agent to read. They get no reply. */
 const IGNORED_TYPES = ['reaction', 'system'];
 /** Meta reports a view-once message and a message of an unknown type in the same way, so this label names both. */
 const UNKNOWN_KIND = `${VIEW_ONCE}, or unknown`;
-const KIND_NAMES: Record<string, string> = { revoke: 'deletion', unsupported: UNKNOWN_KIND, unknown: UNKNOWN_KIND };
+const UNSUPPORTED_KIND_LABELS: Record<string, string> = {
+  revoke: 'deletion',
+  unsupported: UNKNOWN_KIND,
+  unknown: UNKNOWN_KIND,
+};
 
 const messageTypeOf = ({ type, unsupported }: z.infer<typeof RawContent>) => unsupported?.type ?? type;
 const isForwarded = ({ context }: Message) => Boolean(context?.forwarded || context?.frequently_forwarded);
@@ -109,7 +113,7 @@ function readContent(content: z.infer<typeof RawContent>): MessageContent {
         media.caption,
       );
   }
-  return { text: '', unsupported: KIND_NAMES[messageTypeOf(content)] ?? messageTypeOf(content) };
+  return { text: '', unsupported: UNSUPPORTED_KIND_LABELS[messageTypeOf(content)] ?? messageTypeOf(content) };
 }
 
 function senderOf({ from, from_user_id }: Message, profiles: (Contact | undefined)[], contacts: Contacts) {
@@ -123,7 +127,7 @@ function senderOf({ from, from_user_id }: Message, profiles: (Contact | undefine
 }
 
 /** Whether the sender's next message belongs with this one, as a forwarded message and the comment on it do. */
-function hasFollowUp(message: Message, { messages }: Delivery) {
+function hasFollowUp(message: Message, { messages }: WebhookBatch) {
   const nextMessage = messages
     .slice(messages.indexOf(message) + 1)
     .find((laterMessage) => laterMessage?.from === message.from && laterMessage?.from_user_id === message.from_user_id);
@@ -133,12 +137,12 @@ function hasFollowUp(message: Message, { messages }: Delivery) {
 /** `findQuoted` looks up the content of a quoted message, since Meta sends only that message's id. */
 export function translate(
   message: Message,
-  delivery: Delivery,
+  batch: WebhookBatch,
   contacts: Contacts,
   findQuoted?: (id: string) => MessageContent,
 ): InboundEvent {
   const { id, context, edit, interactive, group_id: groupId } = message;
-  const sender = senderOf(message, delivery.contacts, contacts);
+  const sender = senderOf(message, batch.contacts, contacts);
   const type = messageTypeOf(message);
   const chat = { id: groupId ?? sender.id, room: groupId !== undefined };
   const buttonData = (interactive?.button_reply ?? interactive?.list_reply)?.id;
@@ -157,7 +161,7 @@ export function translate(
       sentAt: message.timestamp * 1000,
       ...messageContent,
       ...quoteFields(context?.id ? findQuoted?.(context.id) : undefined),
-      more: hasFollowUp(message, delivery) || messageContent.more,
+      more: hasFollowUp(message, batch) || messageContent.more,
       forwardedFrom: isForwarded(message) ? FORWARD_ORIGIN : undefined,
       edited: edit && true,
     },

@@ -29,13 +29,13 @@ interface OutgoingOptions {
 
 export function createOutgoing({ graph, texts, recentContent, onFatal }: OutgoingOptions) {
   const rateLimitCounts = new Map<string, number>();
-  /** Each chat's backoff, started when Meta accepts a message but cannot deliver it. A delivery resets it. */
+  /** Each chat's backoff. It starts when Meta fails to deliver a message, and is reset once one is delivered. */
   const backoffs = new Map<string, { times: number; until: number }>();
   /**
    * The ids of the messages already sent for each card, so that a retry skips them. A card with many options is sent as
    * several messages.
    */
-  const sentIds = new Map<string, string[]>();
+  const sentIdsByCardKey = new Map<string, string[]>();
   /**
    * The chats whose messages must go to the phone number instead of the WhatsApp id. Where the two differ, as in
    * Brazil, Meta's test numbers refuse the id.
@@ -90,11 +90,11 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
   async function post({ to: { chat }, key, blocks, buttons }: Part) {
     const body = format({ blocks });
     if (!buttons?.length) return send(chat.id, 'text', { body, preview_url: false }, { text: body });
-    const sentMessageIds = sentIds.get(key) ?? [];
-    remember(sentIds, key, sentMessageIds);
+    const sentMessageIds = sentIdsByCardKey.get(key) ?? [];
+    remember(sentIdsByCardKey, key, sentMessageIds);
     for (const interactive of interactiveMessages(body, buttons, texts).slice(sentMessageIds.length))
       sentMessageIds.push(await send(chat.id, 'interactive', interactive, { text: body }));
-    sentIds.delete(key);
+    sentIdsByCardKey.delete(key);
     return sentMessageIds[0] ?? '';
   }
 
@@ -121,8 +121,8 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     upload: (file: SpoolFile, { to }: Envelope) => callGraphApi(to.chat.id, () => upload(file, to.chat.id)),
     download: (mediaId: string) => callGraphApi('', () => graph.download(mediaId)),
     /** The API shows typing only in response to a message, and marks that message as read. */
-    async showTyping(message: string) {
-      await graph.sendMessage({ status: 'read', message_id: message, typing_indicator: { type: 'text' } });
+    async showTyping(messageId: string) {
+      await graph.sendMessage({ status: 'read', message_id: messageId, typing_indicator: { type: 'text' } });
     },
     /** Pauses the chat after a failed delivery. Returns false once the retries are used up. */
     backOff(chat: string) {

@@ -10,7 +10,7 @@ import type { Settings } from '../manifest.ts';
 import { whatsappTexts } from '../texts.ts';
 import { errorKindOf, isFatal, isTransient } from './errors.ts';
 import { GraphError, reasonOf } from './graph.ts';
-import { type Delivery, type Message, type Status, translate, Webhook } from './incoming.ts';
+import { type Message, type Status, translate, type WebhookBatch, WebhookPayload } from './incoming.ts';
 import type { createOutgoing } from './outgoing.ts';
 
 interface ReceiverOptions {
@@ -29,8 +29,8 @@ export function createReceiver(service: Service, settings: Settings, options: Re
   const contacts = openContacts(home, settings.allowFrom);
   const findQuoted = (id: string) => recentContent.get(id) ?? { text: whatsappTexts[config.language].unknownQuote };
 
-  async function forwardMessage(message: Message, delivery: Delivery) {
-    const { id, fact } = translate(message, delivery, contacts, findQuoted);
+  async function forwardMessage(message: Message, batch: WebhookBatch) {
+    const { id, fact } = translate(message, batch, contacts, findQuoted);
     if (
       (fact.type === 'message' || fact.type === 'tap') &&
       !fact.chat.room &&
@@ -74,7 +74,7 @@ export function createReceiver(service: Service, settings: Settings, options: Re
   }
 
   return async function receive(payload: unknown) {
-    const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
+    const changes = WebhookPayload.parse(payload).entry.flatMap((entry) => entry.changes);
     const pendingForwards = changes.flatMap((change): Promise<unknown>[] => {
       if (!change) return [reportUnreadable()];
       const { metadata, messages, statuses } = change.value;

@@ -67,7 +67,7 @@ async function linkDevice(setup: Setup, baileys: Baileys, folder: string, phone?
   const dial = await createDialler(baileys, auth, config.proxy);
   let isCodeShown = false;
 
-  /** Resolves once the socket is open, or to the code with which it closed. */
+  /** Resolves to 'open' once the socket is open, or to its close code if it closes first. */
   async function connectOnce(signal: AbortSignal) {
     const socket = await dial();
     async function showCode(qr: string, mustRescan: boolean) {
@@ -118,7 +118,7 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   );
   const pairing = createPairing(setup);
   const journal = openJournal(home);
-  const disconnection = new AbortController();
+  const disconnectController = new AbortController();
 
   /** Resolves to the socket's close code. A task that arrives during pairing is saved in the journal for the bridge. */
   function listen(socket: WASocket) {
@@ -131,8 +131,8 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
       }
     });
     return new Promise<number | undefined>((resolve) => {
-      if (disconnection.signal.aborted) resolve(undefined);
-      disconnection.signal.addEventListener('abort', () => resolve(undefined));
+      if (disconnectController.signal.aborted) resolve(undefined);
+      disconnectController.signal.addEventListener('abort', () => resolve(undefined));
       socket.ev.on('connection.update', (update) => {
         if (update.connection === 'close') resolve(closeCodeOf(update));
       });
@@ -142,13 +142,13 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   async function stayConnected(): Promise<never> {
     for (let attempts = 1; ; attempts++) {
       const code = await listen(await dial());
-      await wait(RECONNECT_DELAY_MS, disconnection.signal);
-      if (disconnection.signal.aborted || attempts === MAX_CONNECT_ATTEMPTS || stopReasonOf(code))
+      await wait(RECONNECT_DELAY_MS, disconnectController.signal);
+      if (disconnectController.signal.aborted || attempts === MAX_CONNECT_ATTEMPTS || stopReasonOf(code))
         throw new Refusal(texts.lostWhilePairing(code));
     }
   }
 
-  return pairing.run(number, stayConnected()).finally(() => disconnection.abort());
+  return pairing.run(number, stayConnected()).finally(() => disconnectController.abort());
 }
 
 export async function connectProvider(setup: Setup, shouldPair: boolean): Promise<WhatsAppConnection> {

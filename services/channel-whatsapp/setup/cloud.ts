@@ -14,7 +14,7 @@ import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { readSecret } from '../../../shared/secrets/secrets.ts';
 import { GraphError, openGraph } from '../cloud/graph.ts';
-import { translate, Webhook } from '../cloud/incoming.ts';
+import { translate, WebhookPayload } from '../cloud/incoming.ts';
 import { createWebhook } from '../cloud/webhook.ts';
 import { openContacts } from '../contacts.ts';
 import { whatsapp } from '../manifest.ts';
@@ -51,7 +51,7 @@ async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, 
     ...webhook,
     warn: (refusalReason) => dialog.warn(texts.webhookRefused(refusalReason)),
     async receive(payload) {
-      const changes = Webhook.parse(payload).entry.flatMap((entry) => entry.changes);
+      const changes = WebhookPayload.parse(payload).entry.flatMap((entry) => entry.changes);
       let containsTask = false;
       for (const change of changes) {
         if (change?.value.metadata?.phone_number_id !== phoneNumberId) continue;
@@ -154,10 +154,10 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
   const subscribe = await checkSubscription(setup, graphFor(token));
   if (shouldPair) await subscribe?.();
   const account = { host, port, path, appSecret, verifyToken, phoneNumberId, number };
-  const sender = shouldPair ? await pairByWebhook(setup, account) : undefined;
+  const pairedSenderId = shouldPair ? await pairByWebhook(setup, account) : undefined;
 
   return {
-    paired: shouldPair ? [sender ?? (await askForNumber(setup))] : [],
+    paired: shouldPair ? [pairedSenderId ?? (await askForNumber(setup))] : [],
     // Pairing has already subscribed the app. If pairing was skipped, subscribe only after the config is saved, because
     // `caraka doctor` also runs this function and must not change the Meta account.
     afterwards: shouldPair ? undefined : subscribe,
@@ -172,7 +172,7 @@ export async function connectProvider(setup: Setup, shouldPair: boolean): Promis
       if (flags.exposeWebhook) edit.set(['whatsapp', 'webhook', 'exposeOn'], host);
       if (flags.apiRoot) edit.set(['whatsapp', 'apiRoot'], apiRoot);
     },
-    next: sender
+    next: pairedSenderId
       ? texts.nextPaired(number)
       : texts.next(
           `http://${host}:${port}${path}`,

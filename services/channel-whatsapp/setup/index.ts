@@ -31,7 +31,8 @@ async function chooseProvider({ language, flags, dialog, config }: Setup) {
 }
 
 /**
- * Whether to pair a sender by a message. Pairing is skipped if `--allow-from` names one, and optional if one exists.
+ * Whether to pair a new sender, who must then send a code. Pairing is skipped if `--allow-from` names a sender. If the
+ * config already allows a sender, the user is asked.
  */
 async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
   const texts = initWhatsAppTexts[language];
