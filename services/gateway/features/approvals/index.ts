@@ -16,7 +16,7 @@ import {
   syncGrantsWithConfig,
 } from './grants/lifecycle.ts';
 import { grantListChoice, grantsCommand, summarizeGrants } from './grants/list.ts';
-import { lockAfterBackupRestore, lockCommand, lockFromTerminal, resumeChoice } from './grants/lock.ts';
+import { lockAfterBackupRestore, lockCommand, lockFromTerminal, resumeGrantsChoice } from './grants/lock.ts';
 import { moveGrants } from './grants/store.ts';
 import { grantFromTerminal, timedGrantChoice, yoloCommand } from './grants/timed.ts';
 import { noteChoice, permissionChoice, receivePermissionRequest } from './permission.ts';
@@ -44,7 +44,7 @@ export const approvals: Module = {
     consentChoice,
     timedGrantChoice,
     grantListChoice,
-    resumeChoice,
+    resumeGrantsChoice,
     codeChoice,
   ],
   timers: {

@@ -153,7 +153,8 @@ function decisionBasisOf(grant: Grant | undefined): DecisionGrounds['by'] {
 }
 
 /**
- * Allows a request without a person's approval. `body` is absent if a card was shown, since the card stores the text.
+ * Allows a request without a person's approval. `body` is absent when a new grant covers a card that is already open,
+ * whose row has the request's text.
  */
 export function allowWithoutCard(
   gw: Gateway,
@@ -206,7 +207,7 @@ export function askPermission(gw: Gateway, run: Run, id: string, request: Permis
     isLocked: isLocked(gw, policyContext.workspace),
     uselessConfigCommand: findUselessConfigCommand(request, policyContext),
   });
-  const choice = askSender(gw, run, permissionChoice, {
+  const choiceId = askSender(gw, run, permissionChoice, {
     ...card,
     payload: { ...openRequest, assessed: { form, risk, sandbox, scopes }, covers: offer?.covers },
     request: id,
@@ -220,7 +221,7 @@ export function askPermission(gw: Gateway, run: Run, id: string, request: Permis
     risk,
     sandbox,
     call: toolCallId,
-    choice,
+    choice: choiceId,
     to: run.sender,
   });
 }

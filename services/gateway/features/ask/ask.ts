@@ -17,7 +17,7 @@ import { orderRunner } from '../../kernel/outbox/orders.ts';
 
 const READ_ONLY_BRIEF =
   '[Caraka] This turn is read-only: only reading files in the workspace is allowed, and anything else is refused. Answer from what you can read. Later turns are not limited in this way.\n\n';
-const MAX_BRIEFED_TASK_CHARS = 1000;
+const MAX_QUOTED_TASK_CHARS = 1000;
 
 /** Opens a session in the same place, and with the same agent, as a session that is in the middle of a task. */
 function openSideSession(gw: Gateway, session: Session, { sender, task }: NewRun) {
@@ -31,11 +31,14 @@ function openSideSession(gw: Gateway, session: Session, { sender, task }: NewRun
 /** Tells a side session's agent what the busy session works on, since the question is often about that. */
 function describeRunningTask(gw: Gateway, session: Session) {
   const run = openRunsIn(gw, session.workspace).find((other) => other.session === session.id && isRunning(other));
-  const prompt = run && shorten(taskOf(gw, run).prompt, MAX_BRIEFED_TASK_CHARS);
+  const prompt = run && shorten(taskOf(gw, run).prompt, MAX_QUOTED_TASK_CHARS);
   return prompt && `[Caraka] Another session is working in this folder right now, on: ${JSON.stringify(prompt)}`;
 }
 
-/** Queues a read-only run in the session, which knows the conversation, unless that would disturb one of its tasks. */
+/**
+ * Queues a read-only run in the session, whose agent knows the conversation. If the session has an unfinished or paused
+ * task, the run goes to a new side session instead.
+ */
 export function enqueueAsk(gw: Gateway, session: Session, newRun: NewRun) {
   const run: NewRun = { ...newRun, origin: 'ask', message: undefined };
   const isMidTask = hasOpenRun(gw, session) || lastRetriableRunOf(gw, session.id)?.state === 'parked';
@@ -60,7 +63,7 @@ export const askCommand: Command = {
 
 export const briefAgentOnAsk = (_gw: Gateway, run: Run) => (isAsk(run) ? { context: READ_ONLY_BRIEF } : {});
 
-/** Frees the agent's memory for a side session, which gets no further task. */
+/** Closes a side session in its agent once its /ask has ended. It gets no further task, and would only use RAM. */
 export function releaseSideSession(gw: Gateway, run: Run) {
   if (isAsk(run) && sessionById(gw, run.session).isSide)
     orderRunner(gw, { type: 'session.close', session: run.session });

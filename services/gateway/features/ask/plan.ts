@@ -13,7 +13,10 @@ import type { Gateway } from '../../kernel/context.ts';
 import { enqueueAsk } from './ask.ts';
 
 const PLAN_MODE = 'plan';
-/** Goes with every /plan, since the mode has no effect if the agent falls back to its CLI route. */
+/**
+ * Added to every /plan prompt, even in plan mode, since that mode has no effect if the agent falls back to its CLI
+ * route.
+ */
 const PLAN_REQUEST = 'Make a plan for this task, and change nothing until I have approved the plan.';
 
 function hasPlanMode(gw: Gateway, session: Session) {

@@ -1,4 +1,4 @@
-// Agents report a running total for each session. The ledger gets what each report adds to the one before it.
+// Agents report a running total of each session's cost. The ledger records the increase from one report to the next.
 
 import type { Cost } from '../../../../shared/schema/budget.ts';
 import { agentSessionFor } from '../../core/conversations/agent.ts';

@@ -24,13 +24,14 @@ export function pauseTurnSoon(gw: Gateway, run: Run) {
   setTimer(gw, 'budget.pauseTurn', run.id, Date.now() + TURN_GRACE_PERIOD_MS);
 }
 
-export function pauseTurn(gw: Gateway, run: string) {
-  if (pausedDay(gw)) pauseAtLimit(gw, run, 'budget');
+export function pauseTurn(gw: Gateway, runId: string) {
+  if (pausedDay(gw)) pauseAtLimit(gw, runId, 'budget');
 }
 
 export function requeuePausedTurn(gw: Gateway, run: Run, state: EndState) {
   if (!isRunning(run) || state !== 'parked' || run.pauseReason !== 'budget') return;
-  // Requeue a turn that the agent began by itself only if its session has none requeued, or they could fill the queue.
+  // A turn that the agent began by itself is requeued only if its session has no requeued turn yet. Such turns could
+  // otherwise fill the queue.
   const isSessionRequeued = openRunsIn(gw, run.workspace).some(
     (other) => other.session === run.session && isRequeuedTurn(other),
   );

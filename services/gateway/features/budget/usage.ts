@@ -85,7 +85,7 @@ export const usageCommand: Command = {
   },
 };
 
-/** Gives /status the pause at the limit and, in its overview, today's cost. */
+/** The budget's lines in /status: today's cost (in the overview only), and whether the cost limit has paused work. */
 export function summarizeSpending(gw: Gateway, message: Incoming, session?: Session) {
   const texts = budgetTexts[gw.language];
   const costs = session ? [] : costsOfDay(gw, today(gw), isOperatorsChat(gw, message) ? undefined : message);

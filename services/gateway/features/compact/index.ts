@@ -1,4 +1,4 @@
-// The /compact command passes to the agent's command of that name, which says nothing by itself about what it did.
+// The /compact command runs the agent's own /compact. That gives no answer, so this feature reports the result.
 
 import { agentOf, agentSessionFor, sessionInfoOf } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -34,7 +34,9 @@ export const compact: Module = {
   commands: [compactCommand],
   describeSilentRun(gw, run, { info }) {
     if (!/^\/compact(?:\s|$)/.test(taskOf(gw, run).prompt)) return undefined;
-    const [before, after] = [sessionInfoOf(sessionById(gw, run.session)).usage?.used, info?.usage?.used];
-    return compactTexts[gw.language].compacted(before && after && after < before ? [before, after] : undefined);
+    const [tokensBefore, tokensAfter] = [sessionInfoOf(sessionById(gw, run.session)).usage?.used, info?.usage?.used];
+    return compactTexts[gw.language].compacted(
+      tokensBefore && tokensAfter && tokensAfter < tokensBefore ? [tokensBefore, tokensAfter] : undefined,
+    );
   },
 };

@@ -79,8 +79,8 @@ const canContinueInChat = (gw: Gateway, session: Session, message: Incoming) =>
   (Boolean(session.thread) || !usesSessionThreads(gw, message));
 
 /**
- * Detaches the agent's session from the Caraka session that used it before. Otherwise that session's chat could ask the
- * agent what is said in this one.
+ * Detaches the agent's session from the Caraka session that used it before. Otherwise people in the earlier chat could
+ * ask the agent about the conversation in the new chat.
  */
 function unlinkAgentSession(gw: Gateway, linkedSession: Session, message: Incoming) {
   updateSession(gw, linkedSession.id, { agentSession: null, agentSessionOf: null });

@@ -21,7 +21,10 @@ import { fileTexts } from './texts.ts';
 const MAX_ENTRY_BUTTONS = 14;
 const MAX_LABEL_CHARS = 40;
 
-/** A long path loses its start, since its end tells it from the others. A blank name is put in quotes. */
+/**
+ * A path as a button's label. A long path is cut at the start, since paths differ most at the end. A name that is only
+ * whitespace is put in quotes.
+ */
 function labelOf(path: string) {
   const characters = [...(path.trim() ? path : JSON.stringify(path))];
   return characters.length > MAX_LABEL_CHARS

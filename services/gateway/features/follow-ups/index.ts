@@ -1,5 +1,6 @@
-// Text that is typed while its session's task runs is queued as the next task. It was often meant for the running one,
-// so its notice offers to send it now, to reject the open request with it, or to remove it.
+// Text that is typed while its session has a task running is queued as the next task. Such text is often meant for the
+// running task, so the notice that it is queued has three buttons: send it to the agent now, reject the open permission
+// request with it as the note, or remove it from the queue.
 
 import * as z from 'zod/v4';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
@@ -20,7 +21,7 @@ import { followUpTexts } from './texts.ts';
 
 const followUpChoice = choiceKind({
   name: 'followUp',
-  /** The run that was running when the text was typed, and the choice of the request that it had open. */
+  /** The ids of the run that was running when the text was typed, and of that run's open permission choice. */
   payload: sealedAs(z.object({ runningRun: z.string(), request: z.string().optional() })),
   decide(gw, { run: queuedRunId, payload }, { by, value }) {
     const texts = followUpTexts[gw.language];
@@ -32,9 +33,9 @@ const followUpChoice = choiceKind({
       if (!runningRun) return texts.taskHasEnded;
       steer(gw, runningRun, prompt);
     } else if (value === 'reject') {
-      const request = findChoice(gw, payload.request);
-      const isOpen = runningRun && request && !request.closedAt;
-      if (!isOpen || decide(gw, request, { by, value: 'reject', typed: prompt })) return texts.requestHasClosed;
+      const requestChoice = findChoice(gw, payload.request);
+      const isOpen = runningRun && requestChoice && !requestChoice.closedAt;
+      if (!isOpen || decide(gw, requestChoice, { by, value: 'reject', typed: prompt })) return texts.requestHasClosed;
     }
     dropRun(gw, queuedRun);
     return value === 'remove' ? texts.removed : texts.sentNow;
@@ -43,7 +44,8 @@ const followUpChoice = choiceKind({
 
 function offerToUseNow(gw: Gateway, run: Run, notice: string) {
   const texts = followUpTexts[gw.language];
-  // A run that has no message of its own, such as a retry, was not just typed. Files cannot be sent in mid-turn.
+  // Make the offer only for a plain typed message. A retry has no `sentAt`, a task with files is still `preparing`, and
+  // a /plan has a `mode`.
   if (run.origin !== 'typed' || !run.sentAt || run.state !== 'queued' || taskOf(gw, run).mode) return false;
   const runningRun = openRunsIn(gw, run.workspace).find(
     ({ id, session, sender }) => session === run.session && sender === run.sender && findLiveRun(gw, id),
@@ -51,7 +53,7 @@ function offerToUseNow(gw: Gateway, run: Run, notice: string) {
   if (!runningRun || isAsk(runningRun)) return false;
   const [request, secondRequest] = openChoicesOfRun(gw, runningRun.id).filter(({ kind }) => kind === 'permission');
   // With several requests open, it is not clear which one the text is about.
-  const rejectable = secondRequest ? undefined : request;
+  const requestToReject = secondRequest ? undefined : request;
   const options: Option[] = [
     { value: 'send', label: texts.sendButton },
     { value: 'remove', label: texts.removeButton },
@@ -60,9 +62,9 @@ function offerToUseNow(gw: Gateway, run: Run, notice: string) {
     place: placeFor(gw, run),
     principal: run.sender,
     run: run.id,
-    text: paragraphs(notice, rejectable && texts.requestIsOpen),
-    options: rejectable ? [{ value: 'reject', label: texts.rejectButton }, ...options] : options,
-    payload: { runningRun: runningRun.id, request: rejectable?.id },
+    text: paragraphs(notice, requestToReject && texts.requestIsOpen),
+    options: requestToReject ? [{ value: 'reject', label: texts.rejectButton }, ...options] : options,
+    payload: { runningRun: runningRun.id, request: requestToReject?.id },
     quiet: true,
   });
   return true;

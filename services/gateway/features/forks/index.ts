@@ -29,7 +29,8 @@ export const forks: Module = {
   startGate: (gw, run) => (isWorktreeBusy(gw, run.workspace) ? 'wait' : 'go'),
   onRunEnded(gw, run, state) {
     const fork = findFork(gw, run.workspace);
-    // An /ask changes nothing. One that ran beside the fork's task has held back that task's card, though.
+    // An /ask changes no files, so it normally needs no merge card. But if it ran in a side session, the fork was still
+    // busy when its task ended, and that task's card has not been shown yet.
     if (fork && state === 'done' && (!isAsk(run) || run.session !== fork.session)) reviewFork(gw, fork);
   },
   // A fork can end only by Merge or Discard, so /close in a fork shows the merge card instead.

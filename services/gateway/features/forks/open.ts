@@ -26,7 +26,9 @@ import { forkTexts } from './texts.ts';
 /** Whether the session posts in the chat's main view, which the main workspace's sessions use too. */
 const postsInMainView = (session: Session) => !session.ownThread && !session.thread;
 
-/** The end of a line or a sentence. The full stop of a list's "1." or of an abbreviation such as "e.g." ends none. */
+/**
+ * Matches the end of a line or a sentence, but not the full stop in a list's "1." or in an abbreviation such as "e.g.".
+ */
 const SENTENCE_END = /\.?\n\s*|(?<!^\d+|\b[a-z]\.[a-z]|\b(?:vs|mis))\.\s+|(?<=[?!])\s+/i;
 
 /** Turns a task into a commit message. Its first sentence is the subject, and the rest is the body. */
@@ -69,8 +71,8 @@ export const forkCommand: Command = {
 
     const key = newForkKey(workspace);
     const session = openSession(gw, message, { workspace: key, title: titleFrom(gw, taskText), hasTask: true });
-    const taskStart = commitMessageFrom(gw.scrub(taskText));
-    insertFork(gw, { key, workspace, session: session.id, principal: sender, state: 'opening', task: taskStart });
+    const commitMessage = commitMessageFrom(gw.scrub(taskText));
+    insertFork(gw, { key, workspace, session: session.id, principal: sender, state: 'opening', task: commitMessage });
     if (postsInMainView(session)) pickWorkspace(gw, message, key);
     audit(gw, 'fork.requested', { actor, session: session.id }, { fork: key });
     orderAnyRunner(gw, { type: 'fork.open', workspace: key }, { place: placeOf(session) });

@@ -59,8 +59,8 @@ export const mergeCommand: Command = {
   },
 };
 
-/** What a tap on the card applies to. */
-const Reviewed = z.object({
+/** The fork and the changes that a merge card showed. */
+const MergeCardPayload = z.object({
   key: z.string(),
   /** A hash of the changes on the card. It is absent if git could not read the fork. */
   digest: z.string().optional(),
@@ -69,15 +69,15 @@ const Reviewed = z.object({
   /** A task with which the agent could resolve what blocked the last attempt. */
   remedy: z.string().optional(),
 });
-type Reviewed = z.infer<typeof Reviewed>;
+type MergeCardPayload = z.infer<typeof MergeCardPayload>;
 
-const fallbackMessageOf = (gw: Gateway, fork: Fork) => fork.task ?? sessionById(gw, fork.session).title;
+const defaultCommitMessageOf = (gw: Gateway, fork: Fork) => fork.task ?? sessionById(gw, fork.session).title;
 
 function offerForkCard(
   gw: Gateway,
   fork: Fork,
-  payload: Reviewed,
-  card: Pick<Offer<Reviewed>, 'text' | 'whole' | 'summary'>,
+  payload: MergeCardPayload,
+  card: Pick<Offer<MergeCardPayload>, 'text' | 'whole' | 'summary'>,
 ) {
   const texts = forkTexts[gw.language];
   const options: (Option | undefined | '')[] = [
@@ -103,7 +103,7 @@ function offerForkCard(
 function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>) {
   const texts = forkTexts[gw.language];
   const review = result.type === 'review' ? result : undefined;
-  const message = review?.empty === false ? (review.message ?? fallbackMessageOf(gw, fork)) : undefined;
+  const message = review?.empty === false ? (review.message ?? defaultCommitMessageOf(gw, fork)) : undefined;
   const summary = review && message ? texts.heading(review.into) : texts.nothingToMerge;
   const text = paragraphs(
     `${CARD_MARK} **${summary}**`,
@@ -121,9 +121,9 @@ function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>
 }
 
 /** Says why a tap did nothing, and offers the same decision again. */
-function offerAgain(gw: Gateway, fork: Fork, reviewed: Reviewed, wasMerge: boolean, why: string) {
+function offerAgain(gw: Gateway, fork: Fork, payload: MergeCardPayload, wasMerge: boolean, why: string) {
   const texts = forkTexts[gw.language];
-  offerForkCard(gw, fork, reviewed, {
+  offerForkCard(gw, fork, payload, {
     text: paragraphs(`${CARD_MARK} ${wasMerge ? texts.notMerged : texts.notDone}`, why),
   });
 }
@@ -139,42 +139,43 @@ function discardFork(gw: Gateway, fork: Fork, digest?: string) {
 }
 
 /** Has the runner carry out the decision, which it does only if the fork still has the reviewed changes. */
-function settleFork(gw: Gateway, fork: Fork, reviewed: Reviewed, decision: string) {
-  const { key, digest, message } = reviewed;
+function settleFork(gw: Gateway, fork: Fork, payload: MergeCardPayload, decision: string) {
+  const { key, digest, message } = payload;
   if (!digest) return discardFork(gw, fork);
   const messageFor = (action: string) => (decision === action ? `${message}\n` : undefined);
   updateFork(gw, key, { state: 'settling' });
   orderAnyRunner(
     gw,
     { type: 'fork.settle', workspace: key, digest, merge: messageFor('merge'), branch: messageFor('branch') },
-    { place: placeFor(gw, fork), memo: reviewed },
+    { place: placeFor(gw, fork), memo: payload },
   );
 }
 
-export const forkChoice = choiceKind<Reviewed>({
+export const forkChoice = choiceKind<MergeCardPayload>({
   name: 'fork',
-  payload: sealedAs(Reviewed),
+  payload: sealedAs(MergeCardPayload),
   decide(gw, choice, { value, by, actor }) {
     const texts = forkTexts[gw.language];
     const { place } = choice;
     const fork = findFork(gw, choice.payload.key);
     if (!fork) return texts.ended;
-    // A card that was stored by an earlier version offers Merge without a message.
-    const payload = value === 'merge' ? { message: fallbackMessageOf(gw, fork), ...choice.payload } : choice.payload;
+    // A card that an earlier release stored has a Merge button but no commit message.
+    const payload =
+      value === 'merge' ? { message: defaultCommitMessageOf(gw, fork), ...choice.payload } : choice.payload;
     if (value === 'keep') return texts.kept;
-    const refuse = (why: string) =>
+    const auditRefusal = (why: string) =>
       audit(gw, 'fork.refused', { actor, session: fork.session }, { fork: fork.key, why });
     // Check read-only again, since the config may have changed after the card was shown.
-    const isReader = isReadOnly(gw, place, by.id);
-    if (isReader || !isForkIdle(gw, fork)) {
-      refuse(isReader ? 'read-only' : 'fork busy');
-      return isReader ? texts.readOnly : texts.forkBusy;
+    const isSenderReadOnly = isReadOnly(gw, place, by.id);
+    if (isSenderReadOnly || !isForkIdle(gw, fork)) {
+      auditRefusal(isSenderReadOnly ? 'read-only' : 'fork busy');
+      return isSenderReadOnly ? texts.readOnly : texts.forkBusy;
     }
 
     if (value === 'resolve' && payload.remedy) {
       enqueue(gw, sessionById(gw, fork.session), { task: { prompt: payload.remedy }, sender: by.id, origin: 'typed' });
     } else if (value === 'merge' && openRunsIn(gw, fork.workspace).some(isRunning)) {
-      refuse('main busy');
+      auditRefusal('main busy');
       offerAgain(gw, fork, payload, true, texts.mainBusy);
     } else {
       settleFork(gw, fork, payload, value);
@@ -205,7 +206,7 @@ export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { or
     notify(gw, placeFor(gw, fork), why);
     offerMergeCard(gw, fork, result);
   } else {
-    const { message } = Reviewed.optional().parse(memo) ?? { message: order.merge?.trimEnd() };
+    const { message } = MergeCardPayload.optional().parse(memo) ?? { message: order.merge?.trimEnd() };
     const remedy = result.type === 'blocked' ? result.task : undefined;
     offerAgain(gw, fork, { key, digest, message, remedy }, Boolean(order.merge), why);
   }

@@ -44,9 +44,9 @@ function rateStateOf(gw: Gateway, message: Incoming) {
   return rateState;
 }
 
-function reschedulePending(gw: Gateway, seq: number, wait: PendingDeadlines) {
-  savePendingDeadlines(gw, seq, wait);
-  setTimer(gw, 'inbox', String(seq), wait.dueAt);
+function reschedulePending(gw: Gateway, seq: number, deadlines: PendingDeadlines) {
+  savePendingDeadlines(gw, seq, deadlines);
+  setTimer(gw, 'inbox', String(seq), deadlines.dueAt);
 }
 
 export function addPendingMessage(gw: Gateway, message: Incoming, dueAt = Date.now(), openUntil = 0) {

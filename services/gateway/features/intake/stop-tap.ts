@@ -9,13 +9,13 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 
 /** Handles a tap on a run's Stop button. Returns undefined if the tap is on another button. */
-export function stopByTap(gw: Gateway, { chat, sender, data, message }: RequestOf<'tap'>, channel: string) {
+export function stopByTap(gw: Gateway, { chat, sender, data, message: messageId }: RequestOf<'tap'>, channel: string) {
   const texts = runTexts[gw.language];
   const run = runOfStopButton(gw, channel, chat.id, data);
   if (!run) return undefined;
   // If the tapped message is not the run's current preview, it is a leftover whose id was lost in a crash. Remove it.
-  if (message && message !== run.preview)
-    orderOutOfSequence(gw, { channel, chat }, { type: 'remove', to: { chat }, message });
+  if (messageId && messageId !== run.preview)
+    orderOutOfSequence(gw, { channel, chat }, { type: 'remove', to: { chat }, message: messageId });
   if (!isRunning(run)) return { text: texts.alreadyEnded };
   audit(gw, 'run.stop', { ...subjectOf(run), actor: actorOf(channel, sender.id) });
   stopRun(gw, run, 'cancelled');

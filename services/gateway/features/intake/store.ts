@@ -32,15 +32,16 @@ export const countPendingMessages = (gw: Gateway, { channel, chat }: Place) =>
 
 export const piecesOf = (gw: Gateway, pending: PendingMessage) => unseal(gw, SealedMessagePieces, pending.pieces);
 
+/** A pending message accepts further pieces until `openUntil`, and is handled at `dueAt`. */
 export type PendingDeadlines = Pick<PendingMessage, 'openUntil' | 'dueAt'>;
 
 /** Stores a message that must wait. Returns its sequence number, `seq`. */
-export function insertPendingMessage(gw: Gateway, message: Incoming, wait: PendingDeadlines) {
+export function insertPendingMessage(gw: Gateway, message: Incoming, deadlines: PendingDeadlines) {
   const senderColumns = { channel: message.channel, chat: message.chat.id, sender: message.sender.id };
   return sqlOf(gw).insert('pendingMessages', {
     ...senderColumns,
     pieces: seal(gw, SealedMessagePieces, [message]),
-    ...wait,
+    ...deadlines,
   });
 }
 
@@ -48,8 +49,8 @@ export function savePieces(gw: Gateway, seq: number, pieces: MessagePieces) {
   sqlOf(gw).update('pendingMessages', { seq }, { pieces: seal(gw, SealedMessagePieces, pieces) });
 }
 
-export function savePendingDeadlines(gw: Gateway, seq: number, wait: PendingDeadlines) {
-  sqlOf(gw).update('pendingMessages', { seq }, wait);
+export function savePendingDeadlines(gw: Gateway, seq: number, deadlines: PendingDeadlines) {
+  sqlOf(gw).update('pendingMessages', { seq }, deadlines);
 }
 
 export function shiftPendingDeadlines(gw: Gateway, shiftMs: number) {

@@ -1,4 +1,4 @@
-// Background jobs: what an agent keeps running after its turn, such as a server. None ends without the chat knowing.
+// Background jobs: what an agent keeps running after its turn, such as a server. The chat is told if any are lost.
 
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';

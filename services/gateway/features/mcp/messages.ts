@@ -112,7 +112,7 @@ export function receiveQuestion(
   if (refusal) return refusal;
   const place = operatorsMainChat(gw);
   const heading = texts.asks(nameOfClient(gw, clientDescription));
-  const choice = offer(gw, mcpChoice, {
+  const choiceId = offer(gw, mcpChoice, {
     place,
     principal: place.chat.id,
     request: peer,
@@ -127,7 +127,7 @@ export function receiveQuestion(
     payload: null,
     openFor: minutes * MINUTE,
   });
-  audit(gw, 'mcp.asked', auditSubjectOfClient(gw, clientDescription), { choice, ...lengthAndHash(text) });
+  audit(gw, 'mcp.asked', auditSubjectOfClient(gw, clientDescription), { choice: choiceId, ...lengthAndHash(text) });
 }
 
 export function questionOutcomeForCall(gw: Gateway, peer: string) {

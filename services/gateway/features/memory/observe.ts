@@ -42,9 +42,9 @@ export function saveFinishedTurn(gw: Gateway, run: Run, { answer, tools = [] }: 
   setTimer(gw, 'observe', run.id, Date.now());
 }
 
-export function indexObservation(gw: Gateway, id: string) {
-  const turn = takeUnindexedTurn(gw, id);
-  const run = findRun(gw, id);
+export function indexObservation(gw: Gateway, runId: string) {
+  const turn = takeUnindexedTurn(gw, runId);
+  const run = findRun(gw, runId);
   if (!turn || !run) return;
   const excerptOf = (part: keyof FinishedTurn) =>
     shorten(gw.scrub(removeInvisibleCharacters(turn[part])), MAX_STORED_CHARS[part]);

@@ -71,12 +71,12 @@ function askMemoryServer(gw: Gateway, run: Run) {
   return 'wait-briefly';
 }
 
-function stopWaitingForServer(gw: Gateway, id: string, picks: Recalled) {
+function stopWaitingForServer(gw: Gateway, id: string, serverResult: Recalled) {
   clearTimer(gw, 'recall', id);
   cancelOrdersInLane(gw, recallLane(id));
   const run = findRun(gw, id);
   if (run?.state !== 'queued') return;
-  serverResultsByRun(gw).set(id, picks);
+  serverResultsByRun(gw).set(id, serverResult);
   startNext(gw, run.workspace);
 }
 
@@ -96,11 +96,11 @@ export function onServerSearchResult(gw: Gateway, result: ResultOf<'memory.recal
  * someone else.
  */
 function itemsPickedByServer(gw: Gateway, { picks }: Recalled, scope: string, workspace: string) {
-  const recalledItems = picks.flatMap(({ claim: serverResultId, sources }) =>
+  const recalledItems = picks.flatMap(({ claim: serverPickId, sources }) =>
     sources.flatMap((remote) => {
       const item = itemByRemoteId(gw, remote);
       return item?.scope === scope && (item.workspace ?? workspace) === workspace
-        ? { ...item, claim: serverResultId }
+        ? { ...item, claim: serverPickId }
         : [];
     }),
   );
@@ -114,15 +114,15 @@ function memoryBlockFor(gw: Gateway, run: Run, agent: string) {
   const { scope, task } = recallInput;
   const workspace = mainWorkspaceOf(run.workspace);
   const seenItemIds = itemIdsSeenInSession(gw, run.session);
-  const picks = serverResultsByRun(gw).get(run.id) ?? EMPTY_SERVER_RESULT;
+  const serverResult = serverResultsByRun(gw).get(run.id) ?? EMPTY_SERVER_RESULT;
   const recalledItems: (MemoryItem & { claim?: string })[] = usesMemoryServer(gw)
-    ? itemsPickedByServer(gw, picks, scope, workspace).filter(({ id }) => !seenItemIds.has(id))
+    ? itemsPickedByServer(gw, serverResult, scope, workspace).filter(({ id }) => !seenItemIds.has(id))
     : search(gw, { scope, workspaces: [workspace], text: queryOf(task), except: seenItemIds }).relevant;
 
   const { packed: packedItems, block } = packBlock(recalledItems);
-  for (const { id, claim: serverResultId } of recalledItems.filter((item) => packedItems.includes(item))) {
+  for (const { id, claim: serverPickId } of recalledItems.filter((item) => packedItems.includes(item))) {
     markItemSeen(gw, run.session, id);
-    if (serverResultId) orderMemoryServer(gw, { type: 'memory.used', recall: picks.recall, claim: serverResultId });
+    if (serverPickId) orderMemoryServer(gw, { type: 'memory.used', recall: serverResult.recall, claim: serverPickId });
   }
   if (block) audit(gw, 'memory.recalled', subjectOf(run), { items: packedItems.map(({ id }) => id) });
   return block;

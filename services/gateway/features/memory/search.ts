@@ -20,7 +20,7 @@ const MAX_CANDIDATE_ITEMS = 24;
 const RELEVANCE_THRESHOLDS = { note: { terms: 1, part: 0.15 }, observation: { terms: 2, part: 0.34 } };
 
 /** Scores a search term by its rarity: the fewer items contain the term, the higher its weight. */
-const rarityWeight = (matches: number) => Math.log(1 + MAX_MATCHES_PER_TERM / matches);
+const rarityWeight = (matchCount: number) => Math.log(1 + MAX_MATCHES_PER_TERM / matchCount);
 
 /** Keeps the first and last terms, since a long text usually states its request at the start or the end. */
 const firstAndLastTerms = (terms: string[], limit: number) =>

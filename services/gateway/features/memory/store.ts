@@ -164,8 +164,8 @@ export function takeLegacyJobs(gw: Gateway) {
   return rows.map(({ kind, content }): Order<'memory'> => {
     if (kind === 'purge') return { type: 'memory.erase', remote: unseal(gw, SealedText, content) };
     if (kind === 'report') {
-      const { context: serverSearchId, claim: serverResultId } = unseal(gw, SealedLegacyReportJob, content);
-      return { type: 'memory.used', recall: serverSearchId, claim: serverResultId };
+      const { context: serverSearchId, claim: serverPickId } = unseal(gw, SealedLegacyReportJob, content);
+      return { type: 'memory.used', recall: serverSearchId, claim: serverPickId };
     }
     const { id, shelf: scope, ...item } = unseal(gw, SealedLegacyStoreJob, content);
     return { type: 'memory.store', item: id, scope, ...item };

@@ -54,17 +54,17 @@ export const sandboxCommand: Command = {
     const texts = sandboxTexts[gw.language];
     const workspace = mainWorkspaceOf(currentWorkspace);
     const sender = message.sender.id;
-    const question = { workspace, place: message, sender };
+    const request = { workspace, place: message, sender };
     const onOrOff = argument.toLowerCase();
     if (!['', 'on', 'off'].includes(onOrOff)) return texts.usage;
-    const refusal = onOrOff && switchRefusal(gw, question, onOrOff === 'on');
+    const refusal = onOrOff && switchRefusal(gw, request, onOrOff === 'on');
     if (refusal) {
       audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'sandbox', why: refusal });
       return texts.refusals[refusal];
     }
     const isOn = isSandboxOn(gw, workspace);
     if (onOrOff === 'off')
-      return isOn ? offerInChat(gw, question, false, texts.askTurnOff(workspace)) : texts.unchanged(workspace, false);
+      return isOn ? offerInChat(gw, request, false, texts.askTurnOff(workspace)) : texts.unchanged(workspace, false);
     if (!isRunnerAcceptingRuns(gw)) return texts.unchecked(workspace, isOn);
 
     const agent = agentOf(gw, sessionToContinue(gw, message, currentWorkspace) ?? { workspace });
@@ -77,11 +77,11 @@ export const sandboxCommand: Command = {
 /** Answers `/sandbox` after the runner has tested the sandbox. If the test failed, `problem` says why, in markdown. */
 export function showSandboxCheckResult(
   gw: Gateway,
-  question: SandboxCommandRequest & { wantsOn: boolean },
+  request: SandboxCommandRequest & { wantsOn: boolean },
   problem?: string,
 ) {
   const texts = sandboxTexts[gw.language];
-  const { workspace, place, wantsOn } = question;
+  const { workspace, place, wantsOn } = request;
   const isOn = isSandboxOn(gw, workspace);
   if (problem)
     return notify(gw, place, paragraphs(isOn ? texts.broken(workspace) : texts.unavailable(workspace), problem));
@@ -91,7 +91,7 @@ export function showSandboxCheckResult(
     isLocked(gw, workspace) && texts.locked,
   );
   if (isOn && wantsOn) return notify(gw, place, stateText);
-  const refusal = switchRefusal(gw, question, !isOn);
+  const refusal = switchRefusal(gw, request, !isOn);
   if (refusal) return notify(gw, place, paragraphs(stateText, texts.refusals[refusal]));
-  return offerInChat(gw, question, !isOn, paragraphs(stateText, texts.fromNextTask));
+  return offerInChat(gw, request, !isOn, paragraphs(stateText, texts.fromNextTask));
 }

@@ -11,7 +11,10 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sandboxTexts } from './texts.ts';
 
-/** Audits a run that goes on without the sandbox that it was promised. The chat is told of a problem once a session. */
+/**
+ * Audits a run that should be sandboxed and is not. The session's chat is told why, unless it was last told of the same
+ * problem.
+ */
 export function reportUnconfinedRun(gw: Gateway, report: RequestOf<'run.unconfined'>) {
   const { run: id, text: problem, agentHasSandbox } = report;
   const run = findRun(gw, id);

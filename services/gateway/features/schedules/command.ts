@@ -142,9 +142,9 @@ export const cronCommand: Command = {
   about: { en: 'Run a task on a schedule', id: 'Jalankan tugas menurut jadwal' },
   operatorOnly: true,
   run(gw, message, argument) {
-    const [word, subcommandHandler] = SUBCOMMANDS.find(([pattern]) => pattern.test(argument)) ?? [];
-    return word && subcommandHandler
-      ? subcommandHandler(gw, message, argument.replace(word, '').trim())
+    const [wordPattern, subcommandHandler] = SUBCOMMANDS.find(([pattern]) => pattern.test(argument)) ?? [];
+    return wordPattern && subcommandHandler
+      ? subcommandHandler(gw, message, argument.replace(wordPattern, '').trim())
       : scheduleTexts[gw.language].howTo;
   },
 };

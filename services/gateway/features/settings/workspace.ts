@@ -34,9 +34,9 @@ export const workspaceCommand: Command = {
   argument: '[name]',
   about: { en: 'Pick a workspace, or add one with /ws add', id: 'Pilih workspace, atau tambahkan dengan /ws add' },
   run(gw, message, name) {
-    const [isAdding, query = ''] = /^(?:add|tambah)(?:\s+(.*))?$/is.exec(name) ?? [];
+    const [addMatch, query = ''] = /^(?:add|tambah)(?:\s+(.*))?$/is.exec(name) ?? [];
     const addWorkspace = gw.modules.find((module) => module.addWorkspace)?.addWorkspace;
-    if (isAdding && addWorkspace && !findSlugByName(gw, message, name)) return addWorkspace(gw, message, query);
+    if (addMatch && addWorkspace && !findSlugByName(gw, message, name)) return addWorkspace(gw, message, query);
     if (name) return pickWorkspaceByName(gw, message, name);
     const currentWorkspace = workspaceAt(gw, message);
     const rows = workspacesOf(gw, message).map(({ slug, path, agent }) => {

@@ -1,5 +1,5 @@
-// Brings a waiting card to where /status was sent. The copy only passes its decision on to the original choice, which
-// can be decided once, whichever of them is tapped.
+// Shows a copy of a waiting card where /status was sent. A tap on the copy is passed on to the original choice, so the
+// choice is still decided only once.
 
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import { INLINE_CHARS } from '../../../../shared/wire/values.ts';
@@ -37,7 +37,7 @@ function offerCopy(gw: Gateway, place: Place, original: ChoiceRow, replaces?: Ca
       lines(label, isElsewhere && Boolean(original.takesText) && statusTexts[gw.language].typeThere),
     ),
     summary: lines(label, original.summary),
-    // A note would be typed here, where it would start a new task.
+    // Leave out "Reject with a note" outside the session's thread, where the typed note would start a new task.
     options: optionsOf(original).filter(({ value }) => !isElsewhere || value !== 'note'),
     payload: null,
     digest: original.id,

@@ -23,21 +23,24 @@ import { statusTexts } from './texts.ts';
 
 const MAX_CARD_BUTTONS = 8;
 
-function describeSession(gw: Gateway, session: Session, work?: string) {
+function describeSession(gw: Gateway, session: Session, workText?: string) {
   const texts = statusTexts[gw.language];
   const state = sessionStateOf(gw, session.id);
   const openRuns = openRunsIn(gw, session.workspace);
   const waitingCount = openRuns.filter((run) => !isRunning(run)).length;
   return lines(
     md`${STATE_MARKS[state]} ${raw(labelOf(session))}: ${texts.states[state]}`,
-    work,
+    workText,
     texts.agentLine(agentOf(gw, session), session.model),
     openRuns.some((run) => isRunning(run) && run.session !== session.id) && texts.busyElsewhere,
     waitingCount > 0 && texts.waitingLine(waitingCount),
   );
 }
 
-/** A thread's status is about its session. Elsewhere it is the overview, and the session that a message would continue. */
+/**
+ * In a session's thread, describes that session. Elsewhere, gives the overview and then describes the session that the
+ * next message would continue.
+ */
 function describeStatus(gw: Gateway, message: Incoming, cards: ChoiceRow[], threadSession?: Session) {
   const texts = statusTexts[gw.language];
   const currentSession = threadSession ? undefined : sessionToContinue(gw, message);

@@ -1,4 +1,4 @@
-// Describes sessions for /status: one in detail, or all that need a look, grouped by what they need.
+// Describes sessions for /status: what one session is working on, and the overview, which groups sessions by state.
 
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
@@ -20,11 +20,11 @@ import { statusTexts } from './texts.ts';
 
 /** How many of the latest sessions are looked at, besides those that have work or a card open. */
 const RECENT_SESSION_COUNT = 20;
-const GROUPS: { heading: keyof typeof statusTexts.en.groups; states: SessionState[]; most: number }[] = [
-  { heading: 'waiting', states: ['awaiting'], most: 10 },
-  { heading: 'unfinished', states: ['parked', 'failed'], most: 6 },
-  { heading: 'running', states: ['running', 'queued', 'background'], most: 10 },
-  { heading: 'done', states: ['done'], most: 3 },
+const GROUPS: { heading: keyof typeof statusTexts.en.groups; states: SessionState[]; maxListed: number }[] = [
+  { heading: 'waiting', states: ['awaiting'], maxListed: 10 },
+  { heading: 'unfinished', states: ['parked', 'failed'], maxListed: 6 },
+  { heading: 'running', states: ['running', 'queued', 'background'], maxListed: 10 },
+  { heading: 'done', states: ['done'], maxListed: 3 },
 ];
 
 /** The lines under a session's name: what its card asks, or else how its running task is going. */
@@ -71,10 +71,12 @@ export function describeOverview(gw: Gateway, place: Place, cards: ChoiceRow[]) 
       describeWork(gw, session, cards),
     );
   }
-  const groupTexts = GROUPS.map(({ heading, states, most }) => {
+  const groupTexts = GROUPS.map(({ heading, states, maxListed }) => {
     const members = entries.filter(({ state }) => states.includes(state));
-    const rest = members.length > most && texts.more(members.length - most);
-    return members.length > 0 && lines(texts.groups[heading], ...members.slice(0, most).map(describeEntry), rest);
+    const moreText = members.length > maxListed && texts.more(members.length - maxListed);
+    return (
+      members.length > 0 && lines(texts.groups[heading], ...members.slice(0, maxListed).map(describeEntry), moreText)
+    );
   });
   const activeSlugs = entries
     .filter(({ state }) => ['awaiting', 'running', 'queued', 'parked', 'background'].includes(state))

@@ -51,9 +51,9 @@ export const queueCommand: Command = {
     if (!waitingRuns.length) return texts.queueEmpty(workspace);
     const listedRuns = waitingRuns
       .slice(0, MAX_LISTED_TASKS)
-      .map((run, index) => ({ run, position: index + 1, isFromHere: isRunFromChat(gw, run, message) }));
+      .map((run, index) => ({ run, position: index + 1, isFromThisChat: isRunFromChat(gw, run, message) }));
     // Another chat's tasks show only their position in the queue, and not their text.
-    const rows = listedRuns.map(({ run, position, isFromHere: isFromThisChat }) => {
+    const rows = listedRuns.map(({ run, position, isFromThisChat }) => {
       const title = isFromThisChat
         ? titleFrom(gw, promptOf({ ...taskOf(gw, run), preface: undefined }))
         : texts.fromElsewhere;
@@ -62,8 +62,7 @@ export const queueCommand: Command = {
     const text = paragraphs(texts.queueOf(workspace, waitingRuns.length), lines(...rows));
     const options = listedRuns
       .filter(
-        ({ run, isFromHere: isFromThisChat }) =>
-          isFromThisChat && (run.sender === sender.id || isOperator(gw, channel, sender.id)),
+        ({ run, isFromThisChat }) => isFromThisChat && (run.sender === sender.id || isOperator(gw, channel, sender.id)),
       )
       .map(({ run, position }) => ({ value: run.id, label: texts.removeButton(position) }));
     if (!options.length) return text;

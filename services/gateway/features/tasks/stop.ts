@@ -33,7 +33,10 @@ function workspaceToStop(gw: Gateway, message: Incoming) {
   return runningRuns[0]?.workspace ?? pickedWorkspace;
 }
 
-/** Narrows the runs to those of the message's thread or chat, if it has any. A task and an /ask can run side by side. */
+/**
+ * Returns the runs of the message's thread or chat, or all of `runs` if it has none. A workspace can have several
+ * running, since an /ask runs beside a task.
+ */
 function preferOwnRuns(gw: Gateway, message: Incoming, runs: Run[]) {
   const ownRuns = runs.filter(
     (run) =>

@@ -33,7 +33,10 @@ export function planUndo(gw: Gateway, place: Place, request: UndoRequest): undef
   orderAnyRunner(gw, { type: 'undo.plan', workspace, targets: targetsOf(request) }, { place, memo: request });
 }
 
-/** Offers the card for a plan. If the runner could make none, as after a collision, tells the chat why. */
+/**
+ * Offers the card for an undo's plan. If the runner could make no plan, as when later edits conflict, tells the chat
+ * why.
+ */
 export function showPlan(gw: Gateway, place: Place, request: UndoRequest, result: ResultOf<'undo.plan'>) {
   const texts = undoTexts[gw.language];
   if (result.type === 'failed') {

@@ -9,7 +9,7 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { planUndo } from './card.ts';
 import { changedTurnsIn } from './store.ts';
 import { undoTexts } from './texts.ts';
-import { afterEvidence, turnsAt } from './turns.ts';
+import { runOnceTurnsAreReported, turnsAt } from './turns.ts';
 
 const MAX_TURNS_AT_ONCE = 20;
 
@@ -25,7 +25,7 @@ export const undoCommand: Command = {
     const turnCount = Number(argument || 1);
     if (!/^\d*$/.test(argument) || turnCount < 1 || turnCount > MAX_TURNS_AT_ONCE)
       return undoTexts[gw.language].badCount(MAX_TURNS_AT_ONCE);
-    return afterEvidence(gw, message, workspace, { name: 'undo', by: message.sender, count: turnCount });
+    return runOnceTurnsAreReported(gw, message, workspace, { name: 'undo', by: message.sender, count: turnCount });
   }),
 };
 
@@ -33,7 +33,7 @@ export const redoCommand: Command = {
   name: 'redo',
   about: { en: 'Bring back what the last undo took away', id: 'Kembalikan apa yang terakhir diurungkan' },
   run: inWorkspace((gw, message, _argument, workspace) =>
-    afterEvidence(gw, message, workspace, { name: 'redo', by: message.sender }),
+    runOnceTurnsAreReported(gw, message, workspace, { name: 'redo', by: message.sender }),
   ),
 };
 
@@ -45,10 +45,10 @@ export function undoLastTurns(gw: Gateway, place: Place, workspace: string, by: 
   planUndo(gw, place, { workspace, runs: turns.slice(0, turnCount).map(({ run }) => run), by });
 }
 
-/** Plans to bring back all the turns that the undo with the id `redoes` took back. */
-export function planRedo(gw: Gateway, place: Place, workspace: string, by: Sender, redoes: string) {
-  const runs = changedTurnsIn(gw, workspace).flatMap(({ run, undo }) => (undo === redoes ? run : []));
-  if (runs.length) planUndo(gw, place, { workspace, runs, redoes, by });
+/** Plans to bring back all the turns that one undo took back. */
+export function planRedo(gw: Gateway, place: Place, workspace: string, by: Sender, undoId: string) {
+  const runs = changedTurnsIn(gw, workspace).flatMap(({ run, undo }) => (undo === undoId ? run : []));
+  if (runs.length) planUndo(gw, place, { workspace, runs, redoes: undoId, by });
   else notify(gw, place, undoTexts[gw.language].refusals.redone);
 }
 

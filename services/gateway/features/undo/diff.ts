@@ -10,7 +10,7 @@ import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import type { Job } from '../../kernel/outbox/store.ts';
 import { undoTexts } from './texts.ts';
-import { afterEvidence, turnsAt } from './turns.ts';
+import { runOnceTurnsAreReported, turnsAt } from './turns.ts';
 
 const LAST_TURN_WORD = /^(?:last|turn|last turn|terakhir)$/i;
 
@@ -23,7 +23,7 @@ export const diffCommand: Command = {
     id: 'Ambil perubahan yang belum di-commit, dari tugas terakhir, atau sejak suatu branch atau commit',
   },
   run: inWorkspace((gw, message, against, workspace) => {
-    if (LAST_TURN_WORD.test(against)) return afterEvidence(gw, message, workspace, { name: 'diff' });
+    if (LAST_TURN_WORD.test(against)) return runOnceTurnsAreReported(gw, message, workspace, { name: 'diff' });
     orderAnyRunner(gw, { type: 'diff', workspace, against: against || undefined }, { place: message });
     return undefined;
   }),
@@ -33,7 +33,7 @@ export const diffCommand: Command = {
 export function onDiff(gw: Gateway, result: ResultOf<'diff'>, { order, place }: Job<'diff'>) {
   if (result.type !== 'nothing' || !place) showResult(gw, result, { place });
   else if (order.against) notify(gw, place, result.text);
-  else afterEvidence(gw, place, order.workspace, { name: 'diff', whyNoDiff: result.text });
+  else runOnceTurnsAreReported(gw, place, order.workspace, { name: 'diff', whyNoDiff: result.text });
 }
 
 export function diffLastTurn(gw: Gateway, place: Place, workspace: string, whyNoDiff?: string) {

@@ -37,7 +37,7 @@ export const TurnCommand = z.discriminatedUnion('name', [
  * Runs the command once the runner has reported every finished turn. A turn's changes are reported after its answer, so
  * a quick `/undo` would otherwise undo the turn before it.
  */
-export function afterEvidence(
+export function runOnceTurnsAreReported(
   gw: Gateway,
   place: Place,
   workspace: string,

@@ -1,4 +1,4 @@
-// The card that says when an agent's usage limit resets, and offers the ways to go on.
+// The card that says when an agent's usage limit resets, and offers to wait, to switch agents or to try now.
 
 import { formatMoment } from '../../../../shared/base/days.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
@@ -14,7 +14,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { DAY, MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { isInChat, LIMIT_CARD_KIND, liftLimit, waitingRunsOf } from './hold.ts';
-import type { Limit } from './store.ts';
+import type { LimitRow } from './store.ts';
 import { findLimit, setContinuesAt } from './store.ts';
 import { limitTexts } from './texts.ts';
 
@@ -24,9 +24,9 @@ const SWITCH_PREFIX = 'switch ';
 
 const formatTime = (gw: Gateway, time: number) => formatMoment(time, gw.language, gw.config.timeZone);
 
-export const hasReset = ({ resetsAt }: Limit) => resetsAt !== null && resetsAt <= Date.now();
+export const hasReset = ({ resetsAt }: LimitRow) => resetsAt !== null && resetsAt <= Date.now();
 
-export function describeLimit(gw: Gateway, limit: Limit) {
+export function describeLimit(gw: Gateway, limit: LimitRow) {
   const texts = limitTexts[gw.language];
   const { name, resetsAt, continuesAt } = limit;
   if (continuesAt) return texts.continuesAt(name, formatTime(gw, continuesAt));
@@ -34,7 +34,7 @@ export function describeLimit(gw: Gateway, limit: Limit) {
   return texts.reached(name, resetsAt ? { time: formatTime(gw, resetsAt), inMs: resetsAt - Date.now() } : undefined);
 }
 
-const alternativesOf = (limit: Limit): UsageLimit['alternatives'] => JSON.parse(limit.alternatives);
+const alternativesOf = (limit: LimitRow): UsageLimit['alternatives'] => JSON.parse(limit.alternatives);
 
 export const limitChoice = choiceKind({
   name: LIMIT_CARD_KIND,
@@ -61,7 +61,7 @@ export const limitChoice = choiceKind({
   expire: (gw) => limitTexts[gw.language].stillWaiting,
 });
 
-export function offerWaysOn(gw: Gateway, limit: Limit, run: Run) {
+export function offerLimitCard(gw: Gateway, limit: LimitRow, run: Run) {
   const texts = limitTexts[gw.language];
   const place = placeFor(gw, run);
   const { resetsAt, continuesAt } = limit;

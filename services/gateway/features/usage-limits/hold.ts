@@ -1,4 +1,4 @@
-// Holds the tasks of an agent that is at its usage limit, and lets them go on.
+// Keeps the tasks of an agent that is at its usage limit in their queues, and releases them when the limit is lifted.
 
 import { withdrawQuietly } from '../../core/choices/close.ts';
 import { placeOfChoice } from '../../core/choices/kind.ts';
@@ -23,12 +23,12 @@ export const LIMIT_CARD_KIND = 'usageLimit';
 
 const agentOfRun = (gw: Gateway, run: Run) => agentOf(gw, sessionById(gw, run.session));
 
-export const limitOn = (gw: Gateway, run: Run) => findLimit(gw, agentOfRun(gw, run));
+export const findLimitOfRun = (gw: Gateway, run: Run) => findLimit(gw, agentOfRun(gw, run));
 
 export const waitingRunsOf = (gw: Gateway, agent: string) =>
   allOpenRuns(gw).filter((run) => !isRunning(run) && agentOfRun(gw, run) === agent);
 
-/** A card's digest is its agent's id. */
+/** The open cards about this agent's usage limit. Such a card stores the agent's id as its digest. */
 export const openCardsOf = (gw: Gateway, agent: string) =>
   openChoices(gw, { kind: LIMIT_CARD_KIND }).filter(({ digest }) => digest === agent);
 
@@ -43,13 +43,13 @@ export function isCardFor(gw: Gateway, card: ChoiceRow, run: Run) {
 }
 
 /**
- * Marks as paused exactly the waiting runs whose agent is at its limit, and returns those that were not marked before.
- * A run that another limit has paused keeps that reason.
+ * Marks each waiting run as paused if its agent is at its usage limit, and clears the mark if not. Returns the newly
+ * marked runs. A run that is paused for another reason, such as the budget, is left alone.
  */
 export function markHeldRuns(gw: Gateway) {
   const newlyHeldRuns: Run[] = [];
   for (const run of allOpenRuns(gw).filter((openRun) => !isRunning(openRun))) {
-    const isHeld = Boolean(limitOn(gw, run));
+    const isHeld = Boolean(findLimitOfRun(gw, run));
     if (run.pauseReason !== (isHeld ? null : 'usage')) continue;
     updateRun(gw, run.id, { pauseReason: isHeld ? 'usage' : null });
     showState(gw, run.session);
@@ -68,7 +68,10 @@ function forgetLimit(gw: Gateway, agent: string, actor?: string) {
   clearTimer(gw, 'usageLimit', agent);
 }
 
-/** Withdraws each card for which no task waits any more, and forgets each such limit. The next task just tries. */
+/**
+ * Withdraws each card that has no waiting task left, and deletes each limit that has none. The agent's next task then
+ * starts normally, and finds out whether the limit still applies.
+ */
 export function dropUnusedLimits(gw: Gateway) {
   for (const { agent } of allLimits(gw)) {
     const waitingRuns = waitingRunsOf(gw, agent);

@@ -11,45 +11,46 @@ import type { Run } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
-import { describeLimit, hasReset, limitChoice, offerWaysOn } from './card.ts';
+import { describeLimit, hasReset, limitChoice, offerLimitCard } from './card.ts';
 import {
   dropUnusedLimits,
+  findLimitOfRun,
   isCardFor,
   liftLimit,
-  limitOn,
   markHeldRuns,
   openCardsOf,
   startQueues,
   waitingRunsOf,
 } from './hold.ts';
-import type { Limit } from './store.ts';
+import type { LimitRow } from './store.ts';
 import { allLimits, findLimit, insertLimit } from './store.ts';
 import { limitTexts } from './texts.ts';
 
-const hasCard = (gw: Gateway, { agent }: Limit, run: Run) =>
+const hasCard = (gw: Gateway, { agent }: LimitRow, run: Run) =>
   openCardsOf(gw, agent).some((card) => isCardFor(gw, card, run));
 
-/** Offers each sender of these runs one card in each chat, unless they have one there. */
+/** Offers the limit's card to the sender of each run, unless they already have one open in that run's chat. */
 function offerCards(gw: Gateway, runs: Run[]) {
   for (const run of runs) {
-    const limit = limitOn(gw, run);
-    if (limit && !hasCard(gw, limit, run)) offerWaysOn(gw, limit, run);
+    const limit = findLimitOfRun(gw, run);
+    if (limit && !hasCard(gw, limit, run)) offerLimitCard(gw, limit, run);
   }
 }
 
 function holdAgent(gw: Gateway, run: Run, agent: string, report: RequestOf<'run.ended'>) {
   if (!report.limit) return;
   const { name, alternatives } = report.limit;
-  // If a reset time that has passed were believed, the task would be tried again and again.
+  // Ignore a reset time in the past, which would make the task retry in a loop.
   const resetsAt = (report.limit.resetsAt ?? 0) > Date.now() ? report.limit.resetsAt : undefined;
   if (!findLimit(gw, agent)) {
     audit(gw, 'limit.reached', { session: run.session, run: run.id }, { agent, resetsAt });
     insertLimit(gw, { agent, name, resetsAt, alternatives: JSON.stringify(alternatives) });
     if (resetsAt) setTimer(gw, 'usageLimit', agent, resetsAt);
-    // Waiting may not help, as when the account is out of credit. Only the agent's own words can tell.
+    // With no reset time, waiting may not help: the account may be out of credit. So show the agent's own message.
     else if (report.problem) notify(gw, placeFor(gw, run), report.problem);
   }
-  // A task that has done nothing yet is sent again as it was. After a preface, an agent's command would be plain text.
+  // If the turn used no tool, clear `startedAt`, so that `retry` resends the prompt without a preface. A preface would
+  // turn an agent's command, such as /compact, into plain text.
   retry(gw, report.tools?.length ? run : { ...run, startedAt: null }, { urgent: true, pauseReason: 'usage' });
   // The session may have been switched to another agent during the turn.
   markHeldRuns(gw);
@@ -67,17 +68,17 @@ function onResetTime(gw: Gateway, agent: string) {
 }
 
 /** A limit with no reset time is taken to be over once its cards have expired. */
-const isOver = (gw: Gateway, limit: Limit) =>
+const isOver = (gw: Gateway, limit: LimitRow) =>
   hasReset(limit) || (!limit.resetsAt && !limit.continuesAt && !openCardsOf(gw, limit.agent).length);
 
-/** A task that a person sends after the reset lets all go on. Before it, the task waits with the others. */
+/** Lifts the limit if it is over and a person sent the new task. Otherwise the task waits with the agent's others. */
 function onRunAdded(gw: Gateway, run: Run) {
-  const limit = !isRunning(run) && !run.pauseReason && limitOn(gw, run);
+  const limit = !isRunning(run) && !run.pauseReason && findLimitOfRun(gw, run);
   if (!limit) return;
   if (isOver(gw, limit) && run.origin !== 'schedule') return liftLimit(gw, limit.agent);
   markHeldRuns(gw);
   if (hasCard(gw, limit, run)) notify(gw, placeFor(gw, run), describeLimit(gw, limit));
-  else offerWaysOn(gw, limit, run);
+  else offerLimitCard(gw, limit, run);
 }
 
 /** Holds or releases the waiting tasks whose agent has changed. */
@@ -87,8 +88,11 @@ function followAgentChanges(gw: Gateway) {
   startQueues(gw);
 }
 
-/** A config edit may give a workspace another agent. The timer lets every feature apply it before a task starts. */
-function reviewSoon(gw: Gateway) {
+/**
+ * Schedules `followAgentChanges`, since a config edit may give a workspace another agent. It runs from a timer, so that
+ * every feature has applied the edit before any task starts.
+ */
+function followAgentChangesSoon(gw: Gateway) {
   if (allLimits(gw).length) setTimer(gw, 'usageLimit.review', '', Date.now());
 }
 
@@ -96,14 +100,14 @@ export const usageLimits: Module = {
   choices: [limitChoice],
   timers: { usageLimit: onResetTime, 'usageLimit.review': followAgentChanges },
   calendarTimers: ['usageLimit'],
-  startGate: (gw, run) => (limitOn(gw, run) ? 'wait' : 'go'),
+  startGate: (gw, run) => (findLimitOfRun(gw, run) ? 'wait' : 'go'),
   onRunAdded,
   onRunEnded(gw, run, state, report) {
     if (!isRunning(run)) dropUnusedLimits(gw);
     else if (state === 'parked' && report && run.agent && !run.stopping) holdAgent(gw, run, run.agent, report);
   },
   onAgentSwitched: followAgentChanges,
-  onConfigChanged: reviewSoon,
-  onStart: reviewSoon,
+  onConfigChanged: followAgentChangesSoon,
+  onStart: followAgentChangesSoon,
   describeStatus: (gw) => lines(...allLimits(gw).map((limit) => describeLimit(gw, limit))),
 };

@@ -3,7 +3,7 @@ import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 
-export type Limit = Row<'usageLimits'>;
+export type LimitRow = Row<'usageLimits'>;
 
 export const findLimit = (gw: Gateway, agent: string) => sqlOf(gw).from('usageLimits').get`WHERE agent = ${agent}`;
 

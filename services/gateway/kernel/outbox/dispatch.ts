@@ -27,12 +27,12 @@ const RESEND_DELAY_MS = 1000;
 
 const dispatchState = inMemory(() => ({
   /** The orders that were sent and have no result yet, as a map from order id to peer name. */
-  handedOver: new Map<string, string>(),
+  awaitingResult: new Map<string, string>(),
   /**
    * The ids of orders that are known not to have reached a peer. Orders from before a gateway restart are never here.
    */
-  neverLeft: new Set<string>(),
-  retry: undefined as NodeJS.Timeout | undefined,
+  certainlyUnsent: new Set<string>(),
+  resendTimeout: undefined as NodeJS.Timeout | undefined,
 }));
 
 function orderToSend(gw: Gateway, row: OutboxRow) {
@@ -46,19 +46,19 @@ function orderToSend(gw: Gateway, row: OutboxRow) {
 
 function sendAgainLater(gw: Gateway, id: string) {
   const state = dispatchState(gw);
-  state.handedOver.delete(id);
-  clearTimeout(state.retry);
-  state.retry = setTimeout(() => dispatch(gw), RESEND_DELAY_MS);
+  state.awaitingResult.delete(id);
+  clearTimeout(state.resendTimeout);
+  state.resendTimeout = setTimeout(() => dispatch(gw), RESEND_DELAY_MS);
 }
 
 async function sendOrder(gw: Gateway, row: OutboxRow) {
   const state = dispatchState(gw);
   const { id, peer, attempt } = row;
-  state.handedOver.set(id, peer);
+  state.awaitingResult.set(id, peer);
   const order = orderToSend(gw, row);
-  const isFirstTry = state.neverLeft.delete(id);
+  const wasCertainlyUnsent = state.certainlyUnsent.delete(id);
   if (await sendFrame(gw, peer, { type: 'order', id, attempt, order })) return;
-  if (isFirstTry) state.neverLeft.add(id);
+  if (wasCertainlyUnsent) state.certainlyUnsent.add(id);
   sendAgainLater(gw, id);
 }
 
@@ -88,28 +88,28 @@ export const deliverableOrders = (gw: Gateway, excludedIds?: Map<string, unknown
   );
 
 export function dispatch(gw: Gateway) {
-  for (const { id, peer } of deliverableOrders(gw, dispatchState(gw).handedOver)) {
+  for (const { id, peer } of deliverableOrders(gw, dispatchState(gw).awaitingResult)) {
     const row = findOpenOrder(gw, peer, id);
     if (row) sendOrder(gw, row).catch((error) => onUnreadableOrder(gw, row, error));
   }
 }
 
 export function stopDispatching(gw: Gateway) {
-  clearTimeout(dispatchState(gw).retry);
+  clearTimeout(dispatchState(gw).resendTimeout);
 }
 
 export function markOrderUnsent(gw: Gateway, id: string) {
-  afterCommit(gw, () => dispatchState(gw).neverLeft.add(id));
+  afterCommit(gw, () => dispatchState(gw).certainlyUnsent.add(id));
 }
 
 /** Whether the order certainly has not reached a peer. False if that is unknown, as after the gateway restarts. */
-export const isCertainlyUnsent = (gw: Gateway, id: string) => dispatchState(gw).neverLeft.has(id);
+export const isCertainlyUnsent = (gw: Gateway, id: string) => dispatchState(gw).certainlyUnsent.has(id);
 
 /** Stops tracking the order as sent and awaiting a result. If its row is still in the outbox, it is sent again. */
 export function stopTrackingOrder(gw: Gateway, id: string) {
   afterCommit(gw, () => {
-    dispatchState(gw).handedOver.delete(id);
-    dispatchState(gw).neverLeft.delete(id);
+    dispatchState(gw).awaitingResult.delete(id);
+    dispatchState(gw).certainlyUnsent.delete(id);
   });
 }
 
@@ -120,8 +120,8 @@ export function dropOrder(gw: Gateway, peer: string, id: string) {
 
 /** Sends a reconnected peer its unsettled orders again. The peer ignores those that it is already carrying out. */
 export function resendOrders(gw: Gateway, peer: string) {
-  const { handedOver } = dispatchState(gw);
+  const { awaitingResult } = dispatchState(gw);
   afterCommit(gw, () => {
-    for (const [id, orderPeer] of handedOver) if (orderPeer === peer) handedOver.delete(id);
+    for (const [id, orderPeer] of awaitingResult) if (orderPeer === peer) awaitingResult.delete(id);
   });
 }

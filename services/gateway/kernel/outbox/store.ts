@@ -59,8 +59,8 @@ export const findOpenOrder = (gw: Gateway, peer: string, id: string) =>
   sqlOf(gw).from('outbox').get`WHERE id = ${id} AND peer = ${peer} AND message IS NULL`;
 
 /** Finds the order that sent this chat message, if its row is still in the outbox. */
-export const findSentOrder = (gw: Gateway, peer: string, message: string) =>
-  sqlOf(gw).from('outbox').get`WHERE peer = ${peer} AND message = ${message}`;
+export const findSentOrder = (gw: Gateway, peer: string, messageId: string) =>
+  sqlOf(gw).from('outbox').get`WHERE peer = ${peer} AND message = ${messageId}`;
 
 const LaneHead = z.object({ id: z.string(), peer: z.string(), chat: z.string().nullable(), createdAt: z.number() });
 
@@ -104,8 +104,8 @@ export function retryOrder(gw: Gateway, row: OutboxRow, job?: Job) {
 }
 
 /** Marks an order as sent by storing its chat message's id. The row is kept, so that a bounce can send it again. */
-export function markOrderSent(gw: Gateway, id: string, message: string) {
-  sqlOf(gw).update('outbox', { id }, { message });
+export function markOrderSent(gw: Gateway, id: string, messageId: string) {
+  sqlOf(gw).update('outbox', { id }, { message: messageId });
 }
 
 export function savePartsSent(gw: Gateway, peer: string, id: string, partsSent: number) {

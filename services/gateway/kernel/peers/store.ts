@@ -23,14 +23,14 @@ export function savePeer(gw: Gateway, name: string, boot: string, capabilities?:
 }
 
 /** Returns the reply that was stored when this fact was first handled, or undefined if the fact is new. */
-export function storedReply(gw: Gateway, peer: string, fact: string) {
-  const row = sqlOf(gw).from('seen').get`WHERE peer = ${peer} AND fact = ${fact}`;
+export function storedReply(gw: Gateway, peer: string, factId: string) {
+  const row = sqlOf(gw).from('seen').get`WHERE peer = ${peer} AND fact = ${factId}`;
   return row && (row.reply ? unseal(gw, SealedReply, row.reply) : {});
 }
 
-export function storeReply(gw: Gateway, peer: string, fact: string, reply: object) {
+export function storeReply(gw: Gateway, peer: string, factId: string, reply: object) {
   const sealedReply = Object.keys(reply).length ? seal(gw, SealedReply, reply) : null;
-  sqlOf(gw).insert('seen', { peer, fact, at: Date.now(), reply: sealedReply });
+  sqlOf(gw).insert('seen', { peer, fact: factId, at: Date.now(), reply: sealedReply });
 }
 
 /**

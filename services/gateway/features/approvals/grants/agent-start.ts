@@ -28,14 +28,17 @@ function sandboxWishFor(gw: Gateway, slug: string, grants: Grant[]): SandboxWish
   return { folders: [...new Set(grants.filter(isLastingFolder).map(({ value }) => value))].sort() };
 }
 
-/** Hooks and MCP servers belong to the agent's process, so they run for every run, a forwarded task or an /ask too. */
+/**
+ * The grants for hooks and MCP servers that are not suspended. That code runs in the agent's process, so these grants
+ * apply to every run, even a forwarded task or an /ask.
+ */
 const codeGrantsOf = ({ grants }: PolicyContext) =>
   grants.filter(({ scope, isSuspended }) => scope === 'code' && !isSuspended);
 
 const mustRestartAgent = (gw: Gateway, run: Run, policyContext: PolicyContext) =>
   holdsUnusableGrant(gw, run, [...usableGrants(policyContext), ...codeGrantsOf(policyContext)]);
 
-/** A task that has to restart the agent waits for the /ask which that agent is answering. */
+/** Makes a task wait if it needs the agent restarted while that agent is still answering an /ask. */
 export function waitForAskBeforeRestart(gw: Gateway, run: Run) {
   const isBesideAsk = !isAsk(run) && runningRunsIn(gw, run.workspace).length > 0;
   return isBesideAsk && mustRestartAgent(gw, run, policyContextOf(gw, run)) ? 'wait' : 'go';
@@ -63,8 +66,8 @@ export function prepareGrantsForRun(gw: Gateway, run: Run, agent: string) {
 }
 
 /**
- * Adds to each order that starts an agent the digest of the code that it may run. An order outside a run, such as a
- * warm-up, also gets the sandbox options. Without them, the next run would have to restart the agent.
+ * Adds to each order that starts an agent the digest of the hooks and MCP servers that it may run. An order outside a
+ * run, such as a warm-up, also gets the sandbox options. Without them, the next run would have to restart the agent.
  */
 export function addAgentGrants(gw: Gateway, order: Order): Order {
   switch (order.type) {

@@ -33,7 +33,10 @@ const grantValueOf = ({ agent, digest }: FoundCode) => `${agent} ${digest}`;
 export const codeGrantOf = (gw: Gateway, slug: string, agent: string) =>
   grantsIn(gw, slug).find(({ scope, value }) => scope === 'code' && value.startsWith(`${agent} `));
 
-/** The digest of what the agent may run in the workspace or its forks. A lock suspends it. */
+/**
+ * The digest of the hooks and MCP servers that the agent may run in the workspace or its forks. Undefined if none are
+ * granted, or if a lock has suspended the grant.
+ */
 export function grantedCodeOf(gw: Gateway, workspace: string, agent: string) {
   const grant = codeGrantOf(gw, mainWorkspaceOf(workspace), agent);
   return grant && !grant.isSuspended ? grant.value.slice(agent.length + 1) : undefined;
@@ -72,9 +75,9 @@ function offerCode(gw: Gateway, place: Place, found: FoundCode) {
   const texts = codeTexts[gw.language];
   const { workspace, agent, summary, text, leavesSandbox } = found;
   const hadGrant = Boolean(codeGrantOf(gw, workspace, agent));
-  const subject = `${workspace} ${agent} `;
+  const digestPrefix = `${workspace} ${agent} `;
   for (const card of openChoices(gw, { kind: codeChoice.name }))
-    if (card.digest.startsWith(subject)) withdrawQuietly(gw, card, texts.changed);
+    if (card.digest.startsWith(digestPrefix)) withdrawQuietly(gw, card, texts.changed);
   if (!text) {
     notify(gw, place, texts.tooLong(summary, workspace));
     return;
@@ -93,19 +96,19 @@ function offerCode(gw: Gateway, place: Place, found: FoundCode) {
       { value: 'off', label: texts.notNowButton },
     ],
     payload: { workspace, value: grantValueOf(found) },
-    digest: subject + found.digest,
+    digest: digestPrefix + found.digest,
   });
 }
 
 export function onCodeFound(gw: Gateway, { run: id, digest, summary, text, leavesSandbox }: RequestOf<'code.found'>) {
   const run = findRun(gw, id);
-  // A fork's own version is not offered, since the grant would replace the one for its workspace.
+  // The hooks and MCP servers found in a fork are not offered, since their grant would replace the main workspace's.
   if (!run?.agent || run.workspace !== mainWorkspaceOf(run.workspace)) return;
   const { workspace, agent } = run;
   if (foundCodeIn(gw, workspace).some((known) => known.agent === agent && known.digest === digest)) return;
   // Nobody can review more than fits in a message, so such code is stored with no text, and is only named.
-  const shown = text.whole ? '' : text.text;
-  const found = { workspace, agent, digest, summary, text: shown, leavesSandbox: Number(leavesSandbox) };
+  const textToReview = text.whole ? '' : text.text;
+  const found = { workspace, agent, digest, summary, text: textToReview, leavesSandbox: Number(leavesSandbox) };
   saveFoundCode(gw, found);
   const runPlace = placeFor(gw, run);
   // The terminal gets no offer: an open card there would take the input that was meant as the next task.

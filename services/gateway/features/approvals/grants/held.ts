@@ -44,7 +44,10 @@ export function revokeHeldGrants(gw: Gateway, ids: string[], { stopsTurn }: { st
 export const holdsUnusableGrant = (gw: Gateway, run: Run, usableGrants: Grant[]) =>
   heldGrantIdsOf(gw, run.session).some((heldId) => !usableGrants.some(({ id }) => id === heldId));
 
-/** Ends each idle agent that runs the hooks and MCP servers of these grants. One that was only warmed holds no grant. */
+/**
+ * Ends the idle agent of each workspace for which `grants` has a grant of hooks and MCP servers. `revokeHeldGrants`
+ * would miss an agent that was only warmed up, since no grant is recorded as held until a run starts.
+ */
 export function endIdleAgentsRunningCode(gw: Gateway, grants: Grant[]) {
   for (const { scope, workspace } of grants)
     if (scope === 'code' && !runningRunsIn(gw, workspace).length) endAgent(gw, workspace);

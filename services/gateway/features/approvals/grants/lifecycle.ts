@@ -99,8 +99,8 @@ export function endGrants(gw: Gateway, grants: Grant[], why: GrantEndReason, act
     }
   }
   const ids = grants.map(({ id }) => id);
-  // If the tripwire ended the grants, do not stop the turn here: the runner already stops it and tells the user.
-  // A turn need not stop for code that is replaced, since it already runs without it or with what was granted.
+  // If the tripwire ended the grants, do not stop the turn here: the runner already stops it and tells the user. Nor
+  // stop it when a new grant of hooks and MCP servers replaces the old one: the turn runs only code that was granted.
   const stopsTurn = why !== 'tripped' && !grants.every(({ scope }) => scope === 'code' && why === 'replaced');
   if (ids.length) revokeHeldGrants(gw, ids, { stopsTurn });
   endIdleAgentsRunningCode(gw, grants);

@@ -60,7 +60,7 @@ export function resumeGrants(gw: Gateway, place: Place, actor: string) {
   return grantTexts[gw.language].resumed(slugs);
 }
 
-export const resumeChoice = choiceKind({
+export const resumeGrantsChoice = choiceKind({
   name: 'unlock',
   payload: NoPayload,
   operatorOnly: true,
@@ -85,7 +85,7 @@ export const lockCommand: Command = {
     const grants = allGrants(gw).filter((grant) => isFromOperator || appliesInChat(gw, grant, message));
     const text = texts.locked(endOrSuspendGrants(gw, grants, authorOf(message)));
     if (!isFromOperator || !lockedWorkspacesOf(gw, message).length) return text;
-    return offerInReply(gw, resumeChoice, message, {
+    return offerInReply(gw, resumeGrantsChoice, message, {
       text,
       summary: text,
       options: [{ value: 'resume', label: texts.resumeButton }],

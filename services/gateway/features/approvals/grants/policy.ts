@@ -65,7 +65,7 @@ export function coversScope(grant: Grant, { kind, value, mayLast }: Scope) {
   return kind === 'folder' ? isInFolder(value, grant.value) : value === grant.value;
 }
 
-/** Whether the request leaves the sandbox or reaches a host. Only a grant that names its scopes can cover it. */
+/** Whether the request leaves the sandbox or reaches a host. A blanket grant such as /yolo does not cover that. */
 const needsNamedGrant = ({ form, sandbox, scopes = [] }: AssessedRequest) =>
   sandbox === 'leaves' || form === 'host' || scopes.some(({ kind }) => kind === 'host');
 

@@ -33,7 +33,7 @@ const OFFERED_MINUTES = [15, 30, MAX_GRANT_MINUTES];
 const WARNING_AT_FRACTION_LEFT = 0.2;
 const MAX_WARNING_MS = 5 * MINUTE;
 
-/** Without `minutes`, each of the card's options is a number of minutes. */
+/** The payload of a timed grant's card. If it has no `minutes`, each button's value is a number of minutes. */
 const TimedGrantOffer = z.object({ workspace: z.string(), minutes: z.number().optional() });
 
 function addTimedGrant(gw: Gateway, fields: Pick<Grant, 'workspace' | 'scope'> & { minutes: number }) {
@@ -71,9 +71,9 @@ export const timedGrantChoice = choiceKind({
 
 /** Reads `/yolo`'s words: perhaps an `@workspace`, first or last, and perhaps a duration. A bare number is minutes. */
 function parseYoloWords(argument: string) {
-  const [, name] = /(?:^|\s)(@\S+)/.exec(argument) ?? [];
-  const durationText = argument.replace(name ?? '', '').trim();
-  return { name, durationText, minutes: parseMinutes(durationText.replace(/^[\d.,]+$/, '$&m')) };
+  const [, workspaceName] = /(?:^|\s)(@\S+)/.exec(argument) ?? [];
+  const durationText = argument.replace(workspaceName ?? '', '').trim();
+  return { workspaceName, durationText, minutes: parseMinutes(durationText.replace(/^[\d.,]+$/, '$&m')) };
 }
 
 export const yoloCommand: Command = {
@@ -86,9 +86,10 @@ export const yoloCommand: Command = {
   operatorOnly: true,
   run(gw, message, argument) {
     const texts = grantTexts[gw.language];
-    const { name, durationText, minutes } = parseYoloWords(argument);
-    const checkout = name ? findSlugByName(gw, message, name) : workspaceAt(gw, message);
-    if (!checkout) return name ? addressingTexts[gw.language].noSuchWorkspace(name) : askForWorkspace(gw, message);
+    const { workspaceName, durationText, minutes } = parseYoloWords(argument);
+    const checkout = workspaceName ? findSlugByName(gw, message, workspaceName) : workspaceAt(gw, message);
+    if (!checkout)
+      return workspaceName ? addressingTexts[gw.language].noSuchWorkspace(workspaceName) : askForWorkspace(gw, message);
     if (isReadOnly(gw, message, message.sender.id)) {
       audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'yolo', why: 'read-only' });
       return texts.noGrantInReadOnly;
