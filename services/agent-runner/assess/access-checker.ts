@@ -53,7 +53,7 @@ export class AccessChecker {
   /** Relative paths that are known not to be protected, so they need no second check. */
   private readonly unprotectedPaths = new Set<string>();
   private stepsUsed = 0;
-  private outsideCache?: OutsidePathRules;
+  private cachedOutsideRules?: OutsidePathRules;
 
   constructor(
     workspace: string,
@@ -67,8 +67,8 @@ export class AccessChecker {
 
   /** The rules for paths outside the workspace. They are built on first use, since most calls never need them. */
   get outside() {
-    this.outsideCache ??= new OutsidePathRules(this.carakaHome ?? findHome().root);
-    return this.outsideCache;
+    this.cachedOutsideRules ??= new OutsidePathRules(this.carakaHome ?? findHome().root);
+    return this.cachedOutsideRules;
   }
 
   /**
@@ -102,8 +102,8 @@ export class AccessChecker {
   readText = (path: string) => new TextDecoder().decode(this.readBytes(path, MAX_TEXT_BYTES));
 
   /**
-   * Whether the tool call being checked would have created a file, a folder or a link at `path` by now. Returns that
-   * kind, or undefined.
+   * The kind of entry (file, folder or link) that the commands checked so far would write at `path`. Undefined if they
+   * write nothing there.
    */
   kindWritten = (path: string) => this.writtenEntries.get(dirname(path))?.get(basename(path));
 
@@ -179,7 +179,7 @@ export class AccessChecker {
     if (this.isInside(realPath) || mayBePath) this.checkEdit(cwd, path);
   }
 
-  /** Checks that the content of `path` may be shown. Returns its real path. */
+  /** Checks that the agent may read the content of `path`. Returns its real path. */
   checkRead(cwd: string, path: string) {
     const realPath = this.checkNotProtected(cwd, path, false);
     this.checkNotIgnoredSecret(realPath);
@@ -217,7 +217,7 @@ export class AccessChecker {
     return this.checkNotProtected(cwd, path, true);
   }
 
-  /** Checks that a program may both show and change `path`. Returns its real path. */
+  /** Checks that a program may both read and change `path`. Returns its real path. */
   checkEdit(cwd: string, path: string) {
     const realPath = this.checkChange(cwd, path);
     this.checkNotIgnoredSecret(realPath);

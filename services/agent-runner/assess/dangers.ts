@@ -9,6 +9,7 @@ const MAX_MATCHED_ARGUMENT_LENGTH = 128;
 const entriesOf = <Reason extends DangerReason, Value>(table: Record<Reason, Value>) =>
   Object.entries(table) as [Reason, Value][];
 
+/** Compiles one expression of a pattern. `-f` also matches in a group such as `-xf`, and `--flag` with `=value`. */
 function regexOf(expression: string) {
   const expressionWithFlagGroups = expression.replace(/(?<=^|\|)-(\w)(?=\||$)/g, '-[a-zA-Z\\d]*$1.*');
   return new RegExp(`^(?:${expressionWithFlagGroups})(?:(?<=^--.*)=.*)?$`, 's');

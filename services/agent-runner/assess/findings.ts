@@ -44,7 +44,7 @@ export class Findings {
     this.scopesByKey.set(key, { kind, value, mayLast: mayLast && this.scopesByKey.get(key)?.mayLast !== false });
   }
 
-  /** Adds a scope that only a grant naming it can cover. The card's reason quotes `part`. */
+  /** Records that the call needs a grant for this very host, folder or tool. The card's reason quotes `part`. */
   requireGrant(kind: 'host' | 'folder' | 'tool', value: string, mayLast: boolean, part = value) {
     const reasonByKind = { host: 'contactsHost', folder: 'readsOutside', tool: 'unknownTool' } as const;
     this.reasonForGrant ??= { reason: reasonByKind[kind], part };

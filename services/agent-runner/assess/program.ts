@@ -21,7 +21,7 @@ export interface CommandContext {
   /** The here-document or here-string that the command reads. */
   input?: Argument;
   /** The build tool that runs this command, such as `npx`. It is put in front of the command's scope: `npx tsc`. */
-  runner?: string;
+  parentBuildTool?: string;
   /** Checks the script of a nested shell, as in `bash -c`. */
   checkScript(script: string, cwd: string): void;
   /** Like `checkScript`, for text that may not be a script at all. Its syntax errors are ignored. */
@@ -33,7 +33,7 @@ export interface CommandContext {
 const SYSTEM_BIN_PREFIX = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?bin\/(?=[^/]+$)/;
 const VERSION_OR_HELP = /^--(?:version|help)$/;
 
-/** The operand types that name what a build tool runs, like `lint` in `make lint`. Such an operand joins the scope. */
+/** The operand types that name what a build tool runs, like `lint` in `make lint`. The scope includes that name. */
 const TASK_OPERAND_TYPE = /^(?:task|taskOrTool|makeGoal|gradleTask|mavenGoal|script|localPackage)$/;
 
 const FILTER_BY_TYPE: Record<string, (pattern: string) => Filter> = {
@@ -102,10 +102,14 @@ function checkAgainstUsage(context: CommandContext, programWord: Argument, args:
   return invocation.unknownWords;
 }
 
-function addCommandScope({ checker, runner }: CommandContext, prefix: string, mayLast: boolean) {
+function addCommandScope({ checker, parentBuildTool }: CommandContext, prefix: string, mayLast: boolean) {
   const normalizedPrefix = prefix.replace(' run-script', ' run').replace(/^sh (?=\.\/)/, '');
   const canonicalPrefix = canonicalCommands.get(normalizedPrefix) ?? normalizedPrefix;
-  checker.findings.addScope('command', runner ? `${runner} ${canonicalPrefix}` : canonicalPrefix, mayLast && !runner);
+  checker.findings.addScope(
+    'command',
+    parentBuildTool ? `${parentBuildTool} ${canonicalPrefix}` : canonicalPrefix,
+    mayLast && !parentBuildTool,
+  );
 }
 
 /** Whether npm would read a `.npmrc` of the workspace when it runs in `folder`. */
@@ -139,7 +143,7 @@ function checkInvocation(outerContext: CommandContext, invocation: Invocation) {
     context.checkScript(script.text, cwd);
   }
   if (nestedCommand) checkNestedCommand(context, invocation, nestedCommand);
-  else if (hasEffects || changesFiles || mayRunWorkspaceCode || context.runner) {
+  else if (hasEffects || changesFiles || mayRunWorkspaceCode || context.parentBuildTool) {
     const tasks = operands.filter(({ type, text }) => TASK_OPERAND_TYPE.test(type) && !/^\d+$/.test(text));
     const prefixes = tasks.length ? tasks.map(({ text }) => `${name} ${text}`) : [name];
     for (const prefix of prefixes) addCommandScope(context, prefix, !changesFiles && !mayRunWorkspaceCode);
@@ -228,6 +232,7 @@ function checkNestedCommand(
   // named after another tool, such as `pytest`.
   const isAllowedTool = traits.has('mayDownload') ? isJavascriptTool : isBuildTool;
   if (type !== 'command' && !isAllowedTool(program)) findings.noteUnknown('unknownCommand', `${name} ${program}`);
-  const runner = usage.effect === 'build' ? [context.runner, name].filter(Boolean).join(' ') : context.runner;
-  checkProgram({ ...context, runner }, words.slice(programIndex));
+  const parentBuildTool =
+    usage.effect === 'build' ? [context.parentBuildTool, name].filter(Boolean).join(' ') : context.parentBuildTool;
+  checkProgram({ ...context, parentBuildTool }, words.slice(programIndex));
 }

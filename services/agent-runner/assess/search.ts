@@ -84,8 +84,9 @@ function ignoreRulesIn(
 /** The ignore rules that `folder` inherits from its parents. */
 function inheritedIgnoreRules(checker: AccessChecker, folder: string): RuleFile[] {
   const parent = dirname(folder);
-  const top = enclosingRepository(checker, folder)?.root ?? (checker.isInside(folder) ? checker.root : folder);
-  if (folder === top) return [];
+  const outermostFolder =
+    enclosingRepository(checker, folder)?.root ?? (checker.isInside(folder) ? checker.root : folder);
+  if (folder === outermostFolder) return [];
   const folderContains = (name: string) =>
     Boolean(checker.kindOnDisk(join(parent, name)) ?? checker.kindWritten(join(parent, name)));
   return ignoreRulesIn(checker, parent, inheritedIgnoreRules(checker, parent), folderContains);

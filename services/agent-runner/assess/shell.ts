@@ -1,6 +1,6 @@
 // Checks every command of a shell script. `cd` and assignments may sit in branches or may fail, so each command is
-// checked in every state (folder and variables) that the shell could be in by then. Syntax that is not followed makes
-// the script unknown, and the commands inside it are still checked.
+// checked in every state (folder and variables) that the shell could be in by then. Unsupported syntax makes the script
+// unknown, but the commands inside it are still checked.
 import { accessSync, constants } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';

@@ -125,8 +125,8 @@ function findUnknownInput(call: ToolCall, category: string) {
 }
 
 function checkScopeCombination({ findings, changeCount }: AccessChecker) {
-  // If the call names a path to change or run, as `PYTHONPATH=src git fetch` does, lasting grants must not be enough.
-  // Adding the `edits` scope ensures that, since no lasting grant covers it.
+  // Lasting grants alone must not allow a call that names a path to change or run, such as `PYTHONPATH=src git fetch`.
+  // So add the `edits` scope, which no lasting grant covers.
   if (changeCount && findings.scopes.every(({ mayLast }) => mayLast)) findings.addScope('edits', '', false);
   // A grant on a folder is for reading only. It does not cover copying from it, or sending what was read.
   const { scopes } = findings;

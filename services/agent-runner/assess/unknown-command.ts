@@ -1,5 +1,5 @@
-// Looks for danger in a command that is not understood. Nobody knows what such a command does with its arguments, so
-// each is checked as everything that it could be: a path, the start of another command, a script or a piece of code.
+// Looks for danger in a command that is not understood. What such a command does with its arguments is unknown, so
+// each argument is checked in every role it could have: as a path, a nested command, a script and a piece of code.
 import { basename } from 'node:path';
 import { expandTilde } from '../../../shared/base/home.ts';
 import { checkDangerousCode, checkDangerousCommand, checkDangerousName, hasDangerousUses } from './dangers.ts';

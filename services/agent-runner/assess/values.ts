@@ -32,7 +32,7 @@ const checkToolArg: ValueCheck = (text, checker, cwd) => {
 };
 
 /** Checks a script that a command runs. Its name must say that it builds, tests or starts the project. */
-const checkScript: ValueCheck = (text, checker, cwd) => {
+const checkScriptPath: ValueCheck = (text, checker, cwd) => {
   const realPath = checker.checkChange(cwd, text);
   if (checker.kindWritten(realPath) === 'file') throwDanger('createdByCommand', text);
   const name = checker.relativePath(realPath) || 'main';
@@ -115,9 +115,9 @@ const CHECK_BY_TYPE: Record<string, ValueCheck> = {
   toolArg: checkToolArg,
   /** An argument for the repository's own script. It may be a subcommand, so words such as `deploy` are refused. */
   scriptArg: (text, checker, cwd) => hasNoRiskyWord(text) && checkToolArg(text, checker, cwd),
-  script: checkScript,
+  script: checkScriptPath,
   /** Accepts only a local Go package, such as `./cmd` or `main.go`. Go would download any other name. */
-  localPackage: (text, checker, cwd) => /^\.|\.go$/.test(text) && checkScript(text, checker, cwd),
+  localPackage: (text, checker, cwd) => /^\.|\.go$/.test(text) && checkScriptPath(text, checker, cwd),
   /** The `activate` script of a Python virtual environment. */
   venvActivate: (text, checker, cwd) =>
     /(?:^|\/)\.?v?env\/bin\/activate$/.test(text) && !checker.kindWritten(checker.checkChange(cwd, text)),

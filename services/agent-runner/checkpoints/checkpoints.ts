@@ -1,6 +1,6 @@
-// Checkpoints: what a checkout held at the start and the end of each turn, and the way back. This is the library's
-// entry. Its calls for one checkout run in the order in which they were made, so an end never overlaps the next begin.
-// None rejects: each answers with a `Failure` instead.
+// The entry point for checkpoints, which record what a checkout held at the start and the end of each turn, so that the
+// turn can be undone. Calls for one checkout run in the order in which they were made, so an `end` never overlaps the
+// next `begin`. A call that fails resolves to a `Failure`, and never rejects.
 
 import { statSync } from 'node:fs';
 import { readdir, rm, stat, utimes } from 'node:fs/promises';
@@ -21,7 +21,7 @@ const HEARTBEAT_MS = 1000;
 const LAST_WRITE_MARGIN_MS = 5000;
 
 export class Checkpoints {
-  /** By the folder that holds the checkout's checkpoints. */
+  /** Each checkout's worker, keyed by the folder that holds its checkpoints. */
   private readonly workers = new Map<string, WorkerProcess>();
   /** The heartbeat timer of each turn that this runner began and has not ended, by the turn's id. */
   private readonly heartbeats = new Map<string, NodeJS.Timeout>();
@@ -49,15 +49,15 @@ export class Checkpoints {
     });
   }
 
-  /** Takes the checkpoint at a turn's start. If an earlier turn has not ended, it ends here. */
+  /** Takes the checkpoint at a turn's start. First ends any earlier turn that is still open. */
   begin(target: Target, id: string, signal?: AbortSignal) {
     const [worker, file] = [this.workerOf(target), openTurnFile(this.folderOf(target))];
-    function beat() {
+    function sendHeartbeat() {
       worker.keepAlive();
       utimes(file, new Date(), new Date()).catch(() => {});
     }
     this.stopHeartbeat(id);
-    this.heartbeats.set(id, setInterval(beat, HEARTBEAT_MS).unref());
+    this.heartbeats.set(id, setInterval(sendHeartbeat, HEARTBEAT_MS).unref());
     return worker.run('begin', [id], signal);
   }
 
@@ -75,7 +75,7 @@ export class Checkpoints {
     this.stopHeartbeat(id);
     const file = openTurnFile(this.folderOf(target));
     return this.workerOf(target).enqueue(async () => {
-      // If the file stays, the next `begin` ends the turn.
+      // A failure to delete the file is harmless: the next `begin` then ends the turn.
       if (readRecord<OpenTurn>(file)?.id === id) await rm(file).catch(() => {});
     });
   }
@@ -116,7 +116,7 @@ export class Checkpoints {
     await this.removeExpired();
   }
 
-  /** Ends the worker processes. What they were doing is finished by the next `recover`. */
+  /** Ends the worker processes. The next `recover` completes any turn or undo that they leave open. */
   async close() {
     for (const timer of [this.sweepTimer, ...this.heartbeats.values()]) clearInterval(timer);
     await Promise.all([...this.workers.values()].map((worker) => worker.close()));
@@ -167,7 +167,7 @@ export class Checkpoints {
     const worker = this.workers.get(folder);
     async function remove() {
       await worker?.kill();
-      // What cannot be deleted now is tried again once it has expired.
+      // If the folder cannot be deleted now, `removeExpired` tries again later.
       await rm(folder, { recursive: true, force: true }).catch(() => {});
     }
     return worker ? worker.enqueue(remove) : remove();

@@ -1,4 +1,4 @@
-// What the runner and a checkout's worker process both know about the folder that holds its checkpoints.
+// The types and file paths that the runner shares with a checkout's worker process.
 import { join } from 'node:path';
 import type { Fork } from '../workspaces/fork-record.ts';
 import type { Limits } from './limits.ts';

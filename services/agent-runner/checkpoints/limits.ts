@@ -10,7 +10,8 @@ export const LIMITS = {
   /** The most bytes of git objects to copy. Of a larger history, only the unpushed commits are saved. */
   historyBytes: 1024 * MIB,
   /**
-   * The oldest turns are deleted once `turns`, `turnBytes` or `ageMs` is exceeded. Size never deletes the last turn.
+   * The oldest turns are deleted once `turns`, `turnBytes` or `ageMs` is exceeded. The newest turn is kept even if it
+   * alone exceeds `turnBytes`.
    */
   turns: 50,
   turnBytes: 1024 * MIB,

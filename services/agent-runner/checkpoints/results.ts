@@ -65,7 +65,7 @@ export interface Commit {
 
 export interface UndoPlan {
   type: 'plan';
-  /** A hash of the plan. `undo` takes it, and changes nothing if the plan is different by then. */
+  /** A hash of the plan, to pass to `undo`. If the plan has changed by then, `undo` does nothing. */
   digest: string;
   /** Whether an undo would change nothing. */
   isEmpty: boolean;
@@ -87,7 +87,7 @@ export interface UndoPlan {
     ignored: Sample<string>;
     /** Changed files that were too large or could not be read. */
     skipped: Sample<string>;
-    /** Changed refs and files that may hold other work than the turns', such as another checkout's commit. */
+    /** Changed refs and files that may hold someone else's work, such as another checkout's commit. */
     shared: Sample<string>;
   };
 }
@@ -99,18 +99,18 @@ export interface Collision {
 }
 
 /** The plan is no longer the one with the given digest, so nothing was changed. */
-export interface Outdated {
+export interface OutdatedResult {
   type: 'outdated';
   plan: UndoPlan;
 }
 
-export interface Undone {
+export interface UndoneResult {
   type: 'undone';
   plan: UndoPlan;
 }
 
 /** Hints from the runner that help to tell a turn's own changes from other work done at the same time. */
-export interface TurnEnding {
+export interface TurnEndHints {
   /** Set if the runner died during the turn: a time by which the agent had stopped, in milliseconds since 1970. */
   stoppedBy?: number;
   /** The folders of the other checkouts in which an agent wrote during the turn. */
@@ -121,13 +121,13 @@ export interface TurnEnding {
 export interface Jobs {
   warm(): Promise<Done>;
   begin(id: string): Promise<Done>;
-  end(id: string, ending: TurnEnding): Promise<Done>;
+  end(id: string, hints: TurnEndHints): Promise<Done>;
   turns(): Promise<{ type: 'turns'; turns: RecordedTurn[] }>;
   changesOf(ids: string[]): Promise<Counts>;
   diffOf(ids: string[]): Promise<Diff>;
   planUndo(ids: string[]): Promise<UndoPlan | Collision>;
-  undo(ids: string[], digest: string, undoId: string): Promise<Undone | Outdated | Collision>;
-  /** Frees the space that forgotten turns took up. */
+  undo(ids: string[], digest: string, undoId: string): Promise<UndoneResult | OutdatedResult | Collision>;
+  /** Frees disk space by deleting the stored file contents that nothing refers to any more. */
   tidy(): Promise<Done>;
 }
 

@@ -1,6 +1,6 @@
-// The runner's handle on the process that does one checkout's checkpoint work. Scanning there keeps the runner's event
-// loop free, and one checkout from delaying another. The work survives a kill at any point, so a kill is how it is
-// cancelled.
+// The runner's handle on the process that does one checkout's checkpoint work. A separate process keeps the runner's
+// event loop free, and stops one checkout from delaying another. The process can safely be killed at any point, so a
+// job is cancelled by killing it.
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -15,7 +15,7 @@ import type { WorkerSetup } from './layout.ts';
 import { type Failure, failure, type Jobs, type Reply } from './results.ts';
 
 /**
- * Workers run at a lower CPU priority than the bridge. At the lowest one, a busy machine would delay the
+ * Workers run at a lower CPU priority than the bridge, but not at the lowest: on a busy machine, that would delay the
  * checkpoint that a turn's first write waits for.
  */
 const WORKER_NICENESS = 10;
@@ -27,12 +27,12 @@ export class WorkerProcess {
   private child?: ChildProcess;
   private queue: Promise<unknown> = Promise.resolve();
   private idleTimer?: NodeJS.Timeout;
-  private tidying?: AbortController;
+  private tidyAbortController?: AbortController;
   private isClosed = false;
 
   constructor(private readonly setup: WorkerSetup) {}
 
-  /** Runs a job after all earlier ones. Never rejects. `signal` ends the wait at once, and the job if it has started. */
+  /** Runs a job after all earlier ones. Never rejects. If `signal` aborts, cancels the job and resolves at once. */
   run<Name extends keyof Jobs>(name: Name, args: Parameters<Jobs[Name]>, signal?: AbortSignal) {
     return new Promise<JobResult<Name>>((resolve) => {
       const giveUp = () => resolve(failure('stopped'));
@@ -49,7 +49,7 @@ export class WorkerProcess {
 
   /** Runs `action` after all earlier jobs, and before any later one. */
   enqueue(action: () => Promise<void>) {
-    this.tidying?.abort();
+    this.tidyAbortController?.abort();
     const actionPromise = this.queue.then(action);
     this.queue = actionPromise.catch(() => {});
     return actionPromise;
@@ -97,13 +97,13 @@ export class WorkerProcess {
     // A worker that was started only to warm up gets the short idle timeout, since no turn may follow.
     const isOnlyWarmUp = !this.child && name === 'warm';
     this.child ??= this.start();
-    const { answer, isLarge } = await this.exchange(this.child, { name, args }, signal);
+    const { answer, isLarge } = await this.sendAndAwaitReply(this.child, { name, args }, signal);
     const idleMs = this.setup.limits.workerIdleMs[isLarge && !isOnlyWarmUp ? 'large' : 'small'];
     this.idleTimer = setTimeout(() => this.retire(), idleMs).unref();
     return answer;
   }
 
-  private exchange(child: ChildProcess, job: object, signal?: AbortSignal) {
+  private sendAndAwaitReply(child: ChildProcess, job: object, signal?: AbortSignal) {
     return new Promise<Reply>((resolve) => {
       function finish(reply: Reply) {
         clearTimeout(timer);
@@ -128,13 +128,13 @@ export class WorkerProcess {
   /** Has the idle process tidy its store, and then ends it. A new job cuts the tidying short. */
   private retire() {
     this.idleTimer = undefined;
-    const tidying = new AbortController();
+    const tidyAbortController = new AbortController();
     void this.enqueue(async () => {
-      if (this.child && !tidying.signal.aborted)
-        await this.exchange(this.child, { name: 'tidy', args: [] }, tidying.signal);
+      if (this.child && !tidyAbortController.signal.aborted)
+        await this.sendAndAwaitReply(this.child, { name: 'tidy', args: [] }, tidyAbortController.signal);
       await this.kill();
     });
-    this.tidying = tidying;
+    this.tidyAbortController = tidyAbortController;
   }
 }
 
@@ -145,7 +145,8 @@ export class WorkerProcess {
 function lowerPriority(pid: number) {
   try {
     setPriority(pid, Math.max(getPriority(), WORKER_NICENESS));
-    // Linux can share the CPU between sessions before it looks at any process's priority, and a worker is a session.
+    // Linux may divide the CPU among process sessions (autogroups) first, ignoring each process's priority. A worker
+    // has its own session, so lower that session's priority too.
     writeFileSync(`/proc/${pid}/autogroup`, `${WORKER_NICENESS}`);
   } catch {
     // The process has already ended, or this system does not group processes by session.

@@ -1,7 +1,7 @@
-// Commands that are known to do harm, by the key of their reason in texts.ts. They are looked up only for a command
+// Commands that are known to do harm, grouped by reason (a key in texts.ts). They are looked up only for a command
 // that its usage line does not cover. Each line is one pattern, and each of its words lists alternatives with `|`:
 //
-//   git reset --hard   a program, then regular expressions that must each match another of its arguments
+//   git reset --hard   a program, then regular expressions that must each match a different argument
 //   git branch -D      a short flag also matches in a group such as `-fD`, and a long flag with `=value`
 //   env $              the program has no arguments, or only `-0`, `-p` or `-x`
 //

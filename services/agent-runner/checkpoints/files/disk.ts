@@ -6,7 +6,7 @@ import { parentOf } from './snapshot.ts';
 const MAX_READ_BYTES = 256 * 2 ** 20;
 
 /** Converts a Latin-1 path to a Buffer for Node's file functions. An ASCII path stays a string, which is faster. */
-export const onDisk = (path: string) => (/[\x80-\xff]/.test(path) ? pathBytes(path) : path);
+export const toFsPath = (path: string) => (/[\x80-\xff]/.test(path) ? pathBytes(path) : path);
 
 /** Runs a file operation. Undefined if the path is gone, unreadable or not of the expected type. */
 export function ifAccessible<Value>(operation: () => Value) {
@@ -18,8 +18,8 @@ export function ifAccessible<Value>(operation: () => Value) {
   }
 }
 
-export const statsOf = (path: string) => ifAccessible(() => lstatSync(onDisk(path), { throwIfNoEntry: false }));
-export const realPathOf = (path: string) => ifAccessible(() => realpathSync.native(onDisk(path), 'latin1'));
+export const statsOf = (path: string) => ifAccessible(() => lstatSync(toFsPath(path), { throwIfNoEntry: false }));
+export const realPathOf = (path: string) => ifAccessible(() => realpathSync.native(toFsPath(path), 'latin1'));
 
 /** Whether a path's parent folder exists, and is reached without following any symlink. */
 export function hasRealParent(path: string) {
@@ -30,7 +30,7 @@ export function hasRealParent(path: string) {
 /** Passes an open regular file to `use`. Undefined if the path is anything else, or cannot be opened. */
 export function withFile<Value>(path: string, use: (descriptor: number, size: number) => Value) {
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
-  const descriptor = ifAccessible(() => openSync(onDisk(path), flags));
+  const descriptor = ifAccessible(() => openSync(toFsPath(path), flags));
   if (descriptor === undefined) return undefined;
   try {
     const stats = fstatSync(descriptor);

@@ -2,13 +2,13 @@
 import type { Stats } from 'node:fs';
 
 export interface Entry {
-  /** A snapshot has only the name of what is `ignored` by git or `skipped` as too large, unreadable or special. */
+  /** No content is stored for an entry that is `ignored` by git, or `skipped` as too large, unreadable or special. */
   kind: 'file' | 'link' | 'folder' | 'ignored' | 'skipped';
   /** The permission bits of a file or a folder. */
   mode: number;
   /** The id of the blob with a file's content or a link's target. Ignored and skipped entries hold a marker instead. */
   id: string;
-  /** While the size, inode and both times match the file on disk, its content need not be read again. */
+  /** The file's stats when it was read. As long as all four match the disk, the file need not be read again. */
   size: number;
   ino: number;
   mtimeMs: number;
@@ -63,7 +63,7 @@ export const isNameOnly = (entry?: Entry) => entry?.kind === 'ignored' || entry?
 export const isReversible = ({ before, after }: Change) => !isNameOnly(before) && !isNameOnly(after);
 
 /** Whether a file's size, inode and modification time are still those of its entry. */
-export const isUnwritten = (entry: Entry, stats: Stats | Entry) =>
+export const hasSameStats = (entry: Entry, stats: Stats | Entry) =>
   entry.mtimeMs === stats.mtimeMs && entry.size === stats.size && entry.ino === stats.ino;
 
 export const entryAt = (snapshot: Snapshot, path: string) =>

@@ -1,7 +1,7 @@
 // Detects files that a turn moved in from an ignored folder or from outside the checkout. They look new, so an undo
 // would delete them, and with them the only copy.
 import { statsOf } from '../files/disk.ts';
-import { type Change, type Entry, hasBlob, isUnwritten, newEntry, type Snapshot } from '../files/snapshot.ts';
+import { type Change, type Entry, hasBlob, hasSameStats, newEntry, type Snapshot } from '../files/snapshot.ts';
 
 /** File times come from a clock that can be this far behind `Date.now`. */
 const FILE_CLOCK_LAG_MS = 20;
@@ -31,7 +31,7 @@ export function withMovedInFilesIgnored(start: Snapshot, beganAt: number, change
     entriesAtStart ??= entriesByInode(start);
     const sameInodeEntry = entriesAtStart.get(after.ino);
     if (hasBlob(sameInodeEntry)) return change;
-    const isMovedIn = (sameInodeEntry && isUnwritten(sameInodeEntry, after)) || wasCreatedBefore(path, beganAt);
+    const isMovedIn = (sameInodeEntry && hasSameStats(sameInodeEntry, after)) || wasCreatedBefore(path, beganAt);
     return isMovedIn ? { path, after: newEntry('ignored', 0, 'file', after) } : change;
   });
 }

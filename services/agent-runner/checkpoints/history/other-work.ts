@@ -7,18 +7,19 @@ import { isObjectFile, type Location } from '../files/git-folders.ts';
 import { restagedPaths } from '../files/git-index.ts';
 import { type Change, entryAt, hasBlob, isReversible, isWithin } from '../files/snapshot.ts';
 import { isObjectId, readIndexes, STASH } from './refs.ts';
-import { type RepositoryChange, type Sides, unchangedRepository } from './repository-change.ts';
+import { type RepositoryChange, type SnapshotPair, unchangedRepository } from './repository-change.ts';
 
-/** Whether a change was made after the turn had stopped. A deletion never counts, since restoring it loses nothing. */
+/** Whether a change was made after the turn had stopped. A deletion never counts, since undoing it loses nothing. */
 type LaterChangeTest = (change: Change) => boolean;
 
-export const isAfter =
+/** Returns a test for the files that were written after the time `stoppedBy`. */
+export const writtenAfterTest =
   (stoppedBy = Number.POSITIVE_INFINITY): LaterChangeTest =>
   ({ after }) =>
     hasBlob(after) && (after.ctimeMs || after.mtimeMs) > stoppedBy;
 
 /** Returns a test for the files that someone else wrote during an undo: those whose content is not in `writes`. */
-export function isNotAmong(writes: Change[]): LaterChangeTest {
+export function writtenByOthersTest(writes: Change[]): LaterChangeTest {
   const writtenIds = new Map(writes.map(({ path, after }) => [path, after?.id]));
   return (change) => isReversible(change) && hasBlob(change.after) && change.after.id !== writtenIds.get(change.path);
 }
@@ -37,14 +38,14 @@ function hasLaterRefChange({ commonDir, gitDir, refs, files }: RepositoryChange,
  * Whether the turn changed a reftable (git's binary ref store) that other worktrees use too. A reftable can only be
  * restored whole, which would reset their branches as well.
  */
-function changesSharedReftable({ end }: Sides, { commonDir, files }: RepositoryChange) {
+function changesSharedReftable({ end }: SnapshotPair, { commonDir, files }: RepositoryChange) {
   if (!end.get(`${commonDir}/worktrees`)?.entries.size || !entryAt(end, `${commonDir}/reftable/tables.list`))
     return false;
   return files.some(({ path }) => path === `${commonDir}/reftable/tables.list`);
 }
 
 /** The paths, from the top of the working tree, that were staged, unstaged or committed. */
-async function pathsChangedInGit({ blobs }: Sides, { commonDir, gitDir, files, refs }: RepositoryChange) {
+async function pathsChangedInGit({ blobs }: SnapshotPair, { commonDir, gitDir, files, refs }: RepositoryChange) {
   const index = files.find(({ path }) => path === `${gitDir}/index`);
   const [olderIndex, newerIndex] = (index && (await readIndexes(blobs, [index.before, index.after]))) ?? [];
   const pathLists = olderIndex && newerIndex ? [restagedPaths(olderIndex, newerIndex)] : [];
@@ -58,7 +59,7 @@ async function pathsChangedInGit({ blobs }: Sides, { commonDir, gitDir, files, r
 
 /** Splits a turn's changes into its own, and the `sharedPaths` that an undo must leave as they are. */
 export async function withoutOtherWork(
-  sides: Sides,
+  snapshotPair: SnapshotPair,
   location: Location,
   changes: { files: Change[]; repositories: RepositoryChange[] },
   { isLater, busyFolders }: { isLater: LaterChangeTest; busyFolders: string[] },
@@ -71,9 +72,9 @@ export async function withoutOtherWork(
   async function holdsOtherWork(repository: RepositoryChange) {
     if (repository.kind === 'deleted') return false;
     if (hasLaterRefChange(repository, isLater)) return true;
-    if (repository.kind === 'changed' && changesSharedReftable(sides, repository)) return true;
+    if (repository.kind === 'changed' && changesSharedReftable(snapshotPair, repository)) return true;
     if (!busySiblingFolders.length || repository.commonDir !== git?.commonDir) return false;
-    const paths = await pathsChangedInGit(sides, repository);
+    const paths = await pathsChangedInGit(snapshotPair, repository);
     return paths.some((path) => busySiblingFolders.some((folder) => isWithin(folder, `${git.top}/${path}`)));
   }
 

@@ -36,7 +36,7 @@ export interface RepositoryChange {
    * detached HEAD, and are left empty otherwise.
    */
   earlierTips: string[];
-  /** The commit that the turn ended on, if that was on no branch. */
+  /** The commit that HEAD points to, if the turn moved HEAD and left it detached. */
   detachedHead?: string;
   stash?: { before: ReflogEntry[]; added: string[]; dropped: string[] };
   isRestaged: boolean;
@@ -56,7 +56,7 @@ export function unchangedRepository(commonDir: string, gitDir: string): Reposito
 }
 
 /** Whether a ref only mirrors a remote or is Caraka's own. An undo restores such a ref only if it was destroyed. */
-export const isRecordRef = (name: string) => /^refs\/(remotes|prefetch|caraka)\//.test(name);
+export const isBookkeepingRef = (name: string) => /^refs\/(remotes|prefetch|caraka)\//.test(name);
 
 /** Whether a file in a git folder records what is checked out, or an operation in progress such as a rebase. */
 export const isStateFile = (pathInGitDir: string) =>
@@ -66,7 +66,7 @@ export const isStateFile = (pathInGitDir: string) =>
 
 /** Whether a repository changed in a way that a user would notice. Housekeeping, such as repacking, does not count. */
 export function changesGit({ kind, refs, stash, isRestaged, files, gitDir, commonDir }: RepositoryChange) {
-  if (kind !== 'changed' || isRestaged || stash || refs.some(({ name }) => !isRecordRef(name))) return true;
+  if (kind !== 'changed' || isRestaged || stash || refs.some(({ name }) => !isBookkeepingRef(name))) return true;
   const pathsInGitDir = files.flatMap(({ path }) => (isWithin(gitDir, path) ? path.slice(gitDir.length + 1) : []));
   if (pathsInGitDir.some((name) => isStateFile(name) || /^(config$|hooks\/)/.test(name))) return true;
   // Deleted objects mean damage, unless a new pack appeared: then git has only repacked them.
@@ -77,7 +77,7 @@ export function changesGit({ kind, refs, stash, isRestaged, files, gitDir, commo
   );
 }
 
-export interface Sides {
+export interface SnapshotPair {
   blobs: Blobs;
   start: Snapshot;
   end: Snapshot;
@@ -87,7 +87,7 @@ export interface Sides {
  * Returns two predicates that say whether this checkout made a given ref change or stash change. Worktrees share refs
  * and the stash, and git does not record which worktree changed them, so this is inferred from HEAD and its reflog.
  */
-async function buildOwnershipTests({ blobs, start, end }: Sides, gitDir: string, before: Refs, after: Refs) {
+async function buildOwnershipTests({ blobs, start, end }: SnapshotPair, gitDir: string, before: Refs, after: Refs) {
   const otherGitDirs = [...before.otherGitDirs, ...after.otherGitDirs];
   if (!otherGitDirs.length) return { ownsRef: () => true, ownsStash: () => true };
   const logFile = `${gitDir}/logs/HEAD`;
@@ -117,20 +117,21 @@ async function buildOwnershipTests({ blobs, start, end }: Sides, gitDir: string,
   };
 }
 
-async function compareRefs(sides: Sides, { commonDir, gitDir }: RepositoryChange) {
+async function compareRefs(snapshotPair: SnapshotPair, { commonDir, gitDir }: RepositoryChange) {
   const [before, after] = await Promise.all([
-    readRefs(sides.blobs, sides.start, commonDir, gitDir),
-    readRefs(sides.blobs, sides.end, commonDir, gitDir),
+    readRefs(snapshotPair.blobs, snapshotPair.start, commonDir, gitDir),
+    readRefs(snapshotPair.blobs, snapshotPair.end, commonDir, gitDir),
   ]);
-  const { ownsRef, ownsStash } = await buildOwnershipTests(sides, gitDir, before, after);
+  const { ownsRef, ownsStash } = await buildOwnershipTests(snapshotPair, gitDir, before, after);
   const refs: RefChange[] = [];
   const sharedRefs: string[] = [];
   for (const name of new Set([...before.values.keys(), ...after.values.keys()])) {
     const change = { name, before: before.values.get(name), after: after.values.get(name) };
     if (change.before === change.after || name === STASH) continue;
-    if (isRecordRef(name) && (!change.before || isObjectId(change.after))) continue;
+    if (isBookkeepingRef(name) && (!change.before || isObjectId(change.after))) continue;
     if (ownsRef(change)) refs.push(change);
-    else if (!isRecordRef(name) && ![...before.otherHeads, ...after.otherHeads].includes(name)) sharedRefs.push(name);
+    else if (!isBookkeepingRef(name) && ![...before.otherHeads, ...after.otherHeads].includes(name))
+      sharedRefs.push(name);
   }
 
   const stashEntriesOnlyIn = (one: Refs, other: Refs) =>
@@ -162,9 +163,12 @@ export async function isRestaged(blobs: Blobs, { before, after }: Omit<Change, '
   return !olderIndex || !newerIndex || restagedPaths(olderIndex, newerIndex).length > 0;
 }
 
-/** Sorts a turn's changes into those of each repository, and those of other files. */
-export async function sortChanges(sides: Sides, location: Location, changes: Change[]) {
-  const [foldersAtStart, foldersAtEnd] = [repositoriesIn(sides.start, location), repositoriesIn(sides.end, location)];
+/** Groups a turn's changes by the git folder that they are in. Changes outside every git folder go in `files`. */
+export async function groupChangesByRepository(snapshotPair: SnapshotPair, location: Location, changes: Change[]) {
+  const [foldersAtStart, foldersAtEnd] = [
+    repositoriesIn(snapshotPair.start, location),
+    repositoriesIn(snapshotPair.end, location),
+  ];
   // Longest first, so that a submodule's files in `.git/modules` go to the submodule.
   const folders = [...new Set([...foldersAtStart, ...foldersAtEnd])].sort((a, b) => b.length - a.length);
   const allRepositories = folders.map((commonDir): RepositoryChange => {
@@ -180,9 +184,9 @@ export async function sortChanges(sides: Sides, location: Location, changes: Cha
   const repositories = allRepositories.filter((repository) => repository.files.length);
   for (const repository of repositories.filter(({ kind }) => kind === 'changed')) {
     const index = repository.files.find(({ path }) => path === `${repository.gitDir}/index`);
-    repository.isRestaged = await isRestaged(sides.blobs, index ?? {});
+    repository.isRestaged = await isRestaged(snapshotPair.blobs, index ?? {});
     if (repository.files.some(({ path }) => /refs(\/|$)|\/HEAD$/.test(path.slice(repository.commonDir.length))))
-      Object.assign(repository, await compareRefs(sides, repository));
+      Object.assign(repository, await compareRefs(snapshotPair, repository));
   }
   return { files, repositories };
 }

@@ -15,7 +15,7 @@ import { isObjectId, readRefs } from './refs.ts';
 export interface Rescue {
   /** The files to add to the git folder, by their paths in it. */
   files: Map<string, Entry>;
-  /** The tags whose commits are not among the saved ones. */
+  /** The tags that point to commits which the rescue does not hold. */
   lostTags: string[];
   /** The saved commits whose parents are not saved. */
   shallowCommits: string[];

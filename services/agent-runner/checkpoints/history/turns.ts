@@ -16,7 +16,7 @@ export interface Turn extends RecordedTurn {
   /** The changes outside every repository's git folder. */
   files: Change[];
   repositories: RepositoryChange[];
-  /** The files and git folders that changed too, but are left out because they may hold other work. */
+  /** The changed files and git folders that an undo leaves alone, because someone else may have changed them. */
   sharedPaths: string[];
   wasFolderShared: UndoPlan['wasFolderShared'];
   /** The git objects that were deleted during this turn or before the next. An undo may bring back refs to them. */

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { gitExcludeTexts } from '../../assess/excludes.ts';
 import { RuleFile } from '../../assess/rule-file.ts';
 import { decodePath, pathBytes } from '../../git/snapshot.ts';
-import { ifAccessible, onDisk, readBytes, statsOf } from '../files/disk.ts';
+import { ifAccessible, readBytes, statsOf, toFsPath } from '../files/disk.ts';
 import { type GitFolders, type Location, pathNamedIn } from '../files/git-folders.ts';
 import { type GitIndex, isTracked, parseIndex } from '../files/git-index.ts';
 
@@ -51,10 +51,10 @@ export function matchesRule(rules: Rules, path: string, isFolder: boolean) {
 
 /** Adds the rules in `texts`, which are relative to `folder`. */
 function withRuleTexts(rules: Rules, folder: string, texts: string[]): Rules {
-  const name = decodePath(folder);
-  const hash = createHash('sha1').update(JSON.stringify([rules.hash, rules.ignoreCase, name, texts]));
+  const decodedFolder = decodePath(folder);
+  const hash = createHash('sha1').update(JSON.stringify([rules.hash, rules.ignoreCase, decodedFolder, texts]));
   const files = once(() => [
-    ...texts.flatMap((text) => RuleFile.parse(name, text, rules.ignoreCase)),
+    ...texts.flatMap((text) => RuleFile.parse(decodedFolder, text, rules.ignoreCase)),
     ...rules.files(),
   ]);
   return { ...rules, hash: hash.digest('base64'), files };
@@ -105,7 +105,7 @@ export class RuleReader {
     const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
     const cacheEntry = this.indexesByGitDir.get(gitDir);
     if (cacheEntry?.stamp === stamp) return cacheEntry.indexes;
-    const indexes = (ifAccessible(() => readdirSync(onDisk(gitDir), 'latin1')) ?? [])
+    const indexes = (ifAccessible(() => readdirSync(toFsPath(gitDir), 'latin1')) ?? [])
       .filter((name) => /^(index$|sharedindex\.)/.test(name))
       .flatMap((name) => parseIndex(pathBytes(readBytes(`${gitDir}/${name}`))) ?? []);
     this.indexesByGitDir.set(gitDir, { stamp, indexes });

@@ -1,16 +1,16 @@
 // Takes snapshots of one checkout, and copies the contents that are new into the store.
 import { existsSync, readlinkSync, statfsSync } from 'node:fs';
 import { encodePath } from '../../git/snapshot.ts';
-import { ifAccessible, onDisk, realPathOf, withFile } from '../files/disk.ts';
+import { ifAccessible, realPathOf, toFsPath, withFile } from '../files/disk.ts';
 import { isObjectFile, isObjectFolder, type Location, locate } from '../files/git-folders.ts';
-import { type Entry, hasBlob, isUnwritten, parentOf, ROOTS, type Snapshot } from '../files/snapshot.ts';
+import { type Entry, hasBlob, hasSameStats, parentOf, ROOTS, type Snapshot } from '../files/snapshot.ts';
 import type { WorkerSetup } from '../layout.ts';
 import { CheckpointError } from '../results.ts';
 import type { Blobs } from '../store/blobs.ts';
 import type { LatestSnapshot } from '../store/latest.ts';
 import { RuleReader } from './rules.ts';
 import { buildStatIndex, findTouchedFiles, needsStatIndex } from './stat-index.ts';
-import { type Unread, type WalkOptions, walk } from './walk.ts';
+import { type UnreadFile, type WalkOptions, walk } from './walk.ts';
 
 const LOOSE_OBJECT_LIMIT_FACTOR = 1.25;
 
@@ -34,25 +34,27 @@ export class Scanner {
     return this.ruleReader.inheritedBy(location) ? location : { root: location.root };
   }
 
-  /** Takes a snapshot. Making it the latest is left to the caller. */
-  async scan(location: Location, options: Pick<WalkOptions, 'roots' | 'covers' | 'ifTooLarge'>) {
+  /** Takes a snapshot and returns it. It does not save it as the latest snapshot: the caller does that. */
+  async scan(location: Location, options: Pick<WalkOptions, 'roots' | 'includesIgnoredPath' | 'ifTooLarge'>) {
     const { home, limits } = this.setup;
     const { snapshot: previous, statIndex } = this.latest;
     const canUseStatIndex = existsSync(statIndex) && previous.get(ROOTS)?.entries.has(location.root);
-    const { snapshot, unread } = walk({
+    const { snapshot, unreadFiles } = walk({
       ...options,
       location,
       previous,
-      touched: canUseStatIndex ? await findTouchedFiles(this.blobs.git, statIndex, location.root) : undefined,
+      touchedNamesByFolder: canUseStatIndex
+        ? await findTouchedFiles(this.blobs.git, statIndex, location.root)
+        : undefined,
       ruleReader: this.ruleReader,
-      excluded: realPathOf(encodePath(home)) ?? '',
+      excludedFolder: realPathOf(encodePath(home)) ?? '',
       maxEntries: limits.files,
     });
-    if (unread.length) {
-      this.applyLimits(location, snapshot, unread, options.ifTooLarge);
-      this.leaveRoomOnDisk(unread, options.ifTooLarge);
+    if (unreadFiles.length) {
+      this.applyLimits(location, snapshot, unreadFiles, options.ifTooLarge);
+      this.leaveRoomOnDisk(unreadFiles, options.ifTooLarge);
     }
-    for (const file of unread) {
+    for (const file of unreadFiles) {
       if (hasBlob(file.entry)) this.copy(file);
       if (this.blobs.isFull) await this.blobs.save();
     }
@@ -68,10 +70,15 @@ export class Scanner {
     this.latest.saveAsBase(snapshot, index);
   }
 
-  /** Skips each file that is too large, and then the largest new ones until all fit. */
-  private applyLimits(location: Location, snapshot: Snapshot, unread: Unread[], ifTooLarge: WalkOptions['ifTooLarge']) {
+  /** Skips each oversized file. If the total is still over a limit, fails or skips the largest unread files. */
+  private applyLimits(
+    location: Location,
+    snapshot: Snapshot,
+    unreadFiles: UnreadFile[],
+    ifTooLarge: WalkOptions['ifTooLarge'],
+  ) {
     const { limits } = this.setup;
-    for (const { path, entry } of unread)
+    for (const { path, entry } of unreadFiles)
       if (entry.size > limits.fileBytes && !isObjectFile(location, path)) markSkipped(entry);
     const budgetNameOf = (folder: string) => (isObjectFolder(location, folder) ? 'history' : 'files');
     const bytesByBudget = { history: 0, files: 0 };
@@ -82,7 +89,7 @@ export class Scanner {
     if (bytesByBudget.files > limits.bytes && ifTooLarge === 'refuse')
       throw new CheckpointError('too-large', `more than ${limits.bytes} bytes`);
     if (bytesByBudget.files <= limits.bytes && bytesByBudget.history <= limits.historyBytes) return;
-    for (const { path, entry } of unread.toSorted((a, b) => b.entry.size - a.entry.size)) {
+    for (const { path, entry } of unreadFiles.toSorted((a, b) => b.entry.size - a.entry.size)) {
       const budgetName = budgetNameOf(parentOf(path));
       // Loose objects are the newest work, so they get room even when packs have used up the limit.
       const historyBytes = limits.historyBytes * (path.endsWith('.pack') ? 1 : LOOSE_OBJECT_LIMIT_FACTOR);
@@ -94,9 +101,9 @@ export class Scanner {
   }
 
   /** Limits a scan to half of the free disk space. On a full disk, the bridge could not even report the failure. */
-  private leaveRoomOnDisk(unread: Unread[], ifTooLarge: WalkOptions['ifTooLarge']) {
+  private leaveRoomOnDisk(unreadFiles: UnreadFile[], ifTooLarge: WalkOptions['ifTooLarge']) {
     const { blocks, bavail, bsize } = statfsSync(this.setup.folder);
-    const entries = unread.map(({ entry }) => entry).filter(hasBlob);
+    const entries = unreadFiles.map(({ entry }) => entry).filter(hasBlob);
     let excessBytes = entries.reduce((sum, { size }) => sum + size, 0) - (bavail * bsize) / 2;
     // `blocks` is 0 on file systems that do not report their size, so the check is skipped there.
     if (excessBytes <= 0 || !blocks) return;
@@ -108,14 +115,14 @@ export class Scanner {
     }
   }
 
-  private copy({ path, entry, earlier }: Unread) {
+  private copy({ path, entry, earlierEntry }: UnreadFile) {
     const blob =
       entry.kind === 'link'
-        ? ifAccessible(() => this.blobs.add(readlinkSync(onDisk(path), 'buffer'), earlier?.id))
-        : withFile(path, (descriptor) => this.blobs.addFile(descriptor, entry.size, earlier?.id));
+        ? ifAccessible(() => this.blobs.add(readlinkSync(toFsPath(path), 'buffer'), earlierEntry?.id))
+        : withFile(path, (descriptor) => this.blobs.addFile(descriptor, entry.size, earlierEntry?.id));
     if (blob) Object.assign(entry, blob);
-    // A file that only lost its read permission still has the content that was copied.
-    else if (earlier?.kind === 'file' && isUnwritten(earlier, entry)) entry.id = earlier.id;
+    // If the file is unchanged but no longer readable, reuse the copy from the earlier snapshot.
+    else if (earlierEntry?.kind === 'file' && hasSameStats(earlierEntry, entry)) entry.id = earlierEntry.id;
     else markSkipped(entry);
   }
 }

@@ -3,11 +3,11 @@
 import { lstatSync } from 'node:fs';
 import type { Git } from '../../git/git.ts';
 import { decodePath, encodePath, splitRecords } from '../../git/snapshot.ts';
-import { ifAccessible, onDisk } from '../files/disk.ts';
+import { ifAccessible, toFsPath } from '../files/disk.ts';
 import { emptyIndex, formatIndex, newRecord } from '../files/git-index.ts';
 import { type Entry, isWithin, nameOf, parentOf, type Snapshot } from '../files/snapshot.ts';
 
-/** Up to this many files may be missing from the stat index. Node checks that many in the time git takes to start. */
+/** The stat index is rebuilt once it lacks more files than this. Node can check this many while git starts up. */
 const MAX_UNWATCHED_FILES = 1500;
 /**
  * A file must be unchanged for this long to enter the stat index. Git may compare times in whole seconds, so it could
@@ -33,7 +33,7 @@ export function buildStatIndex(snapshot: Snapshot, root: string) {
   const index = emptyIndex();
   function addToIndex(path: string, entry: Entry) {
     if (!canWatch(entry, now) || !isWithin(root, path)) return false;
-    const stats = ifAccessible(() => lstatSync(onDisk(path), { bigint: true }));
+    const stats = ifAccessible(() => lstatSync(toFsPath(path), { bigint: true }));
     if (!stats || Math.abs(Number(stats.ctimeNs / 1000n) / 1000 - entry.ctimeMs) > 0.002) return false;
     const times = [stats.ctimeNs, stats.mtimeNs].flatMap((time) => [time / NS_PER_SECOND, time % NS_PER_SECOND]);
     const mode = entry.mode & 0o100 ? 0o100755n : 0o100644n;

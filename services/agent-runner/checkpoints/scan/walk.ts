@@ -2,14 +2,14 @@
 // reads no file's content, so a checkout with too many files is refused quickly.
 import { readdirSync, type Stats } from 'node:fs';
 import { isStandInFile } from '../../base/stand-in.ts';
-import { hasRealParent, ifAccessible, onDisk, statsOf } from '../files/disk.ts';
+import { hasRealParent, ifAccessible, statsOf, toFsPath } from '../files/disk.ts';
 import type { Location } from '../files/git-folders.ts';
 import {
   childPath,
   type Entry,
+  hasSameStats,
   isNameOnly,
   isSame,
-  isUnwritten,
   type Listing,
   newEntry,
   ROOTS,
@@ -34,42 +34,53 @@ export interface WalkOptions {
   roots: string[];
   previous: Snapshot;
   /** The names of files in the stat index that may have changed, by folder. If absent, every file is checked. */
-  touched?: Map<string, Set<string>>;
-  /** Whether to include a path although git ignores it. `wasCovered` is true if the previous snapshot included it. */
-  covers(path: string, wasCovered: boolean): boolean;
+  touchedNamesByFolder?: Map<string, Set<string>>;
+  /** Whether to include a path although git ignores it. `wasIncluded` is true if the previous snapshot included it. */
+  includesIgnoredPath(path: string, wasIncluded: boolean): boolean;
   ruleReader: RuleReader;
   /** A folder to leave out. */
-  excluded: string;
+  excludedFolder: string;
   maxEntries: number;
   /** What to do past a limit: fail, or skip what is new. */
   ifTooLarge: 'refuse' | 'skip';
 }
 
 /** A file or link whose entry has no `id` yet, because its content must be read. */
-export interface Unread {
+export interface UnreadFile {
   path: string;
   entry: Entry;
-  earlier?: Entry;
+  earlierEntry?: Entry;
 }
 
 export function walk(options: WalkOptions) {
-  const { location, roots, previous, touched, covers, ruleReader, excluded, maxEntries, ifTooLarge } = options;
+  const {
+    location,
+    roots,
+    previous,
+    touchedNamesByFolder,
+    includesIgnoredPath,
+    ruleReader,
+    excludedFolder,
+    maxEntries,
+    ifTooLarge,
+  } = options;
   const startedAt = Date.now();
   const snapshot: Snapshot = new Map();
-  const unread: Unread[] = [];
+  const unreadFiles: UnreadFile[] = [];
   let entryCount = 0;
 
   /** Whether any further change is sure to give the file a new ctime. */
-  const isSettled = ({ ctimeMs }: Stats) => ctimeMs < startedAt - CLOCK_TICK_MS[ctimeMs % 1000 ? 'fine' : 'coarse'];
+  const isCtimeReliable = ({ ctimeMs }: Stats) =>
+    ctimeMs < startedAt - CLOCK_TICK_MS[ctimeMs % 1000 ? 'fine' : 'coarse'];
 
   function visitFile(path: string, stats: Stats, earlierEntry?: Entry) {
-    if (earlierEntry?.ctimeMs === stats.ctimeMs && isUnwritten(earlierEntry, stats)) return earlierEntry;
+    if (earlierEntry?.ctimeMs === stats.ctimeMs && hasSameStats(earlierEntry, stats)) return earlierEntry;
     if (!stats.isFile() && !stats.isSymbolicLink()) return newEntry('skipped');
     const entry = stats.isFile()
       ? newEntry('file', stats.mode & PERMISSION_BITS, '', stats)
       : newEntry('link', 0, '', stats);
-    if (!isSettled(stats)) entry.ctimeMs = Number.NaN;
-    unread.push({ path, entry, earlier: earlierEntry });
+    if (!isCtimeReliable(stats)) entry.ctimeMs = Number.NaN;
+    unreadFiles.push({ path, entry, earlierEntry });
     return entry;
   }
 
@@ -81,11 +92,11 @@ export function walk(options: WalkOptions) {
   }
 
   function visitIgnored(path: string, stats: Stats, rules: Rules, earlierEntry?: Entry) {
-    const wasCovered = earlierEntry !== undefined && !isNameOnly(earlierEntry);
-    if (path !== excluded && (covers(path, wasCovered) || rules.tracks(path)))
+    const wasIncluded = earlierEntry !== undefined && !isNameOnly(earlierEntry);
+    if (path !== excludedFolder && (includesIgnoredPath(path, wasIncluded) || rules.tracks(path)))
       return visitEntry(path, stats, insideIgnoredFolder(rules), earlierEntry);
     const entry = stats.isDirectory() ? newEntry('ignored', 0, 'folder') : newEntry('ignored', 0, 'file', stats);
-    return earlierEntry && isSame(earlierEntry, entry) && isUnwritten(earlierEntry, entry) ? earlierEntry : entry;
+    return earlierEntry && isSame(earlierEntry, entry) && hasSameStats(earlierEntry, entry) ? earlierEntry : entry;
   }
 
   function rulesIn(folder: string, inherited: Rules, has: (name: string) => boolean) {
@@ -98,11 +109,13 @@ export function walk(options: WalkOptions) {
   /** Adds a folder's listing, and those of its subfolders. Returns false if it cannot be read. */
   function listFolder(folder: string, folderStats: Stats, inherited: Rules) {
     const oldListing = previous.get(folder);
-    let stamp = isSettled(folderStats) ? `${folderStats.ino} ${folderStats.ctimeMs} ${folderStats.mtimeMs}` : undefined;
+    let stamp = isCtimeReliable(folderStats)
+      ? `${folderStats.ino} ${folderStats.ctimeMs} ${folderStats.mtimeMs}`
+      : undefined;
     const hasSameNames = stamp !== undefined && oldListing?.stamp === stamp;
     const names = hasSameNames
       ? oldListing.entries
-      : ifAccessible(() => new Set(readdirSync(onDisk(folder), 'latin1')));
+      : ifAccessible(() => new Set(readdirSync(toFsPath(folder), 'latin1')));
     // Treat a folder without execute permission as unreadable, or its files would seem to be deleted.
     if (!names || (!hasSameNames && !statsOf(`${folder}/.`))) return false;
     const isOverLimit = entryCount + names.size > maxEntries;
@@ -112,12 +125,12 @@ export function walk(options: WalkOptions) {
 
     const rules = rulesIn(folder, inherited, (name) => names.has(name));
     const oldIgnoredNames = oldListing?.matched?.rulesHash === rules.hash ? oldListing.matched.names : undefined;
-    const touchedNames = touched?.get(folder);
+    const touchedNames = touchedNamesByFolder?.get(folder);
     const ignoredNames = new Set<string>();
     const changedEntries = new Map<string, Entry | undefined>();
     for (const name of names.keys()) {
       const earlierEntry = oldListing?.entries.get(name);
-      const isUntouched = touched && earlierEntry?.isWatched && !touchedNames?.has(name);
+      const isUntouched = touchedNamesByFolder && earlierEntry?.isWatched && !touchedNames?.has(name);
       if (isUntouched && oldIgnoredNames && !oldIgnoredNames.has(name)) continue;
       const path = childPath(folder, name);
       const stats = statsOf(path);
@@ -130,7 +143,7 @@ export function walk(options: WalkOptions) {
         oldIgnoredNames && earlierEntry && (hasSameNames || (earlierEntry.ino === stats.ino && stats.isFile()));
       const isIgnored = canReuseMatch
         ? oldIgnoredNames.has(name)
-        : path === excluded || matchesRule(rules, path, stats.isDirectory());
+        : path === excludedFolder || matchesRule(rules, path, stats.isDirectory());
       if (isIgnored) ignoredNames.add(name);
       const entry = (isIgnored ? visitIgnored : visitEntry)(path, stats, rules, earlierEntry);
       if (entry !== earlierEntry) changedEntries.set(name, entry);
@@ -160,5 +173,5 @@ export function walk(options: WalkOptions) {
     oldRoots?.entries.size === entries.size &&
     [...entries].every(([root, entry]) => oldRoots.entries.get(root) === entry);
   snapshot.set(ROOTS, hasSameRoots ? oldRoots : { entries });
-  return { snapshot, unread };
+  return { snapshot, unreadFiles };
 }

@@ -67,7 +67,7 @@ export class Blobs {
     this.git = (args, { input, env } = {}) => git(args, { input, env: { ...NO_USER_CONFIG, ...env } });
   }
 
-  /** Whether so much has been added that it is time to `save`. */
+  /** Whether the unsaved blobs in memory fill a batch, so that the caller should `save`. */
   get isFull() {
     return this.unsavedBytes > BATCH_BYTES;
   }

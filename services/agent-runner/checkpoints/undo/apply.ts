@@ -1,8 +1,8 @@
 // Makes an undo's changes on disk. After a kill it is run again with the same changes, and does what is left.
 import * as fs from 'node:fs';
-import { hasRealParent, onDisk, statsOf } from '../files/disk.ts';
+import { hasRealParent, statsOf, toFsPath } from '../files/disk.ts';
 import { isGitPath, isObjectFile, type Location } from '../files/git-folders.ts';
-import { type Change, type Entry, hasBlob, isUnwritten, parentOf } from '../files/snapshot.ts';
+import { type Change, type Entry, hasBlob, hasSameStats, parentOf } from '../files/snapshot.ts';
 import { type Blobs, inBatches, isLarge } from '../store/blobs.ts';
 
 const TEMPORARY_FILE_NAME = '.caraka-undo.tmp';
@@ -14,13 +14,13 @@ export interface Journal {
   folderModes: Map<string, number>;
 }
 
-const temporaryPathIn = (folder: string) => onDisk(`${folder}/${TEMPORARY_FILE_NAME}`);
+const temporaryPathIn = (folder: string) => toFsPath(`${folder}/${TEMPORARY_FILE_NAME}`);
 
 function setFolderMode(path: string, modeFor: (mode: number) => number) {
   const stats = hasRealParent(path) ? statsOf(path) : undefined;
   if (!stats?.isDirectory()) return false;
   const mode = stats.mode & 0o7777;
-  if (modeFor(mode) !== mode) fs.chmodSync(onDisk(path), modeFor(mode));
+  if (modeFor(mode) !== mode) fs.chmodSync(toFsPath(path), modeFor(mode));
   return true;
 }
 
@@ -32,15 +32,15 @@ function isReplaceable({ path, before }: Change, isIndex = false) {
   if (!hasRealParent(path)) return false;
   const stats = statsOf(path);
   if (!stats) return true;
-  if (stats.isDirectory()) return before?.kind === 'folder' && !fs.readdirSync(onDisk(path)).length;
+  if (stats.isDirectory()) return before?.kind === 'folder' && !fs.readdirSync(toFsPath(path)).length;
   // The index is always replaceable, because even `git status` rewrites it without staging anything.
-  return isIndex || (hasBlob(before) && isUnwritten(before, stats));
+  return isIndex || (hasBlob(before) && hasSameStats(before, stats));
 }
 
 function remove(path: string) {
   const stats = statsOf(path);
-  if (stats?.isDirectory()) fs.rmdirSync(onDisk(path));
-  else if (stats) fs.unlinkSync(onDisk(path));
+  if (stats?.isDirectory()) fs.rmdirSync(toFsPath(path));
+  else if (stats) fs.unlinkSync(toFsPath(path));
 }
 
 /** Writes beside the path and then renames, so that a link or a hard link there is replaced and not written through. */
@@ -51,7 +51,7 @@ function replaceFile(path: string, entry: Entry, content: Buffer | { copyOf: str
   else fs.writeFileSync(temporaryPath, content, { flag: 'wx', mode: 0o600 });
   if (entry.kind === 'file') fs.chmodSync(temporaryPath, entry.mode);
   if (keepsTime) fs.lutimesSync(temporaryPath, new Date(), new Date(Math.floor(entry.mtimeMs)));
-  fs.renameSync(temporaryPath, onDisk(path));
+  fs.renameSync(temporaryPath, toFsPath(path));
 }
 
 export async function applyJournal(blobs: Blobs, location: Location, { writes, folderModes }: Journal) {
@@ -65,7 +65,8 @@ export async function applyJournal(blobs: Blobs, location: Location, { writes, f
       if (before && !staysSameType && isReplaceable(write)) remove(write.path);
     }
     for (const { path, after } of writes)
-      if (after?.kind === 'folder' && hasRealParent(path) && !statsOf(path)) fs.mkdirSync(onDisk(path), OWNER_RWX_BITS);
+      if (after?.kind === 'folder' && hasRealParent(path) && !statsOf(path))
+        fs.mkdirSync(toFsPath(path), OWNER_RWX_BITS);
 
     // Objects go first, so that no ref ever points to a commit that is missing.
     const files = writes

@@ -18,8 +18,8 @@ export async function findRemoteTips({ blobs, current }: Draft, commonDir: strin
   );
   const textOf = await readTexts(blobs, current, [...logFiles, ...unloggedRefs]);
   const isPush = ({ message }: ReflogEntry) => !/^(fetch|pull|clone|remote)/.test(message);
-  const isNew = ({ at, id }: ReflogEntry) => at > since - REFLOG_PRECISION_MS && !bases.includes(id);
-  const logs = logFiles.map((path) => parseReflog(textOf(path)).filter(isNew));
+  const isSinceTurnBegan = ({ at, id }: ReflogEntry) => at > since - REFLOG_PRECISION_MS && !bases.includes(id);
+  const logs = logFiles.map((path) => parseReflog(textOf(path)).filter(isSinceTurnBegan));
   const pushes = logs.flat().filter(isPush);
   const fetches = logs
     .flatMap((log) => (log.some(isPush) ? log.slice(0, log.findIndex(isPush)) : log))
@@ -48,7 +48,7 @@ async function listCommits(commonDir: string, tip: string, bases: string[]) {
  * Splits the commits between `bases` and `tip` into pushed and unpushed. If there is a `newestPushed`, an undo moves
  * the branch back only that far.
  */
-export async function sortCommits(commonDir: string, tip: string, bases: string[], remoteTips: RemoteTips) {
+export async function splitCommitsByPushed(commonDir: string, tip: string, bases: string[], remoteTips: RemoteTips) {
   const excludedTips = [...bases, ...remoteTips.fetched];
   const allCommits = await listCommits(commonDir, tip, excludedTips);
   const mayBePushed = allCommits.length > 0 && remoteTips.pushed.length > 0;

@@ -14,7 +14,7 @@ const SAMPLE_SIZE = 100;
 /** Matches git's bookkeeping files. An undo restores them, but a plan that changes nothing else counts as empty. */
 const GIT_BOOKKEEPING_FILE = /\/(logs\/HEAD|ORIG_HEAD|AUTO_MERGE|COMMIT_EDITMSG)$/;
 
-/** A ref's change over all the turns that are undone. */
+/** A ref's net change across all the turns that are being undone. */
 export interface RefMove extends RefChange {
   repository: RepositoryChange;
 }
@@ -46,7 +46,7 @@ function nameFormattersFor({ location }: Turn) {
   return { pathName, refName };
 }
 
-/** What the turns changed and no undo can restore. */
+/** Lists the changed paths that an undo cannot restore, because their content was not stored. */
 function listUnrestorablePaths(turns: Turn[], pathName: ReturnType<typeof nameFormattersFor>['pathName']) {
   const changes = turns.flatMap((turn) =>
     allChangesOf(turn).filter(

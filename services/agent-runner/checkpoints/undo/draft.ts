@@ -1,5 +1,5 @@
 // The checkout as an undo will leave it. It starts as the current snapshot and is edited in memory, so nothing on disk
-// changes unless the whole undo works out.
+// changes until the whole undo is known to be possible.
 import { pathBytes } from '../../git/snapshot.ts';
 import {
   type Change,
@@ -20,7 +20,7 @@ const DEFAULT_MODES = { file: 0o644, folder: 0o755 };
 
 export class Draft {
   readonly snapshot: Snapshot;
-  /** The paths at which a later change is in the way. */
+  /** The paths that the undo cannot restore without overwriting a later change. */
   readonly collisions = new Set<string>();
 
   constructor(

@@ -2,10 +2,10 @@
 import { isGitPath, lostObjectsAmong } from '../files/git-folders.ts';
 import { type Change, compareSnapshots, entryAt, isReversible } from '../files/snapshot.ts';
 import { isObjectId, readRefs } from '../history/refs.ts';
-import { changesGit, isRecordRef, type RepositoryChange } from '../history/repository-change.ts';
+import { changesGit, isBookkeepingRef, type RepositoryChange } from '../history/repository-change.ts';
 import { allChangesOf, type Turn } from '../history/turns.ts';
 import type { Commit } from '../results.ts';
-import { findRemoteTips, sortCommits } from './commits.ts';
+import { findRemoteTips, splitCommitsByPushed } from './commits.ts';
 import { describeCollision, describePlan, type RefMove } from './describe.ts';
 import type { Draft } from './draft.ts';
 import { writeRefs } from './refs.ts';
@@ -32,7 +32,7 @@ async function revertTurns(draft: Draft, turns: Turn[]) {
     await revertRepositories(repositories.filter(({ kind }) => kind !== 'made').reverse());
     if (rescue && location.git) await restoreRescue(draft, location.git, rescue);
   }
-  return { moves: [...refMoves.values()].filter(({ name }) => !isRecordRef(name)), restores: restoreFlags };
+  return { moves: [...refMoves.values()].filter(({ name }) => !isBookkeepingRef(name)), restores: restoreFlags };
 }
 
 /**
@@ -51,7 +51,7 @@ async function keepPushedCommits(draft: Draft, turns: Turn[], refMoves: RefMove[
     if (!move.after || !isObjectId(move.after)) continue;
     const bases = move.before ? [move.before].filter(isObjectId) : earlierTips;
     const remoteTips = await findRemoteTips(draft, commonDir, turns[0]?.beganAt ?? 0, bases);
-    const { unpushed, pushed, newestPushed } = await sortCommits(commonDir, move.after, bases, remoteTips);
+    const { unpushed, pushed, newestPushed } = await splitCommitsByPushed(commonDir, move.after, bases, remoteTips);
     for (const { id, subject } of unpushed) takenBackCommits.set(id, { id, subject });
     for (const { id, subject } of pushed) keptCommits.set(id, { id, subject });
     if (!newestPushed || move.name === 'HEAD' || !draft.get(`${commonDir}/HEAD`)) continue;
@@ -65,16 +65,16 @@ async function keepPushedCommits(draft: Draft, turns: Turn[], refMoves: RefMove[
 }
 
 /**
- * Plans an undo of `turns` (oldest first), and returns the plan with the changes to make on disk. `laterLosses` are the
- * git objects that were deleted since the first of those turns began.
+ * Plans an undo of `turns` (oldest first), and returns the plan with the changes to make on disk. `objectsLostSince`
+ * are the git objects deleted since the first of those turns began.
  */
-export async function planUndo(draft: Draft, turns: [Turn, ...Turn[]], laterLosses: Change[]) {
+export async function planUndo(draft: Draft, turns: [Turn, ...Turn[]], objectsLostSince: Change[]) {
   const [firstTurn] = turns;
   const repositories = turns.flatMap((turn) => turn.repositories);
   const { moves: refMoves, restores: restoreFlags } = await revertTurns(draft, turns);
   const commits = draft.collisions.size ? { takenBack: [], kept: [] } : await keepPushedCommits(draft, turns, refMoves);
   const objectsLostInTurns = turns.flatMap((turn) => lostObjectsAmong(turn.location, allChangesOf(turn)));
-  restoreObjects(draft, repositories.some(changesGit) ? laterLosses : objectsLostInTurns);
+  restoreObjects(draft, repositories.some(changesGit) ? objectsLostSince : objectsLostInTurns);
 
   const writes = compareSnapshots(draft.current, draft.snapshot);
   // A lock file means that a git command is running now, or that one crashed after the turn.

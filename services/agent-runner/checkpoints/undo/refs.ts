@@ -1,7 +1,7 @@
 // Takes back what a turn did to a repository's refs and stash.
 import { parentOf } from '../files/snapshot.ts';
 import { parsePackedRefs, type Refs, readRefs, STASH } from '../history/refs.ts';
-import { isRecordRef, type RefChange, type RepositoryChange } from '../history/repository-change.ts';
+import { isBookkeepingRef, type RefChange, type RepositoryChange } from '../history/repository-change.ts';
 import type { Draft } from './draft.ts';
 
 /** Sets refs, and deletes those whose value is undefined. */
@@ -36,10 +36,11 @@ function revertStash(draft: Draft, { commonDir, stash }: RepositoryChange, refs:
     if (foundPosition >= 0) insertPosition = foundPosition + 1;
     else if (stash.dropped.includes(entry.line)) entries.splice(insertPosition++, 0, entry);
   }
-  if (entries.length === refs.stash.length && entries.every((entry, at) => entry === refs.stash[at])) return undefined;
+  if (entries.length === refs.stash.length && entries.every((entry, index) => entry === refs.stash[index]))
+    return undefined;
   const reflogEntries = entries.filter(({ line, id }) => line !== id);
   const lines = reflogEntries.map(
-    ({ line, id }, at) => `${reflogEntries[at - 1]?.id ?? '0'.repeat(id.length)} ${line}\n`,
+    ({ line, id }, index) => `${reflogEntries[index - 1]?.id ?? '0'.repeat(id.length)} ${line}\n`,
   );
   if (entries.length) draft.write(`${commonDir}/logs/${STASH}`, lines.join(''));
   return { top: entries.at(-1)?.id };
@@ -57,7 +58,7 @@ export async function revertRefs(draft: Draft, repository: RepositoryChange) {
     const value = refs.values.get(change.name);
     if (value === change.before) continue;
     if (value === change.after && !refs.otherHeads.includes(change.name)) revertedChanges.push(change);
-    else if (!isRecordRef(change.name)) draft.collisions.add(`${commonDir}/${change.name}`);
+    else if (!isBookkeepingRef(change.name)) draft.collisions.add(`${commonDir}/${change.name}`);
   }
   const values = new Map(revertedChanges.map(({ name, before }) => [name, before]));
   const stash = revertStash(draft, repository, refs);

@@ -6,12 +6,12 @@ import { type Location, lostObjectsAmong, rootsOf } from '../files/git-folders.t
 import { compareSnapshots, entryAt, hasBlob, isReversible, parentOf, type Snapshot } from '../files/snapshot.ts';
 import { countChanges, readDiff } from '../history/diff.ts';
 import { withMovedInFilesIgnored } from '../history/moved-in.ts';
-import { isAfter, isNotAmong, withoutOtherWork } from '../history/other-work.ts';
-import { changesGit, sortChanges } from '../history/repository-change.ts';
+import { withoutOtherWork, writtenAfterTest, writtenByOthersTest } from '../history/other-work.ts';
+import { changesGit, groupChangesByRepository } from '../history/repository-change.ts';
 import { refreshRescue, rescueIfNeeded, storedRescue } from '../history/rescue.ts';
 import { allChangesOf, type Turn, Turns } from '../history/turns.ts';
 import { type OpenTurn, openTurnFile, type WorkerSetup } from '../layout.ts';
-import { CheckpointError, type Done, type Jobs, type TurnEnding, type UndoPlan } from '../results.ts';
+import { CheckpointError, type Done, type Jobs, type TurnEndHints, type UndoPlan } from '../results.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { withoutStandInFolders } from '../scan/stand-ins.ts';
 import { Blobs } from '../store/blobs.ts';
@@ -50,7 +50,7 @@ export class CheckoutJobs implements Jobs {
   }
 
   async warm() {
-    if (!this.openTurn) await this.catchUp();
+    if (!this.openTurn) await this.takeStartSnapshot();
     return DONE;
   }
 
@@ -59,22 +59,22 @@ export class CheckoutJobs implements Jobs {
     // Close any turn that was left open. Ignore a failure, so that the new turn still gets its checkpoint.
     await this.endOpenTurn().catch(() => {});
     this.history.forgetExpired();
-    const location = await this.catchUp();
+    const location = await this.takeStartSnapshot();
     this.open({ id, location, roots: rootsOf(location) });
     return DONE;
   }
 
-  async end(id: string, ending: TurnEnding) {
-    if (this.openTurn?.id === id) return this.endOpenTurn(ending);
+  async end(id: string, hints: TurnEndHints) {
+    if (this.openTurn?.id === id) return this.endOpenTurn(hints);
     if (!this.history.has(id)) throw new CheckpointError('no-checkpoint');
     return DONE;
   }
 
-  private async endOpenTurn(ending: TurnEnding = {}) {
+  private async endOpenTurn(hints: TurnEndHints = {}) {
     const startedTurn = this.openTurn;
     try {
       if (startedTurn && !this.history.has(startedTurn.id))
-        await (startedTurn.undid ? this.finishUndo(startedTurn) : this.record(startedTurn, ending));
+        await (startedTurn.undid ? this.finishUndo(startedTurn) : this.record(startedTurn, hints));
     } finally {
       rmSync(openTurnFile(this.setup.folder), { force: true });
       rmSync(this.journalFile, { force: true });
@@ -158,18 +158,18 @@ export class CheckoutJobs implements Jobs {
     writeAtomically(openTurnFile(this.setup.folder), JSON.stringify(startedTurn));
   }
 
-  /** Takes the snapshot that a turn can start from. */
-  private async catchUp() {
+  /** Takes and saves the snapshot that the next turn starts from. Returns the checkout's location. */
+  private async takeStartSnapshot() {
     const location = this.scanner.locate();
     const snapshot = await this.scanner.scan(location, {
       roots: rootsOf(location),
-      covers: () => false,
+      includesIgnoredPath: () => false,
       ifTooLarge: 'refuse',
     });
     if (entryAt(snapshot, location.root)?.kind !== 'folder')
       throw new CheckpointError('error', `cannot read the folder ${this.setup.target.path}`);
     if (location.git) await refreshRescue(this.setup, this.blobs, snapshot, location.git);
-    this.advanceTo(snapshot, location);
+    this.saveSnapshotBetweenTurns(snapshot, location);
     return location;
   }
 
@@ -177,7 +177,7 @@ export class CheckoutJobs implements Jobs {
    * Saves a snapshot taken between turns as the latest. Git objects deleted since the previous snapshot are added to
    * the last turn's `lostObjects`, because an undo may need them.
    */
-  private advanceTo(snapshot: Snapshot, location: Location) {
+  private saveSnapshotBetweenTurns(snapshot: Snapshot, location: Location) {
     const lastId = this.history.list().at(-1)?.id;
     const newlyLostObjects = lastId ? lostObjectsAmong(location, compareSnapshots(this.latest.snapshot, snapshot)) : [];
     for (const turn of lastId && newlyLostObjects.length ? this.history.read([lastId]) : [])
@@ -186,23 +186,28 @@ export class CheckoutJobs implements Jobs {
   }
 
   /** Takes a turn's closing snapshot, and stores the turn. An undo passes its `journal`, and its `plan` if it finished. */
-  private async record(startedTurn: StartedTurn, ending: TurnEnding, journal?: Journal, plan?: UndoPlan) {
+  private async record(startedTurn: StartedTurn, hints: TurnEndHints, journal?: Journal, plan?: UndoPlan) {
     const { id, beganAt, location, roots, undid } = startedTurn;
     const start = this.latest.snapshot;
     if (!start.size) throw new CheckpointError('no-checkpoint');
     const writtenPaths = new Set(journal && [...journal.folderModes.keys(), ...journal.writes.map(({ path }) => path)]);
     // Keep scanning each path that the start snapshot had, so that a new ignore rule does not look like a deletion.
-    const covers = (path: string, wasCovered: boolean) => wasCovered || writtenPaths.has(path);
-    const end = await this.scanner.scan(location, { roots, covers, ifTooLarge: 'skip' });
+    const includesIgnoredPath = (path: string, wasIncluded: boolean) => wasIncluded || writtenPaths.has(path);
+    const end = await this.scanner.scan(location, { roots, includesIgnoredPath, ifTooLarge: 'skip' });
     const differences = compareSnapshots(start, end);
     const changes = undid
       ? differences
       : withoutStandInFolders(location.root, start, end, withMovedInFilesIgnored(start, beganAt, differences));
     const snapshotPair = { blobs: this.blobs, start, end };
-    const ownWork = await withoutOtherWork(snapshotPair, location, await sortChanges(snapshotPair, location, changes), {
-      isLater: journal ? isNotAmong(journal.writes) : isAfter(ending.stoppedBy),
-      busyFolders: ending.busyFolders ?? [],
-    });
+    const ownWork = await withoutOtherWork(
+      snapshotPair,
+      location,
+      await groupChangesByRepository(snapshotPair, location, changes),
+      {
+        isLater: journal ? writtenByOthersTest(journal.writes) : writtenAfterTest(hints.stoppedBy),
+        busyFolders: hints.busyFolders ?? [],
+      },
+    );
     const lostObjects = lostObjectsAmong(location, changes);
     const rescue = location.git && (await rescueIfNeeded(this.setup, start, end, location.git));
     this.history.write({ id, beganAt, location, ...ownWork, lostObjects, rescue, plan });
@@ -235,16 +240,16 @@ export class CheckoutJobs implements Jobs {
       for (let { path } = change; path && !changedPaths.has(path); path = parentOf(path)) changedPaths.add(path);
     const currentSnapshot = await this.scanner.scan(location, {
       roots,
-      covers: (path) => changedPaths.has(path),
+      includesIgnoredPath: (path) => changedPaths.has(path),
       ifTooLarge: 'skip',
     });
-    this.advanceTo(currentSnapshot, location);
+    this.saveSnapshotBetweenTurns(currentSnapshot, location);
 
     const storedIds = this.history.list().map(({ id }) => id);
-    const losses = this.history
+    const objectsLostSince = this.history
       .read(storedIds.slice(storedIds.indexOf(firstTurn.id)))
       .flatMap((turn) => turn.lostObjects);
     const draft = new Draft(currentSnapshot, roots, this.blobs);
-    return { ...(await planUndo(draft, turns, losses)), draft, location, roots };
+    return { ...(await planUndo(draft, turns, objectsLostSince)), draft, location, roots };
   }
 }

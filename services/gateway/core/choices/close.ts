@@ -52,7 +52,7 @@ function closeChoice(gw: Gateway, row: ChoiceRow, outcome: string, decidedBy?: s
 /** Replaces the card with its summary and `note`, without buttons. If the channel cannot edit, sends `note` instead. */
 function showOutcome(gw: Gateway, row: ChoiceRow, note: string) {
   const place = placeOfChoice(row);
-  // A card that only loses its buttons gives its own summary as the note.
+  // A caller that only wants to remove the buttons passes the summary as `note`. Do not show it twice.
   const text = note === row.summary ? note : paragraphs(row.summary, note);
   if (capabilitiesOf(gw, row.channel).edit) rewriteCard(gw, place, row.card, withoutCardMark(text));
   else notify(gw, place, note);
@@ -135,7 +135,7 @@ export function expireChoice(gw: Gateway, id: string) {
   else if (capabilitiesOf(gw, choiceRow.channel).edit) showOutcome(gw, choiceRow, choiceTexts[gw.language].expired);
 }
 
-/** Withdraws a minor offer. Where its card cannot be edited the chat is not told, since that is not worth a message. */
+/** Like `withdraw`, but sends no new message if the channel cannot edit the card. Use it for unimportant cards. */
 export function withdrawQuietly(gw: Gateway, choiceRow: ChoiceRow, note: string) {
   if (capabilitiesOf(gw, choiceRow.channel).edit) withdraw(gw, choiceRow, note);
   else closeChoice(gw, choiceRow, 'withdrawn');

@@ -33,7 +33,7 @@ export type Card = Pick<ChoiceRow, 'card'>;
 
 export interface Offer<Payload> {
   place: Place;
-  /** The one person who may decide. */
+  /** The id of the person to whom the card is offered. */
   principal: string;
   text: string;
   /** The path of a file that holds the full text, if `text` is only its beginning. */
@@ -74,12 +74,12 @@ function keepCardMarkOnlyAtStart(text: string) {
   return leadingCardMark + withoutCardMark(text.slice(leadingCardMark.length));
 }
 
-export function rewriteCard(gw: Gateway, place: Place, card: string, text: string, buttons?: Button[]) {
+export function rewriteCard(gw: Gateway, place: Place, cardId: string, text: string, buttons?: Button[]) {
   orderInSequence(
     gw,
     place,
-    { type: 'edit', to: addressOf(place), message: card, text: gw.scrub(text), buttons },
-    { card },
+    { type: 'edit', to: addressOf(place), message: cardId, text: gw.scrub(text), buttons },
+    { card: cardId },
   );
 }
 

@@ -37,12 +37,12 @@ export const deliveredChoicesBlockingAgents = (gw: Gateway, channel: string) =>
  * Finds the newest open choice that this message could answer: one in the same conversation that accepts a typed answer
  * from the message's sender.
  */
-export const choiceAwaitingText = (gw: Gateway, message: Incoming, offeredUntil: number, workspace?: string) =>
+export const choiceAwaitingText = (gw: Gateway, message: Incoming, latestOfferTime: number, workspace?: string) =>
   sqlOf(gw).from('choices').get`JOIN sessions ON sessions.id = session
     WHERE choices.channel = ${message.channel} AND choices.chat = ${message.chat.id} AND choices.closedAt IS NULL
       AND takesText AND principal = ${message.sender.id} AND expiresAt > ${Date.now()}
       AND sessions.thread IS ${message.thread} AND (sessions.thread IS NOT NULL OR NOT ownThread)
-      AND workspace = coalesce(${workspace}, workspace) AND choices.createdAt <= ${offeredUntil}
+      AND workspace = coalesce(${workspace}, workspace) AND choices.createdAt <= ${latestOfferTime}
     ORDER BY choices.rowid DESC`;
 
 /**
@@ -57,8 +57,8 @@ export function closeChoiceRow(gw: Gateway, id: string, outcome: string, decided
   return changedRowCount > 0;
 }
 
-export function saveCardMessage(gw: Gateway, card: string, message: string) {
-  sqlOf(gw).update('choices', { id: card }, { message });
+export function saveCardMessage(gw: Gateway, cardId: string, messageId: string) {
+  sqlOf(gw).update('choices', { id: cardId }, { message: messageId });
 }
 
 export const wrongCodeCount = (gw: Gateway, scope: string) =>

@@ -30,7 +30,7 @@ export const agentOf = (gw: Gateway, { agent, workspace }: SessionOrWorkspace) =
 export const agentSessionFor = (session: Session | undefined, agent: string) =>
   session?.agentSessionOf === agent ? (session.agentSession ?? undefined) : undefined;
 
-/** Gives the sessions another agent, which also gets their waiting tasks. */
+/** Switches the sessions to another agent. Tasks that are already queued in them will run on the new agent too. */
 export function switchAgent(gw: Gateway, sessions: Iterable<string>, agent: string, actor: string) {
   for (const session of sessions) {
     updateSession(gw, session, { agent, model: null, mode: null });

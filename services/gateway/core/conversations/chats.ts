@@ -19,7 +19,7 @@ import { conversationTexts } from './texts.ts';
 declare module '../../kernel/context.ts' {
   interface Module {
     /** The chat app gave a room a new id. Modules must update their rows that hold the old id. */
-    onChatMoved?(gw: Gateway, channel: string, from: string, to: string): void;
+    onChatMoved?(gw: Gateway, channel: string, oldChatId: string, newChatId: string): void;
     /** Called for a message that Caraka does not serve, because its chat or its sender is not allowed. */
     onUnservedMessage?(gw: Gateway, message: Incoming): void;
     /** Called when a scheduled task is due in an accepted room to which the operator has not assigned a workspace. */

@@ -81,8 +81,12 @@ export function onDeliveryResult(
     notify(gw, place, conversationTexts[gw.language].undelivered(failureTextOf(gw, result)));
 }
 
-export function onMessageBounced(gw: Gateway, { message, hold, again, why }: RequestOf<'bounced'>, channel: string) {
-  const row = findSentOrder(gw, channel, message);
+export function onMessageBounced(
+  gw: Gateway,
+  { message: messageId, hold, again, why }: RequestOf<'bounced'>,
+  channel: string,
+) {
+  const row = findSentOrder(gw, channel, messageId);
   if (!row) return IGNORED;
   const job = jobOf(gw, row);
   audit(gw, 'message.bounced', { actor: channel }, { chat: row.chat ?? '', why, hold });

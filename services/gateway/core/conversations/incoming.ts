@@ -9,7 +9,7 @@ export const Incoming = ChatMessage.extend({
   channel: z.string(),
   /** True if several chat messages were joined into this one. Editing one of them then does not change the task. */
   joined: z.boolean().optional(),
-  /** True once the sender has answered a card about this message. The message is then not questioned for being late. */
+  /** True once the sender has answered a card about this message. If it is late, they are not asked to confirm it. */
   cleared: z.boolean().optional(),
   /**
    * The workspace that was picked in the chat when the message arrived. It is recorded when the message has to wait for

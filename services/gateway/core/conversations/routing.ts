@@ -89,6 +89,6 @@ export function openSession(gw: Gateway, message: Incoming, { workspace, title, 
   if (!usesSessionThreads(gw, message) || (hasTask && isInThreadWithoutOpenSession))
     return createSession(message.thread, Boolean(previousSession?.ownThread));
   const session = createSession(undefined, true);
-  openThread(gw, session, { from: message.thread ? undefined : message.message, hasTask });
+  openThread(gw, session, { fromMessageId: message.thread ? undefined : message.message, hasTask });
   return session;
 }

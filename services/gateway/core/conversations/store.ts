@@ -22,9 +22,9 @@ export function updateChat(gw: Gateway, { channel, chat }: Place, changes: Colum
 export const confirmedRoomIds = (gw: Gateway, channel: string) =>
   sqlOf(gw).texts`SELECT id FROM chats WHERE channel = ${channel} AND pairedAt IS NOT NULL ORDER BY pairedAt DESC`;
 
-export function moveChatRows(gw: Gateway, channel: string, from: string, to: string) {
-  sqlOf(gw).run`UPDATE OR IGNORE chats SET id = ${to} WHERE channel = ${channel} AND id = ${from}`;
-  sqlOf(gw).update('sessions', { channel, chat: from }, { chat: to });
+export function moveChatRows(gw: Gateway, channel: string, oldChatId: string, newChatId: string) {
+  sqlOf(gw).run`UPDATE OR IGNORE chats SET id = ${newChatId} WHERE channel = ${channel} AND id = ${oldChatId}`;
+  sqlOf(gw).update('sessions', { channel, chat: oldChatId }, { chat: newChatId });
 }
 
 export const findSession = (gw: Gateway, id: string | null | undefined) =>
@@ -110,8 +110,8 @@ export const detachThread = (gw: Gateway, { channel, chat, thread }: Place) =>
  * Closes a fork's sessions, and switches the chats that had picked the fork back to its main workspace. A session's
  * last-used time is lowered to `usedAt` if it is later.
  */
-export function closeForkSessions(gw: Gateway, key: string, usedAt = Date.now()) {
-  closeSessionsOfFork(sqlOf(gw), key, usedAt);
+export function closeForkSessions(gw: Gateway, forkKey: string, usedAt = Date.now()) {
+  closeSessionsOfFork(sqlOf(gw), forkKey, usedAt);
 }
 
 /**

@@ -54,11 +54,15 @@ function threadNameOf(gw: Gateway, session: Session, state: SessionState) {
  * Orders the channel to create the session's thread. The session's messages wait until the thread exists, but the agent
  * does not wait.
  */
-export function openThread(gw: Gateway, session: Session, { from, hasTask }: { from?: string; hasTask: boolean }) {
+export function openThread(
+  gw: Gateway,
+  session: Session,
+  { fromMessageId, hasTask }: { fromMessageId?: string; hasTask: boolean },
+) {
   const name = threadNameOf(gw, session, hasTask ? 'running' : 'idle');
   const place = placeOf(session);
   updateSession(gw, session.id, { threadName: name });
-  orderInSequence(gw, place, { type: 'thread.open', to: addressOf(place), name, from });
+  orderInSequence(gw, place, { type: 'thread.open', to: addressOf(place), name, from: fromMessageId });
 }
 
 /** Stores the session's new thread. If none could be made, the chat goes on without threads. */
@@ -82,24 +86,24 @@ export function forgetThread(gw: Gateway, place: Place) {
 }
 
 /** Updates the session's thread name to match its state, and lets other modules refresh what they show of it. */
-export function showState(gw: Gateway, id: string) {
-  const session = sessionById(gw, id);
+export function showState(gw: Gateway, sessionId: string) {
+  const session = sessionById(gw, sessionId);
   for (const module of gw.modules) module.onSessionChanged?.(gw, session);
   if (!session.ownThread || !session.thread) return;
-  const name = threadNameOf(gw, session, sessionStateOf(gw, id));
+  const name = threadNameOf(gw, session, sessionStateOf(gw, sessionId));
   if (name === session.threadName) return;
   const place = placeOf(session);
-  updateSession(gw, id, { threadName: name });
+  updateSession(gw, sessionId, { threadName: name });
   replaceWaitingOrders(
     gw,
     place.channel,
     { place, order: { type: 'thread.rename', to: addressOf(place), name } },
-    `name ${id}`,
+    `name ${sessionId}`,
   );
 }
 
-export function closeThread(gw: Gateway, id: string) {
-  const session = sessionById(gw, id);
+export function closeThread(gw: Gateway, sessionId: string) {
+  const session = sessionById(gw, sessionId);
   const place = placeOf(session);
   if (session.ownThread && session.thread) orderInSequence(gw, place, { type: 'thread.close', to: addressOf(place) });
 }

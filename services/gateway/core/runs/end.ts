@@ -35,20 +35,20 @@ declare module '../../kernel/context.ts' {
 /** How long Retry stays available after a run has ended without finishing its task. */
 export const RETRIABLE_FOR_MS = DAY;
 
-export function withdrawRequests(gw: Gateway, run: Run) {
+export function withdrawRequestCards(gw: Gateway, run: Run) {
   for (const choice of openChoicesOfRun(gw, run.id))
     if (choice.request) withdraw(gw, choice, runTexts[gw.language].runEnded);
 }
 
 /**
  * Asks the runner to cancel the run's turn. Once the runner confirms, the run ends in `endState`. If the run is already
- * stopping, the first end state stays. The exception is a pause at a limit: /stop overrides it, so that the task is not
- * resumed later.
+ * stopping, it keeps the end state that it was given first. The exception is a pause at a limit: /stop overrides it, so
+ * that the task is not resumed later.
  */
 export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stopping']>) {
   orderRunner(gw, { type: 'cancel', run: run.id });
   updateRun(gw, run.id, { stopping: run.pauseReason ? endState : (run.stopping ?? endState) });
-  withdrawRequests(gw, run);
+  withdrawRequestCards(gw, run);
 }
 
 /** Stops a running turn that has reached a limit. The run ends as `parked`, unless the turn finishes first. */

@@ -87,10 +87,10 @@ export function refreshPreviews(gw: Gateway, shouldRefresh: (run: Run) => boolea
   for (const run of runningRuns(gw).filter(shouldRefresh)) afterCommit(gw, () => showPreview(gw, run.id));
 }
 
-const removeMessageOrder = (place: Place, message: string): ChannelOrder => ({
+const removeMessageOrder = (place: Place, messageId: string): ChannelOrder => ({
   type: 'remove',
   to: addressOf(place),
-  message,
+  message: messageId,
 });
 
 /**
@@ -101,8 +101,8 @@ export function onPreviewOpened(gw: Gateway, { run: id, to, message }: RequestOf
   const run = findRun(gw, id);
   if (!run || sessionById(gw, run.session).channel !== channel || run.preview === message) return;
   const place = { ...to, channel };
-  const obsoletePreview = isRunning(run) ? run.preview : message;
-  if (obsoletePreview) orderOutOfSequence(gw, place, removeMessageOrder(place, obsoletePreview));
+  const obsoletePreviewId = isRunning(run) ? run.preview : message;
+  if (obsoletePreviewId) orderOutOfSequence(gw, place, removeMessageOrder(place, obsoletePreviewId));
   if (isRunning(run)) updateRun(gw, id, { preview: message });
 }
 

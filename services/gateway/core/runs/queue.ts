@@ -1,5 +1,5 @@
-// Manages each workspace's queue of runs. A workspace runs one task at a time, and the others wait in order. Each /ask
-// waits in a second queue of the same kind.
+// Manages each workspace's queue of runs. A workspace runs one task at a time, and the others wait in order. Its /ask
+// runs have a separate queue, which works the same way.
 
 import { newId } from '../../../../shared/base/ids.ts';
 import { actorOf } from '../../../../shared/schema/actor.ts';
@@ -110,7 +110,7 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
   if (startNext(gw, workspace).includes(id)) return;
-  // The feature that has paused a run explains its wait instead.
+  // If a feature has paused the run, that feature tells the chat why it waits.
   if (shownStateOf(gw, id) !== 'parked') explainQueueing(gw, session, id, fields.origin);
   announceRunAdded(gw, id);
 }
@@ -119,7 +119,7 @@ function startRun(gw: Gateway, run: Run) {
   const { workspace } = run;
   const { mode: taskMode, ...task } = taskOf(gw, run);
   if (taskMode) {
-    // Move the mode to the session. A retry then goes on in whichever mode the agent had reached.
+    // Move the mode from the task to the session, so that a retry keeps the agent's latest mode.
     updateSession(gw, run.session, { mode: taskMode });
     saveTask(gw, run.id, task);
   }
@@ -127,7 +127,7 @@ function startRun(gw: Gateway, run: Run) {
   const agent = agentOf(gw, session);
   const extrasOfModules = gw.modules.map((module) => module.onRunStarting?.(gw, run, agent) ?? {});
   const startExtras: StartExtras = Object.assign({}, ...extrasOfModules);
-  // A bypass is a mode too, so it would override the one that the task asks for.
+  // Bypassing permissions is itself an agent mode. Skip it if the task asks for a mode, which it would override.
   const bypass = taskMode ? undefined : startExtras.bypass;
 
   setRunState(gw, run.id, 'running', { agent, mode: session.mode, startedAt: Date.now(), pauseReason: null });

@@ -14,7 +14,7 @@ import { notify, send } from '../conversations/messages.ts';
 import { placeFor, placeOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
 import { findSession, sessionById, updateSession } from '../conversations/store.ts';
-import { endRun, withdrawRequests } from './end.ts';
+import { endRun, withdrawRequestCards } from './end.ts';
 import { findLiveRun, subjectOf } from './lookup.ts';
 import { offerContinue, offerRetry } from './retry.ts';
 import type { Run } from './store.ts';
@@ -25,7 +25,7 @@ declare module '../../kernel/context.ts' {
   interface Module {
     /** Changes how an agent's answer is shown in the chat. */
     editAnswer?(answer: LongText): LongText;
-    /** Says what a run did if the agent finished it without a word. Returns undefined for any run that it did not start. */
+    /** Describes a run that finished with no answer. A module returns undefined for a run that it did not start. */
     describeSilentRun?(gw: Gateway, run: Run, report: RequestOf<'run.ended'>): string | undefined;
   }
 }
@@ -71,7 +71,7 @@ function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, report: Reque
   const texts = runTexts[gw.language];
   const place = placeFor(gw, run);
   const folded = narration && { ...narration, text: paragraphs(texts.narrationHeading, narration.text) };
-  // An agent that hits its usage limit at once says only that, and the card about the limit says it better.
+  // If the agent hit its usage limit right away, its answer says only that. Skip it, since a card reports the limit.
   const isOnlyAboutLimit = report.limit?.resetsAt && !report.tools?.length && !answer.text.trim().includes('\n');
   if ((answer.text.trim() && !isOnlyAboutLimit) || files?.length)
     send(gw, place, { ...answer, folded, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
@@ -94,7 +94,7 @@ export function finishRun(gw: Gateway, report: RequestOf<'run.ended'>) {
   const session = sessionById(gw, run.session);
   const state = endStateOf(run, report);
   const { info = {} } = report;
-  withdrawRequests(gw, run);
+  withdrawRequestCards(gw, run);
   sendOutcomeToChat(gw, run, state, report);
   mergeSessionInfo(gw, session, info);
   saveAgentMode(gw, run, session, info);

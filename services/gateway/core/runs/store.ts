@@ -112,7 +112,7 @@ export const runOfMessage = (gw: Gateway, { channel, chat, sender, message }: In
   sqlOf(gw).from('runs').get`JOIN sessions ON sessions.id = session
     WHERE message = ${message} AND channel = ${channel} AND chat = ${chat.id} AND runs.sender = ${sender.id}`;
 
-/** The run's state as people are shown it. */
+/** The run's state as users see it, such as `awaiting`. It can differ from the stored `state`. */
 export const shownStateOf = (gw: Gateway, id: string) => sqlOf(gw).from('runStates').get`WHERE id = ${id}`?.state;
 
 /** Whether the run's agent is waiting for a person. */

@@ -48,7 +48,7 @@ function sessionForTask(gw: Gateway, message: Incoming, workspace: string, title
 /** Lets a command change how a message's task is queued, once its session is known. */
 type Enqueue = (gw: Gateway, session: Session, run: NewRun) => undefined;
 
-/** Queues a task as a new message does: the session's held follow-ups go on, ahead of it. */
+/** Queues a new message's task. First releases the session's runs that are on hold, so that they run before it. */
 export const enqueueMessage: Enqueue = (gw, session, run) => {
   releaseFollowUps(gw, session.id);
   return enqueue(gw, session, run);
