@@ -7,8 +7,8 @@ import type { OrderOf, ResultOf } from '../../shared/wire/messages.ts';
 
 const REQUEST_TIMEOUT_MS = 10_000;
 /**
- * The limits of one recall. Titen counts its JSON overhead in `max_tokens`, so the limit is far above the amount of
- * text that Caraka uses.
+ * The size limits for one search of memories. Titen counts its own JSON towards `max_tokens`, so that limit is set far
+ * above the amount of text that Caraka uses.
  */
 const RECALL_LIMITS = { max_tokens: 12_000, top_k: 24 };
 

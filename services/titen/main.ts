@@ -22,7 +22,7 @@ const failureReason = (error: unknown) => messageOf(error instanceof Error && er
 
 void runService(MEMORY_SERVER, CHANNELS, (service) => {
   const client = createClient(service);
-  let failedErasures = 0;
+  let consecutiveEraseFailures = 0;
 
   async function reportFailureAndBackOff(step: string, error: unknown, earlierFailures: number) {
     await gatewayLink.say({ type: 'memory.degraded', step, why: failureReason(error) });
@@ -49,10 +49,10 @@ void runService(MEMORY_SERVER, CHANNELS, (service) => {
   async function eraseWithBackoff(order: OrderOf<'memory.erase'>) {
     try {
       const result = await client.erase(order);
-      failedErasures = 0;
+      consecutiveEraseFailures = 0;
       return result;
     } catch (error) {
-      await reportFailureAndBackOff('purge', error, failedErasures++);
+      await reportFailureAndBackOff('purge', error, consecutiveEraseFailures++);
       throw error;
     }
   }

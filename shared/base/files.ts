@@ -22,8 +22,8 @@ export function writeAtomically(path: string, content: string | Uint8Array, { fl
 }
 
 /**
- * Creates a file atomically, unless it already exists. Returns whether it did, so when several processes race, exactly
- * one gets true.
+ * Creates a file atomically, unless it already exists. Returns true if this call created it. When several processes
+ * race, exactly one gets true.
  */
 export function createOnce(path: string, content: string, { flush = true } = {}) {
   const temporaryPath = `${path}.${process.pid}.tmp`;

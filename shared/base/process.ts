@@ -12,8 +12,8 @@ export interface ProcessStamp {
 }
 
 /**
- * How far two start times of one process may differ. `ps` rounds to whole seconds, and Node's own start time is
- * slightly late.
+ * The largest difference between two measurements of one process's start time. `ps` rounds to whole seconds, and the
+ * time that Node reports is slightly late.
  */
 const START_TOLERANCE_MS = 3000;
 

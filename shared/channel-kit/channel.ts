@@ -36,9 +36,12 @@ export interface Channel {
   capabilities: Capabilities;
   /** Whether the content fits in one message. It is called often, so it must do no I/O. */
   fits(content: Content): boolean;
-  /** Whether the app can collapse a `folded` quote. If it cannot, only a short one stays in the message. */
+  /** Whether the app can collapse a `folded` quote. If it cannot, a long folded text is sent as a file instead. */
   folds?: boolean;
-  /** Whether it is read on a large screen, where a long card or folded text needs no file. */
+  /**
+   * Whether users read this channel on a large screen. If so, a long diff or folded text stays in the message instead
+   * of being sent as a file.
+   */
   hasLargeScreen?: boolean;
   /** The file type for a text that is too long to send as messages. The default is `md`. */
   longTextAs?: 'md' | 'txt';
@@ -58,11 +61,11 @@ export interface Channel {
    * Replaces a message's content. If this method is absent or fails with `message-gone`, a new message is posted
    * instead.
    */
-  edit?(message: string, part: Part): Promise<void>;
-  remove?(to: Address, message: string): Promise<void>;
+  edit?(messageId: string, part: Part): Promise<void>;
+  remove?(to: Address, messageId: string): Promise<void>;
   threads?: {
-    /** Creates a thread and resolves to its id. `from` is the id of the message that began the session. */
-    open(to: Address, name: string, from?: string): Promise<string>;
+    /** Creates a thread and resolves to its id. `firstMessageId` is the message that began the session. */
+    open(to: Address, name: string, firstMessageId?: string): Promise<string>;
     rename(to: Address, name: string): Promise<void>;
     close(to: Address): Promise<void>;
     /** Deletes a thread and its messages. Needed only by a channel that sets `newThread` on incoming messages. */

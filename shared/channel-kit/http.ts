@@ -26,7 +26,7 @@ export interface RequestOptions {
   signal?: AbortSignal;
 }
 
-/** Bounds one HTTP request: how long it may take, and a signal that cancels it early. */
+/** The limits of one HTTP request: how long it may take, and a signal that cancels it early. */
 export interface Limits {
   deadlineMs?: number;
   signal?: AbortSignal;

@@ -14,7 +14,7 @@ export interface Kit {
    * Maps the id of each recently sent part to the id of its whole message. A long message is sent as several parts, but
    * the gateway knows it by one id.
    */
-  messageOfPart: Map<string, Promise<string | undefined>>;
+  messageIdByPartId: Map<string, Promise<string | undefined>>;
   home: Home;
   log: Log;
   texts: (typeof channelTexts)['en'];

@@ -13,7 +13,7 @@ export function createOrderHandler(kit: Kit) {
   const { channel, retrier, log, texts } = kit;
   const { threads } = channel;
   const unsupportedResult = { type: 'failed', text: texts.unsupported } as const;
-  const pendingRenames = new Map<string, { superseded: AbortController; settled: Promise<unknown> }>();
+  const pendingRenames = new Map<string, { cancelController: AbortController; settled: Promise<unknown> }>();
 
   /**
    * Renames a thread. Renames of the same thread run one at a time, and a new rename cancels any that is still waiting.
@@ -21,13 +21,13 @@ export function createOrderHandler(kit: Kit) {
   async function rename(to: Address, name: string) {
     const threadKey = `${to.chat.id}/${to.thread}`;
     const previousRename = pendingRenames.get(threadKey);
-    previousRename?.superseded.abort();
+    previousRename?.cancelController.abort();
     const cancelController = new AbortController();
     const renamePromise = (async () => {
       await previousRename?.settled;
       await retrier.retry(async () => threads?.rename(to, name), cancelController.signal);
     })();
-    pendingRenames.set(threadKey, { superseded: cancelController, settled: renamePromise.catch(() => {}) });
+    pendingRenames.set(threadKey, { cancelController, settled: renamePromise.catch(() => {}) });
     try {
       await renamePromise;
     } catch (error) {
@@ -37,17 +37,17 @@ export function createOrderHandler(kit: Kit) {
     }
   }
 
-  async function carryOutOrder(order: Order, id: string): Promise<ResultOf> {
+  async function carryOutOrder(order: Order, orderId: string): Promise<ResultOf> {
     switch (order.type) {
       case 'send': {
-        const messageIdPromise: Promise<string | undefined> = send(kit, order, id, (part) =>
-          remember(kit.messageOfPart, part, messageIdPromise),
+        const messageIdPromise: Promise<string | undefined> = send(kit, order, orderId, (partId) =>
+          remember(kit.messageIdByPartId, partId, messageIdPromise),
         );
         const messageId = await messageIdPromise;
         return messageId ? { type: 'sent', message: messageId } : DONE_RESULT;
       }
       case 'edit':
-        return { type: 'sent', message: await edit(kit, order, id) };
+        return { type: 'sent', message: await edit(kit, order, orderId) };
       case 'remove':
         if (!channel.remove) return DONE_RESULT;
         await retrier
@@ -78,8 +78,8 @@ export function createOrderHandler(kit: Kit) {
     }
   }
 
-  return (order: Order, id: string) =>
-    carryOutOrder(order, id).catch((error): ResultOf => {
+  return (order: Order, orderId: string) =>
+    carryOutOrder(order, orderId).catch((error): ResultOf => {
       if (!(error instanceof ChannelError)) throw error;
       const { failure, message } = error;
       log.warn(failure.kind, { order: order.type, error: message });

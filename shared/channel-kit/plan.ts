@@ -11,14 +11,20 @@ import type { Kit } from './kit.ts';
 const MAX_MESSAGES_PER_SEND = 3;
 /** A very long text is sent as a file. At most this many of its first characters are also shown in the chat. */
 const MAX_EXCERPT_CHARS = 2500;
-/** A card with a longer diff is sent as a file too, so that its buttons are not many screens down. */
+/**
+ * If a card's diff has more lines than this, the card shows an excerpt and its full text is sent as a file. Otherwise
+ * its buttons would be many screens down.
+ */
 const MAX_CARD_DIFF_LINES = 50;
 const EXCERPT_DIFF_LINES = 20;
-/** The longest folded text that stays in a message where the app cannot collapse it. */
+/** In an app that cannot collapse a quote, folded text that is longer than this is sent as a file. */
 const MAX_UNCOLLAPSED_CHARS = 600;
 
 export type SendOrder = Of<ChannelOrder, 'send'>;
-/** One step of a send: post a message, upload an attached file, or upload the order's `whole` or `folded` text. */
+/**
+ * One step of a send: post a message, upload an attached file, or upload as a file the order's full text (`whole`) or
+ * its folded text (`folded`).
+ */
 export type Step =
   { type: 'post'; content: Content } | { type: 'file'; file: SpoolFile } | { type: 'whole' | 'folded' };
 type PlanningContext = Pick<Kit, 'channel' | 'texts'>;
@@ -32,8 +38,8 @@ const shortenDiff = (block: Block): Block =>
     : block;
 
 /**
- * Returns the start of `text` followed by `note`, such as "…". The text is cut so that both fit in one message. A diff
- * is cut by itself, because what follows it may say how to answer a card.
+ * Returns the start of `text` followed by `note`, such as "…". The text is cut so that both fit in one message. A long
+ * diff is shortened first, to leave room for the text after it, which may say how to answer a card.
  */
 export function excerptWithNote(text: string, note: string, fits: Fits) {
   const noteBlocks = parse(note);
@@ -77,12 +83,12 @@ function planTextSteps(
     content: { kind, blocks: messageBlocks, plain: isPlain, buttons: isLast ? buttons : undefined },
   });
 
-  // A command is never cut while it fits, since any of its lines could be the dangerous one.
-  const isTooTall =
+  // Only diffs have a line limit. A command that fits in the message is shown whole, since any line could be dangerous.
+  const hasOverlongDiff =
     isCard && !channel.hasLargeScreen && blocks?.some((block) => isDiffLongerThan(MAX_CARD_DIFF_LINES, block));
   const messages =
     blocks &&
-    !isTooTall &&
+    !hasOverlongDiff &&
     splitIntoMessages(blocks, isCard ? 1 : MAX_MESSAGES_PER_SEND - sentCount, fits, fitsWithButtons);
   if (messages) return messages.map((message, index) => postStep(message, index === messages.length - 1));
   if (isCard) return [{ type: 'whole' }, postStep(excerptWithNote(order.text, texts.restAbove, fitsWithButtons))];
@@ -93,8 +99,8 @@ function planTextSteps(
 function withFoldedText({ channel }: PlanningContext, textSteps: Step[], folded?: LongText): Step[] {
   if (!folded) return textSteps;
   const lastStep = textSteps.at(-1);
-  const hasRoom = channel.folds || channel.hasLargeScreen || folded.text.length <= MAX_UNCOLLAPSED_CHARS;
-  if (lastStep?.type === 'post' && !folded.whole && hasRoom) {
+  const mayStayInMessage = channel.folds || channel.hasLargeScreen || folded.text.length <= MAX_UNCOLLAPSED_CHARS;
+  if (lastStep?.type === 'post' && !folded.whole && mayStayInMessage) {
     const fold: Block = { type: 'quote', blocks: parse(folded.text), folded: true };
     const content = { ...lastStep.content, blocks: [...lastStep.content.blocks, fold] };
     if (channel.fits(content)) return textSteps.with(-1, { type: 'post', content });

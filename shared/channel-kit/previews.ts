@@ -21,7 +21,8 @@ type PreviewFrame = Of<ChannelPreview, 'preview'>;
 /** The state of one run's preview. It lasts from the first update until a card is shown or the run ends. */
 interface RunPreview {
   frame: PreviewFrame;
-  message?: string;
+  messageId?: string;
+  /** Aborted when the preview ends. */
   ended: AbortController;
   /** Stops the typing indicator. Aborted once the preview message is visible. */
   typing: AbortController;
@@ -58,7 +59,7 @@ export function createPreviews(kit: Kit) {
     const { run, to, message: previousMessageId = '' } = runPreview.frame;
     // Choose the idempotency key. A new post gets a repeatable key, so that the platform can drop a duplicate sent
     // after a crash. Each edit gets a random key.
-    const key = runPreview.message
+    const key = runPreview.messageId
       ? idempotencyKeyOf(newId())
       : idempotencyKeyOf(run, to.thread ?? '', previousMessageId);
     const envelope = { to, kind: 'preview', key } as const;
@@ -77,10 +78,10 @@ export function createPreviews(kit: Kit) {
         kit,
         { ...envelope, signal: runPreview.ended.signal },
         buildPart,
-        runPreview.message,
+        runPreview.messageId,
       );
-      if (messageId !== runPreview.message) void kit.say({ type: 'preview.opened', run, to, message: messageId });
-      runPreview.message = messageId;
+      if (messageId !== runPreview.messageId) void kit.say({ type: 'preview.opened', run, to, message: messageId });
+      runPreview.messageId = messageId;
     } finally {
       callsInFlight--;
     }
@@ -115,10 +116,10 @@ export function createPreviews(kit: Kit) {
     if (!signal.aborted) log.warn('preview given up', { error: messageOf(error) });
   };
 
-  function endPreview(run: string) {
-    const runPreview = previews.get(run);
+  function endPreview(runId: string) {
+    const runPreview = previews.get(runId);
     if (!runPreview) return;
-    previews.delete(run);
+    previews.delete(runId);
     for (const controller of [runPreview.ended, runPreview.typing, runPreview.firstText]) controller?.abort();
     runPreview.wake?.();
   }
@@ -128,9 +129,9 @@ export function createPreviews(kit: Kit) {
     const isResumed = runsWithEndedPreview.delete(frame.run);
     const runPreview: RunPreview = {
       frame,
-      // If the run has resumed after a card, its old preview has scrolled out of view. Leave `message` unset, so that a
-      // new preview is posted. The gateway removes the old one.
-      message: isResumed && frame.buttons ? undefined : frame.message,
+      // If the run has resumed after a card, its old preview has scrolled out of view. Leave `messageId` unset, so that
+      // a new preview is posted. The gateway removes the old one.
+      messageId: isResumed && frame.buttons ? undefined : frame.message,
       ended: new AbortController(),
       typing: new AbortController(),
       firstText: new AbortController(),
@@ -158,7 +159,7 @@ export function createPreviews(kit: Kit) {
       remember(runsWithEndedPreview, frame.run, true);
     },
     endAll() {
-      for (const run of previews.keys()) endPreview(run);
+      for (const runId of previews.keys()) endPreview(runId);
     },
     /**
      * Whether a preview message is still being sent. Until that send ends, the gateway may not know the message's id.

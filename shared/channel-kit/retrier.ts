@@ -29,22 +29,22 @@ export function createRetrier(channel: Pick<Channel, 'gate'>, log: Log) {
   let userActionCount = 0;
 
   /** Waits for the pause to end, and then runs the waiting calls one by one, the most urgent first. */
-  async function runQueuedCalls(chat: string, pause: ChatPause) {
+  async function runQueuedCalls(chatId: string, pause: ChatPause) {
     for (;;) {
       while (pause.until > performance.now()) await wait(pause.until - performance.now());
       const nextCall = pause.waiting.sort((first, second) => first.rank - second.rank).shift();
       if (!nextCall) break;
       await nextCall.run();
     }
-    pausesByChat.delete(chat);
+    pausesByChat.delete(chatId);
   }
 
-  function pauseChat(chat: string, durationMs: number) {
-    const pause = pausesByChat.get(chat) ?? { until: 0, waiting: [] };
+  function pauseChat(chatId: string, durationMs: number) {
+    const pause = pausesByChat.get(chatId) ?? { until: 0, waiting: [] };
     pause.until = Math.max(pause.until, performance.now() + Math.max(durationMs, backoffMs(0)));
-    if (pausesByChat.has(chat)) return;
-    pausesByChat.set(chat, pause);
-    void runQueuedCalls(chat, pause);
+    if (pausesByChat.has(chatId)) return;
+    pausesByChat.set(chatId, pause);
+    void runQueuedCalls(chatId, pause);
   }
 
   /** Runs `attempt` at once, or queues it if the chat is paused. */

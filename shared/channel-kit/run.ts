@@ -31,7 +31,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
    */
   async function withWholeMessageId<AnyRequest extends Request<'channel'>>(request: AnyRequest) {
     if (request.type !== 'bounced') return request;
-    const wholeMessageId = await kit.messageOfPart.get(request.message)?.catch(() => undefined);
+    const wholeMessageId = await kit.messageIdByPartId.get(request.message)?.catch(() => undefined);
     // Yield once, so that the `send` order's result goes out first. The gateway learns the message's id from it.
     await new Promise(setImmediate);
     return { ...request, message: wholeMessageId ?? request.message };
@@ -40,7 +40,15 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     if (request.type === 'message' || request.type === 'tap') retrier.noteUserAction();
     return gatewayLink.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
   };
-  const kit: Kit = { channel, retrier, say, messageOfPart: new Map(), home, log, texts: channelTexts[config.language] };
+  const kit: Kit = {
+    channel,
+    retrier,
+    say,
+    messageIdByPartId: new Map(),
+    home,
+    log,
+    texts: channelTexts[config.language],
+  };
   const carryOutOrder = createOrderHandler(kit);
   const previews = createPreviews(kit);
   const stopController = new AbortController();

@@ -40,7 +40,7 @@ async function runStep(kit: Kit, order: SendOrder, step: Step, envelope: Envelop
  * Sends every part, and calls `onPart` with each part's id. Resolves to the id of the part that has the buttons, or
  * else of the last part, or to undefined if there was nothing to send.
  */
-export async function send(kit: Kit, order: SendOrder, id: string, onPart: (message: string) => void) {
+export async function send(kit: Kit, order: SendOrder, orderId: string, onPart: (partId: string) => void) {
   const formattedSteps = planSendSteps(kit, order);
   let packedStepCounts = order.partsSent ?? 0;
   let buttonsMessageId: string | undefined;
@@ -51,12 +51,12 @@ export async function send(kit: Kit, order: SendOrder, id: string, onPart: (mess
       lastMessageId = await runStep(kit, order, step, {
         to: order.to,
         kind: order.kind,
-        key: idempotencyKeyOf(id, packedStepCounts, stepWeight),
+        key: idempotencyKeyOf(orderId, packedStepCounts, stepWeight),
       });
       onPart(lastMessageId);
       if (step.type === 'post' && step.content.buttons?.length) buttonsMessageId = lastMessageId;
       packedStepCounts += stepWeight;
-      if (index < steps.length - 1) await kit.say({ type: 'parts.sent', order: id, parts: packedStepCounts });
+      if (index < steps.length - 1) await kit.say({ type: 'parts.sent', order: orderId, parts: packedStepCounts });
     }
   }
 
@@ -75,36 +75,40 @@ export async function send(kit: Kit, order: SendOrder, id: string, onPart: (mess
   return buttonsMessageId ?? lastMessageId;
 }
 
-/** Edits `message`, or posts a new one if it cannot be edited. Resolves to the id of the message with the text. */
+/** Edits a message, or posts a new one if it cannot be edited. Resolves to the id of the message with the text. */
 export async function editOrPost(
   { channel, retrier }: Kit,
   delivery: Envelope & { signal?: AbortSignal },
   buildPart: () => Part,
-  message?: string,
+  messageId?: string,
 ) {
-  if (message && channel.edit) {
-    const wasEdited = retrier
-      .deliver(delivery, async () => channel.edit?.(message, buildPart()))
+  if (messageId && channel.edit) {
+    const editSucceeded = retrier
+      .deliver(delivery, async () => channel.edit?.(messageId, buildPart()))
       .then(() => true, tolerate('message-gone'));
-    if (await wasEdited) return message;
+    if (await editSucceeded) return messageId;
   }
   return retrier.deliver(delivery, () => channel.post(buildPart()));
 }
 
-export async function edit(kit: Kit, { to, message, text, buttons }: Of<ChannelOrder, 'edit'>, id: string) {
+export async function edit(
+  kit: Kit,
+  { to, message: messageId, text, buttons }: Of<ChannelOrder, 'edit'>,
+  orderId: string,
+) {
   const allBlocks = parse(text);
   if (!allBlocks.length) throw new ChannelError({ kind: 'refused' }, 'a message cannot be empty');
   const tryEdit = (isPlain: boolean) => {
     const fitsInOneMessage = (blocks: typeof allBlocks) =>
       kit.channel.fits({ kind: 'notice', blocks, plain: isPlain, buttons });
-    const envelope = { to, kind: 'notice', key: idempotencyKeyOf(id, Number(isPlain)) } as const;
+    const envelope = { to, kind: 'notice', key: idempotencyKeyOf(orderId, Number(isPlain)) } as const;
     const part = {
       ...envelope,
       plain: isPlain,
       buttons,
       blocks: fitsInOneMessage(allBlocks) ? allBlocks : excerptWithNote(text, '…', fitsInOneMessage),
     };
-    return editOrPost(kit, envelope, () => part, message);
+    return editOrPost(kit, envelope, () => part, messageId);
   };
   return (await tryEdit(false).catch(tolerate('format-refused'))) ?? tryEdit(true);
 }

@@ -26,7 +26,10 @@ async function awaitAnswer<Value>(prompt: Promise<Value | symbol>) {
   return answer as Value;
 }
 
-/** Wraps text to fit beside clack's gutter. An indented line is a command to copy, so it is never wrapped. */
+/**
+ * Wraps text to fit beside the line that the clack prompt library draws down the left margin. An indented line is a
+ * command to copy, so it is never wrapped.
+ */
 function wrapForDialog(text: string) {
   const width = Math.max(20, (process.stdout.columns || 80) - 4);
   return text.replace(/^\S.*/gm, (paragraph) => wrapAnsi(paragraph, width));

@@ -65,6 +65,9 @@ export interface ChannelSetup extends ChannelManifest {
    */
   flags?(language: Language): Option[];
   connect(setup: Setup): Promise<Connection>;
-  /** A channel's own check for `caraka doctor`. If it is absent or returns undefined, the doctor runs `connect`. */
+  /**
+   * A channel's own check for `caraka doctor`. If it is absent or returns undefined, `caraka doctor` checks the channel
+   * by calling `connect`.
+   */
   diagnose?(context: Context, config: Config): Diagnosis[] | undefined;
 }

@@ -12,7 +12,7 @@ const COMMAND_PREFIX = /^\w[\w.+-]*(?: \w[\w.:-]*)*$/;
 const HOST_NAME = /^[a-z\d_-]+(?:\.[a-z\d_-]+)*$/i;
 const TOOL_NAME = /^[\w.:/-]+$/;
 
-/** Whether reading the folder would open the user's whole home folder, or any part of Caraka's. */
+/** Whether a grant to read the folder would expose the user's whole home folder, or any part of Caraka's home. */
 function exposesUserOrCarakaHome(folder: string) {
   const path = resolve(expandTilde(folder));
   const carakaHome = findHome().root;

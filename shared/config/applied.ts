@@ -12,7 +12,10 @@ export const appliedConfigFile = (home: Home) => join(home.run, 'applied-config.
 
 export const readAppliedText = (home: Home) => readText(appliedConfigFile(home));
 
-/** Parses a config, and returns it with its text. Throws a SetupError. */
+/**
+ * Parses the text of a config file, and returns both the text and the parsed config. Throws a SetupError if it is
+ * invalid.
+ */
 export const parseVersion = (home: Home, channels: ChannelManifest[], text: string) => ({
   text,
   config: parseConfig(home, text, configFileSchema(channels)),

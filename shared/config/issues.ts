@@ -49,8 +49,8 @@ function nestedIssuesOf(issue: Issue): Issue[][] {
  * alternative that came closest to matching are kept.
  */
 export function flattenIssues(issues: Issue[]): Issue[] {
-  const mismatchScore = (member: Issue[]) =>
-    member.reduce((sum, issue) => sum + (issue.code === 'invalid_type' && !issue.path.length ? 100 : 1), 0);
+  const mismatchScore = (alternativeIssues: Issue[]) =>
+    alternativeIssues.reduce((sum, issue) => sum + (issue.code === 'invalid_type' && !issue.path.length ? 100 : 1), 0);
   return issues.flatMap((issue) => {
     const [closestIssues] = nestedIssuesOf(issue).toSorted((a, b) => mismatchScore(a) - mismatchScore(b));
     return closestIssues

@@ -33,7 +33,10 @@ export function readSource(path: string, language: Language = 'en') {
   }
 }
 
-/** Replaces the tabs that editors indent with, and the no-break spaces from web pages, since YAML accepts neither. */
+/**
+ * Replaces indenting tabs and no-break spaces with plain spaces, since YAML accepts neither as indentation. Editors
+ * insert the former, and text copied from web pages has the latter.
+ */
 export const withPlainSpacing = (text: string) =>
   text
     .replace(/\r\n?/g, '\n')
@@ -67,7 +70,7 @@ function keyPathAtOffset(node: unknown, offset: number): KeyPath {
 
 /**
  * Parses the YAML, and throws on a syntax error. Returns the data twice: `values` has YAML's own types (`007` is the
- * number 7), and `spellings` has each value as it was written (`'007'`).
+ * number 7), and `sourceTexts` has each value as it was written (`'007'`).
  */
 function parseYamlSyntax({ path: file, text: rawText, language = 'en' }: YamlFile) {
   const texts = yamlTexts[language];
@@ -102,10 +105,10 @@ function parseYamlSyntax({ path: file, text: rawText, language = 'en' }: YamlFil
   });
   try {
     return {
-      describe: formatProblem,
-      inOrder: byPositionInFile,
+      formatProblem,
+      byPositionInFile,
       values: document.toJS() ?? {},
-      spellings: stringsDocument.toJS(),
+      sourceTexts: stringsDocument.toJS(),
     };
   } catch {
     // Converting the YAML to values failed: its aliases expand too far, or a `<<` merge key is not given a map.
@@ -139,7 +142,7 @@ function coerceToSchema(sourceText: string, issue: z.core.$ZodIssue, value: unkn
 /** Parses YAML text and validates it with the schema. Throws a SetupError that lists the problems. */
 export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Schema): z.output<Schema> {
   const { language = 'en' } = file;
-  const { describe: formatProblem, inOrder: byPositionInFile, values, spellings } = parseYamlSyntax(file);
+  const { formatProblem, byPositionInFile, values, sourceTexts } = parseYamlSyntax(file);
   for (;;) {
     // `jitless` stops zod from compiling the schema, which costs more than it saves on one small file.
     const parseResult = schema.safeParse(values, { error: errorMapFor(language), jitless: true });
@@ -147,15 +150,15 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
     const issues = flattenIssues(parseResult.error.issues);
     let hasCoercedValue = false;
     for (const issue of issues) {
-      const [key, sourceText] = [issue.path.at(-1), valueAt(spellings, issue.path)];
+      const [key, sourceText] = [issue.path.at(-1), valueAt(sourceTexts, issue.path)];
       if (key === undefined || typeof sourceText !== 'string') continue;
       const parent = valueAt(values, issue.path.slice(0, -1)) as YamlObject;
       const value = coerceToSchema(sourceText, issue, parent[key]);
       hasCoercedValue ||= !Object.is(value, parent[key]);
       parent[key] = value;
-      // Forget this value's original spelling, so that it is converted only once. Otherwise a value that is still
-      // invalid could be converted and validated for ever.
-      (valueAt(spellings, issue.path.slice(0, -1)) as YamlObject)[key] = undefined;
+      // Forget this value's source text, so that it is converted only once. Otherwise a value that is still invalid
+      // could be converted and validated for ever.
+      (valueAt(sourceTexts, issue.path.slice(0, -1)) as YamlObject)[key] = undefined;
     }
     if (hasCoercedValue) continue;
     const problems = explainIssues(issues, language).sort(byPositionInFile);
@@ -166,4 +169,4 @@ export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Sche
 }
 
 /** Describes a problem that the caller found, with its file, line and key. */
-export const describeProblem = (file: YamlFile, problem: Problem) => parseYamlSyntax(file).describe(problem);
+export const describeProblem = (file: YamlFile, problem: Problem) => parseYamlSyntax(file).formatProblem(problem);

@@ -1,4 +1,5 @@
-// Markdown as agents write it in a chat: markdown-it, without the rules that would drop or reinterpret characters.
+// The markdown parser for what agents write in a chat. It is markdown-it, without the rules that would drop or
+// reinterpret characters.
 import MarkdownIt, { type StateBlock, type StateInline, type Token } from 'markdown-it';
 import { canOpenOrClose, isGlob, type Mark, marksIn, STYLE_BY_MARK } from './emphasis.ts';
 import { escapePositionsIn, FORCE_ESCAPES_MARKER } from './escapes.ts';
@@ -43,8 +44,8 @@ function matchAtPosition(pattern: RegExp, state: StateInline, position = state.p
   return pattern.exec(state.src)?.[0].slice(0, state.posMax - position);
 }
 
-/** Consumes `length` characters, and shows `text` for them. */
-function showText(state: StateInline, silent: boolean, text: string, length = text.length) {
+/** Advances the parser by `length` characters, and outputs `text` in their place as plain text. */
+function consumeAsText(state: StateInline, silent: boolean, text: string, length = text.length) {
   if (!silent) state.pending += text;
   state.pos += length;
   return true;
@@ -70,7 +71,10 @@ function readAddress(state: StateInline) {
   return state.src.slice(state.pos, end);
 }
 
-/** A web address needs http:// or https://. Otherwise README.md and main.py would be taken for domains. */
+/**
+ * Parses a URL in running text. It must start with http:// or https://, or else README.md and main.py would be taken
+ * for domains.
+ */
 function bareUrlRule(state: StateInline, silent: boolean) {
   if (silent || state.src[state.pos] !== ':') return false;
   const scheme = /https?$/i.exec(state.src.slice(Math.max(0, state.pos - 5), state.pos))?.[0];
@@ -85,8 +89,8 @@ function bareUrlRule(state: StateInline, silent: boolean) {
 
 function backslashRule(state: StateInline, silent: boolean) {
   if (state.src[state.pos] !== '\\') return false;
-  if (!(state as InlineState).escapes.has(state.pos)) return showText(state, silent, '\\');
-  return showText(state, silent, state.src.charAt(state.pos + 1), 2);
+  if (!(state as InlineState).escapes.has(state.pos)) return consumeAsText(state, silent, '\\');
+  return consumeAsText(state, silent, state.src.charAt(state.pos + 1), 2);
 }
 
 /** Parses `*`, `**`, `_` and `~~`. A matched pair becomes `style_on` and `style_off`; an unmatched mark stays text. */
@@ -94,7 +98,7 @@ function emphasisRule(state: StateInline, silent: boolean) {
   const markRun = matchAtPosition(REPEATED_MARK_CHARACTER, state);
   if (!markRun) return false;
   const marks = marksIn(markRun);
-  if (silent || !marks.length) return showText(state, silent, markRun);
+  if (silent || !marks.length) return consumeAsText(state, silent, markRun);
   for (const mark of marks) {
     const { opens, closes } = canOpenOrClose(mark, state.src, state.pos);
     const openMarks = (state as InlineState).openMarks[mark];
@@ -121,10 +125,10 @@ function plainBracketRule(state: StateInline, silent: boolean) {
   const isLabelFollowedBy = (pattern: RegExp) => labelEnd >= 0 && matchAtPosition(pattern, state, labelEnd + 1);
   const isArrayIndex = /[\w)\]\\]/.test(state.src.charAt(state.pos - 1));
   if (isLabelFollowedBy(URL_DESTINATION) || (!isArrayIndex && isLabelFollowedBy(FILE_DESTINATION))) return false;
-  return showText(state, silent, bracket.charAt(0));
+  return consumeAsText(state, silent, bracket.charAt(0));
 }
 
-/** Makes a line that is nested too deeply a paragraph. markdown-it's own limit would discard it. */
+/** Turns a line that is nested too deeply into a paragraph. markdown-it's own nesting limit would discard the line. */
 function tooDeepRule(state: StateBlock, line: number) {
   if (state.level < MAX_NESTING_LEVEL) return false;
   state.push('paragraph_open', 'p', 1);

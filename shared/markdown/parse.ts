@@ -115,8 +115,8 @@ function toTable({ children: [head, body] }: TokenNode, lines: string[]): Block 
   };
 }
 
-/** Items keep the numbers that were typed, except that `1. 1. 1.` counts up. */
-function toItems({ children }: TokenNode, lines: string[]) {
+/** Converts a list's items. They keep the numbers that were typed, except that `1. 1. 1.` becomes `1. 2. 3.`. */
+function toListItems({ children }: TokenNode, lines: string[]) {
   const firstNumber = children[0]?.token.info;
   return children.map(({ token: { info }, children: content }, index): Item => {
     const blocks = toBlocks(content, lines);
@@ -124,7 +124,7 @@ function toItems({ children }: TokenNode, lines: string[]) {
   });
 }
 
-function toCode({ info, content }: Token): Block {
+function toCodeBlock({ info, content }: Token): Block {
   const infoString = info.trim();
   const isLanguage = /^[\w+#.-]{0,24}$/.test(infoString) && (content !== '' || !infoString);
   const text = isLanguage ? content : `${infoString}\n${content}`;
@@ -138,12 +138,12 @@ function toBlocks(nodes: TokenNode[], lines: string[]): Block[] {
         return { type: 'heading', level: Number(node.token.tag[1]), spans: spansIn(node) };
       case 'fence':
       case 'code_block':
-        return toCode(node.token);
+        return toCodeBlock(node.token);
       case 'blockquote_open':
         return { type: 'quote', blocks: toBlocks(node.children, lines) };
       case 'bullet_list_open':
       case 'ordered_list_open':
-        return { type: 'list', items: toItems(node, lines) };
+        return { type: 'list', items: toListItems(node, lines) };
       case 'table_open':
         return toTable(node, lines);
       case 'hr':

@@ -1,9 +1,9 @@
-// Cuts the block tree into messages. Each is a whole tree, so its code blocks and styles are balanced.
+// Splits the block tree into messages. Each message is a complete tree, so no code block or style is left unclosed.
 import { truncateBlocks } from './sample.ts';
 import { labelledRows } from './table.ts';
 import { type Block, type BlockOf, type Span, textOf } from './tree.ts';
 
-/** Whether these blocks can be one message, by the platform's own measure. */
+/** Whether these blocks fit in one message, as the platform measures its length. */
 export type Fits = (blocks: Block[]) => boolean;
 type BlockSplit = [head: Block[], tail: Block[]];
 

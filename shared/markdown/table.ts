@@ -5,7 +5,7 @@ import { type Block, type BlockOf, type Span, textOf } from './tree.ts';
 const MAX_LABEL_CHARS = 60;
 const COLUMN_GAP = '  ';
 
-/** One paragraph for each row, with a line for each cell under its column's name. */
+/** Converts a table to one paragraph for each row, in which each cell is a line of the form "Column: value". */
 export function labelledRows({ header, rows }: BlockOf<'table'>): Block[] {
   const usesLabels = rows.length > 0 && header.every((cell) => textOf(cell).length <= MAX_LABEL_CHARS);
   const labelSpans = (column: number): Span[] => {

@@ -23,7 +23,10 @@ export type Block =
   | { type: 'paragraph'; spans: Span[] }
   | { type: 'heading'; level: number; spans: Span[] }
   | { type: 'code'; text: string; language: string }
-  /** A `folded` quote shows only its start until the reader opens it, where the app can do that. Markdown makes none. */
+  /**
+   * A `folded` quote is collapsed until the reader opens it, in apps that support that. The markdown parser never sets
+   * `folded`.
+   */
   | { type: 'quote'; blocks: Block[]; folded?: boolean }
   | { type: 'list'; items: Item[] }
   | { type: 'table'; header: Row; rows: Row[]; align: Alignment[] }

@@ -1,9 +1,9 @@
-// Builds markdown in which text from a user, an agent or a tool stays text.
+// Builds markdown safely: text from a user, an agent or a tool is escaped, so that it is never read as markup.
 import { isGlob } from './emphasis.ts';
 import { FORCE_ESCAPES_MARKER, keepsBackslashes } from './escapes.ts';
 
 /** Text that is already markdown, so the `md` template inserts it without escaping. */
-class Markup {
+class RawMarkdown {
   constructor(private readonly source: string) {}
   toString() {
     return this.source;
@@ -12,7 +12,10 @@ class Markup {
 
 const toOneLine = (text: string) => text.replace(/[\r\n]+/g, ' ');
 
-/** Every character that can be markup. A star between two letters or digits cannot. */
+/**
+ * Matches every character that markdown could read as markup. A star between two letters or digits is always plain
+ * text.
+ */
 const MARKUP_CHARACTERS = /[\\`_[\]<>|~&#]|(?<![a-z\d])\*|\*(?![a-z\d])|^[-+=]|[.)](?<=^\d+.)(?!\S)/gi;
 
 /** Escapes text so that markdown shows exactly these characters, on one line. */
@@ -24,10 +27,10 @@ export function literal(text: string) {
 }
 
 /** A markdown template that escapes its values, unless they come from `raw` or `code`. */
-export const md = (strings: TemplateStringsArray, ...values: (string | number | Markup)[]) =>
+export const md = (strings: TemplateStringsArray, ...values: (string | number | RawMarkdown)[]) =>
   String.raw({ raw: strings }, ...values.map((value) => (typeof value === 'string' ? literal(value) : value)));
 
-export const raw = (markdown: string) => new Markup(markdown);
+export const raw = (markdown: string) => new RawMarkdown(markdown);
 
 function backtickDelimiterFor(text: string, minLength: number) {
   let longestRun = minLength - 1;

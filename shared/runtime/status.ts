@@ -11,6 +11,7 @@ export interface Status extends ProcessStamp {
   /** A `failed` service stays stopped until the user fixes the problem. A `crashed` service is restarted by pm2. */
   state: 'starting' | 'ready' | 'degraded' | 'failed' | 'crashed' | 'stopped';
   problem?: string;
+  /** How users find the service, such as a bot's handle or the dashboard's address. */
   identity?: string;
   containment?: Containment;
   restarts: number;

@@ -16,12 +16,13 @@ export interface CostAndLimit extends Cost {
 }
 
 /**
- * A day's cost in each currency, the largest first. `only` narrows it to one chat. Sums are rounded, so that a thousand
- * times 0.1 reaches 100.
+ * Returns a day's cost in each currency, the largest first. `chatFilter` limits the sums to one chat. Sums are rounded,
+ * so that floating-point error cannot leave one just under the daily limit.
  */
-export const costsOn = (db: Sql, day: string, only?: { channel: string; chat: string }) =>
+export const costsOn = (db: Sql, day: string, chatFilter?: { channel: string; chat: string }) =>
   db.select(Cost).all`SELECT round(total(amount), 6) AS amount, currency FROM spending
-    WHERE day = ${day} AND channel = coalesce(${only?.channel}, channel) AND chat = coalesce(${only?.chat}, chat)
+    WHERE day = ${day} AND channel = coalesce(${chatFilter?.channel}, channel)
+      AND chat = coalesce(${chatFilter?.chat}, chat)
     GROUP BY currency ORDER BY 1 DESC`;
 
 /** Returns a day's cost and limit in each currency. The currency that is nearest its limit comes first. */

@@ -5,7 +5,8 @@ import type { AuditEvent } from './events.ts';
 
 /**
  * The ways in which a card can end. `task` and `lasting` mean that the request was allowed and a grant was created
- * (`grant` in release 1.0.0). `covered` means that a later grant allowed the request, so nobody had to answer.
+ * (`grant` in release 1.0.0). `covered` means that a later grant allowed the request, so nobody had to answer. `mended`
+ * means that the operator marked an agent that had acted without approval as fixed.
  */
 export const CARD_OUTCOMES = [
   'open',

@@ -25,7 +25,8 @@ const outcomeFields = { choice: textField, kind: textField, outcome: textField, 
 const coverageFields = { scope: optionalTextField, grant: optionalTextField };
 const forkFields = { fork: textField, digest: optionalTextField };
 /**
- * The audit fields of an undo. `runs` lists the runs that it reverts, or restores if `redoes` names an earlier undo.
+ * The audit fields of an undo. `runs` lists the runs that it reverts. For a redo, `redoes` is the id of the earlier
+ * undo, and `runs` lists the runs that are restored.
  */
 const undoFields = { workspace: textField, runs: z.array(textField), redoes: optionalTextField };
 const spendingFields = { currency: textField, amount: numberField, limit: numberField };
@@ -90,10 +91,10 @@ export const AUDIT_EVENTS = {
   'consent.ended': workspaceAgentFields,
 
   'request.asked': { ...requestFields, call: textField, to: textField },
-  /** `wholeCommand` is set for a command that had no card, if `name` is only a shortened form of it. */
+  /** `wholeCommand` holds the full command if it was allowed without a card and `name` has only a shortened form. */
   'request.allowed': { ...requestFields, by: DecisionBasis, trust: optionalTextField, wholeCommand: optionalTextField },
   'request.rejected': { ...requestFields, by: DecisionBasis },
-  /** A grant was made. `trust` is its id. */
+  /** A grant was made. `trust` is the grant's id. */
   'trust.opened': {
     trust: textField,
     workspace: textField,

@@ -12,7 +12,9 @@ export type SessionState =
 interface EnumColumns {
   runs: {
     state: RunState;
-    /** Where the task came from. Timed grants apply only to `typed`, and an `ask` is read-only. */
+    /**
+     * Where the task came from. Timed grants apply only to tasks that a person `typed`. A task from /ask is read-only.
+     */
     origin: 'typed' | 'forward' | 'schedule' | 'agent' | 'ask';
     /** Once the run has been told to stop, the state in which it will end. */
     stopping: 'cancelled' | 'parked' | null;
@@ -26,8 +28,8 @@ interface EnumColumns {
     term: 'timed' | 'task' | 'session' | 'lasting' | 'config';
     /**
      * What the grant allows: one kind of scope (such as `command`), every `ordinary` request, or all work inside the
-     * `sandbox`. With `bypass` or `consent`, the agent may act without asking. With `code`, it runs hooks and MCP
-     * servers, and `value` is the agent's id and their digest.
+     * `sandbox`. With `bypass` or `consent`, the agent may act without asking. With `code`, the agent may run hooks and
+     * MCP servers, and `value` holds the agent's id and a digest of those hooks and servers.
      */
     scope: Scope['kind'] | 'ordinary' | 'sandbox' | 'bypass' | 'consent' | 'code';
   };

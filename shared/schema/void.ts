@@ -24,11 +24,12 @@ export function cancelPendingWork(db: Sql) {
 }
 
 /**
- * Closes an ended fork's sessions, and points its chats back at the main workspace. The sessions count as last used no
- * later than `usedAt`, or else when they began, so that a chat without threads goes back to an earlier session.
+ * Closes an ended fork's sessions, and points its chats back at the main workspace. A chat without threads continues
+ * its most recently used session, so the closed sessions are backdated: to `latestUsedAt` at the latest, or to their
+ * creation if that is not given.
  */
-export function closeSessionsOfFork(db: Sql, key: string, usedAt?: number) {
-  db.run`UPDATE chats SET workspace = ${mainWorkspaceOf(key)} WHERE workspace = ${key}`;
-  db.run`UPDATE sessions SET workspace = ${mainWorkspaceOf(key)}, agentSession = NULL, closedAt = ${Date.now()},
-    usedAt = min(usedAt, coalesce(${usedAt}, createdAt)) WHERE workspace = ${key}`;
+export function closeSessionsOfFork(db: Sql, forkKey: string, latestUsedAt?: number) {
+  db.run`UPDATE chats SET workspace = ${mainWorkspaceOf(forkKey)} WHERE workspace = ${forkKey}`;
+  db.run`UPDATE sessions SET workspace = ${mainWorkspaceOf(forkKey)}, agentSession = NULL, closedAt = ${Date.now()},
+    usedAt = min(usedAt, coalesce(${latestUsedAt}, createdAt)) WHERE workspace = ${forkKey}`;
 }

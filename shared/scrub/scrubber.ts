@@ -4,7 +4,7 @@ import { KnownSecrets } from './known.ts';
 import { isPlainWord } from './looks.ts';
 import { CONTEXT_CHARS, type Finder, REDACTION, WORD_BREAK } from './spans.ts';
 import { findersForTokenPatterns, findTokens } from './tokens.ts';
-import { findValues, UNFINISHED_PASSPHRASE } from './values.ts';
+import { findLabelledSecrets, UNFINISHED_PASSPHRASE } from './values.ts';
 
 export interface Scrubber {
   scrub(text: string): string;
@@ -53,7 +53,7 @@ function redact(finders: Finder[], text: string, from: number) {
   return scrubbedText + text.slice(copiedEndIndex);
 }
 
-/** `tokenShapes` are patterns for the tokens of the channels, from their manifests. */
+/** `tokenShapes` are regular expressions for the chat platforms' tokens, from the channels' manifests. */
 export function createScrubber(secrets: string[], tokenShapes: string[]): Scrubber {
   const channelTokenFinders = findersForTokenPatterns(tokenShapes);
   const knownSecrets = new KnownSecrets();
@@ -62,7 +62,7 @@ export function createScrubber(secrets: string[], tokenShapes: string[]): Scrubb
   const plainWordSecrets = new KnownSecrets();
   const allowedWords = new Set<string>();
   const highConfidenceFinders = () => [knownSecrets.find, findTokens, ...channelTokenFinders, keyFinder()];
-  const allFinders = () => [...highConfidenceFinders(), plainWordSecrets.find, findValues];
+  const allFinders = () => [...highConfidenceFinders(), plainWordSecrets.find, findLabelledSecrets];
 
   function learn(values: string[]) {
     for (const value of values) {

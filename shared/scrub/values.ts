@@ -1,5 +1,5 @@
 // Finds secrets by the text that introduces them, such as `PASSWORD=`, `--token `, `Bearer ` or `://user:`. This file
-// calls that text the "lead". Its `joint` is the separator before the value, such as `=` or `: `.
+// calls that text the "lead". In a lead, `separator` is what comes between the name and the value, such as `=` or `: `.
 import { hasLettersAndDigits, isDistinctive, isIdentifier, isPasswordLike, isPlaceholder, isRandom } from './looks.ts';
 import { isEnvStyleName, isSecretKind, kindOfName } from './names.ts';
 import {
@@ -60,7 +60,7 @@ const PASSWORD_FLAGS = Object.entries({
  */
 const VALUE_LEAD = regexOfAlternatives(
   'gi',
-  raw`[:=> \t](?![\s=>:])(?<=(?<line>${LINE_START})?(?<name>${SECRET_NAME_PATTERN})(?<joint>(?:${QUOTE}\]?)?(?::| {0,16}(?:=>?|:=))[ \t]{0,16}))`,
+  raw`[:=> \t](?![\s=>:])(?<=(?<line>${LINE_START})?(?<name>${SECRET_NAME_PATTERN})(?<separator>(?:${QUOTE}\]?)?(?::| {0,16}(?:=>?|:=))[ \t]{0,16}))`,
   raw` (?<=(?<flag>--(?:[a-z]{1,12}-){0,2}(?:pass(?:word|wd|phrase)?|token|secret|(?:api|secret|access)-key)) )`,
   raw` (?<=(?<header>authorization(?:${QUOTE})?: ?(?:${QUOTE})?(?:basic|bearer|bot|token) )|bearer )`,
   raw`:(?<=(?<user>:\/\/[\w.%+@\\-]{0,64}|curl [^\n]{0,128}(?:-u|--user) ["']?[\w.@-]{1,64}):)`,
@@ -107,7 +107,7 @@ const CODE_REFERENCE =
 
 type NameCaptureGroup = 'name' | 'label' | 'cell' | 'enclosed';
 type ValueLead = Partial<
-  Record<NameCaptureGroup | 'line' | 'joint' | 'flag' | 'header' | 'user' | 'program' | 'sql', string>
+  Record<NameCaptureGroup | 'line' | 'separator' | 'flag' | 'header' | 'user' | 'program' | 'sql', string>
 >;
 
 interface SecretCandidate {
@@ -127,7 +127,7 @@ const looksLikeCode = ({ value, isQuoted, nextChar }: SecretCandidate) =>
 function isProse({ lead, isQuoted, isInBackticks }: SecretCandidate) {
   if (lead.label || lead.cell) return true;
   const isYamlKey = lead.line !== undefined && /^[a-z]/.test(lead.name ?? '') && !isInBackticks;
-  return /^:\s/.test(lead.joint ?? '') && !isQuoted && !isYamlKey;
+  return /^:\s/.test(lead.separator ?? '') && !isQuoted && !isYamlKey;
 }
 
 /** Whether a name is also common in prose, like `pass` in "all tests pass" or `token` in "a design token". */
@@ -142,7 +142,7 @@ function isLikelySecret(name: string, candidate: SecretCandidate) {
   if (isEverydayWord(name) && isProse(candidate)) return isRandom(value, 10);
   if (kind === 'vague') return isEnvStyleName(name) || /key_base$|_auth$/i.test(name) ? isRandom(value) : false;
   const isPasswordVariableInBackticks =
-    isInBackticks && kind === 'password' && isEnvStyleName(name) && !lead.joint?.endsWith('=');
+    isInBackticks && kind === 'password' && isEnvStyleName(name) && !lead.separator?.endsWith('=');
   return (
     isPasswordLike(value) || Boolean(isPasswordVariableInBackticks && isDistinctive(value) && !isIdentifier(value))
   );
@@ -161,7 +161,7 @@ function isAssignedSecret(name: string, candidate: SecretCandidate) {
   const isKeyName = kind === 'key';
 
   const isVariableOrFlag = isEnvStyleName(name) || name.startsWith('--');
-  if (isVariableOrFlag && lead.joint === '=') {
+  if (isVariableOrFlag && lead.separator === '=') {
     if (!isQuoted && /^[a-z_.]+[([]/i.test(value + nextChar)) return false;
     return isPasswordName || value.length >= (/\D/.test(value) ? 4 : 8);
   }
@@ -174,12 +174,12 @@ function isAssignedSecret(name: string, candidate: SecretCandidate) {
       (nextChar !== ' ' && (isPasswordName || isKeyName) && value.length >= (isPasswordName ? 4 : 8))
     );
   // An unquoted value after a quoted name, as in `"token": 42`, is a JSON number or code.
-  if (/["']/.test(lead.joint ?? '') || isIdentifier(value)) return false;
+  if (/["']/.test(lead.separator ?? '') || isIdentifier(value)) return false;
   // The value is part of a connection string, such as "Server=db;Password=x;".
-  if (lead.joint === '=' && nextChar === ';')
+  if (lead.separator === '=' && nextChar === ';')
     return isPasswordLike(value) || (name === 'Password' && isDistinctive(value));
   if (/[,;)<]/.test(nextChar)) return isRandom(value);
-  const fillsWholeLine = lead.line !== undefined && /^[\r\n]?$/.test(nextChar) && !lead.joint?.startsWith(' ');
+  const fillsWholeLine = lead.line !== undefined && /^[\r\n]?$/.test(nextChar) && !lead.separator?.startsWith(' ');
   return (
     hasLettersAndDigits(value, 6) ||
     isRandom(value) ||
@@ -222,7 +222,7 @@ function readValue(text: string, index: number, lead: ValueLead) {
   return { start, value, isQuoted: true };
 }
 
-export const findValues: Finder = (text, from) => {
+export const findLabelledSecrets: Finder = (text, from) => {
   const spans: Span[] = [];
   VALUE_LEAD.lastIndex = Math.max(0, from - 1);
   for (let match = VALUE_LEAD.exec(text); match; match = VALUE_LEAD.exec(text)) {

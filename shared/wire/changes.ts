@@ -13,8 +13,8 @@ export const changeRequests = [
       added: z.number(),
       removed: z.number(),
       /**
-       * How the turn's two checkpoints compare. They may `differ` in git alone, with no file changed. They are
-       * `uncounted` if both were made, but comparing them failed.
+       * How the checkpoints from the turn's start and end compare. `differ` also covers a change in git alone, such as
+       * a commit, with no file changed. `uncounted` means that both exist, but comparing them failed.
        */
       checkpoints: z.enum(['same', 'differ', 'uncounted', 'missing']),
       failedCommands: z.number(),
@@ -25,7 +25,7 @@ export const changeRequests = [
 /** `targets` are the ids of the runs to take back, newest first, or the id of one earlier undo. */
 const undoParams = { workspace: Id, targets: z.array(Id).min(1) };
 
-/** What an undo would do, as markdown. `digest` is a hash of exactly that. */
+/** `text` describes in markdown what an undo would do. `digest` is a hash that identifies exactly that plan. */
 const UndoPlan = tagged('plan', { text: z.string(), digest: z.string() });
 
 export const changeOrders = [

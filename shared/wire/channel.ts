@@ -153,7 +153,10 @@ export const channelOrders = [
       ...LongText.shape,
       /** Sets the delivery priority: cards first, then answers, then notices. Notices are sent silently. */
       kind: z.enum(['card', 'answer', 'notice']),
-      /** More markdown, which is folded away under the text. If it does not fit there, it follows as a silent file. */
+      /**
+       * Extra markdown, shown in a collapsed quote under the text. If it does not fit there, it follows as a file, with
+       * no notification sound.
+       */
       folded: LongText.optional(),
       /** The message's buttons, at most 25. */
       buttons: z.array(Button).optional(),

@@ -10,7 +10,7 @@ const ForkReview = tagged('review', {
   digest: z.string(),
   into: z.string(),
   empty: z.boolean(),
-  /** The messages of the agent's commits, as one. Absent if it has made none. */
+  /** The messages of the agent's commits in the fork, combined into one. Absent if the agent has made no commit. */
   message: z.string().optional(),
 });
 

@@ -81,7 +81,10 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
   let isHelloAccepted = false;
   let resendTimer: NodeJS.Timeout | undefined;
 
-  /** The send timeout is zero, so a send never blocks. A failure is ignored, since the next resend covers it. */
+  /**
+   * Sends without blocking, since the socket's send timeout is zero. A failure is ignored, since an unanswered request
+   * is resent anyway.
+   */
   function writeToSocket(parts: Buffer[]) {
     if (!socket.closed) socket.send(parts).catch(() => {});
   }

@@ -40,7 +40,10 @@ export const PermissionRequest = z.object({
    * workspace, with no other reason for a card. `leaves`: a command that would run outside the sandbox.
    */
   sandbox: z.enum(['inside', 'leaves']).optional(),
-  /** What grants must cover, in full, for the request to need no card. Absent if no list of scopes describes it. */
+  /**
+   * The request needs no card if grants cover every one of these scopes. Absent if the request cannot be described by
+   * scopes.
+   */
   scopes: z.array(Scope).min(1).optional(),
 });
 export type PermissionRequest = z.infer<typeof PermissionRequest>;

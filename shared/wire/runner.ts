@@ -154,7 +154,10 @@ const workspaceAndAgent = {
   workspace: Id,
   agent: Id,
   sandbox: SandboxWish.optional(),
-  /** The digest from the `code.found` that the operator has turned on for this workspace and agent. */
+  /**
+   * The digest of the hooks and MCP servers that the operator has allowed for this workspace and agent. The runner
+   * reported it earlier, in a `code.found` fact.
+   */
   grantedCode: z.string().optional(),
 };
 
@@ -178,9 +181,15 @@ export const runnerOrders = [
       /** The model and the mode that the user picked from those in SessionInfo. */
       model: z.string().optional(),
       mode: z.string().optional(),
-      /** Puts the agent in the preset's bypass mode, in which it does not ask, until an `agent.end` order. */
+      /**
+       * Puts the agent in the preset's bypass mode, in which it does not ask for permission. The mode lasts until an
+       * `agent.end` order.
+       */
       bypass: z.boolean().optional(),
-      /** The gateway refuses all but reads for this run, so it may run beside another and needs no checkpoint. */
+      /**
+       * Whether the gateway allows only reads in this run. Such a run may go on beside another, and needs no
+       * checkpoint.
+       */
       readOnly: z.boolean().optional(),
       /** Whether the sender has agreed that the agent may act without asking in this session. */
       consented: z.boolean().optional(),

@@ -39,22 +39,22 @@ function drawCharts(page: Page) {
       figure: format.number(sumOverDays('runs')),
       remark: texts.failedOf(format.number(sumOverDays('failed'))),
       value: (day) => day.runs,
-      part: (day) => day.failed,
-      label: format.number,
+      highlightedValue: (day) => day.failed,
+      formatValue: format.number,
     }),
     drawChart(page, costs, {
       title: texts.columns.cost,
       figure: formatMoney(costs.reduce((total, day) => total + day.cost, 0)) || '–',
       remark: texts.asReported,
       value: (day) => day.cost,
-      label: formatMoney,
+      formatValue: formatMoney,
     }),
     drawChart(page, days, {
       title: texts.waitingTime,
       figure: sumOverDays('cards') ? format.duration(sumOverDays('waited') / sumOverDays('cards')) : '–',
       remark: texts.perCard,
       value: (day) => day.cards && day.waited / day.cards,
-      label: format.duration,
+      formatValue: format.duration,
     }),
   ];
 }
@@ -95,7 +95,7 @@ export const overviewPanel: Panel = (page) => {
   const runningCount = unfinishedRuns.filter((run) => run.state === 'running').length;
   const countsByKind = countActionsWithoutCard(page, now);
   const unapprovedCount = countsByKind.unasked + countsByKind.bypass;
-  const firstMessageMs = timeToFirstMessage(page);
+  const msToFirstMessage = timeToFirstMessage(page);
   const countListItem = (kind: keyof typeof countsByKind): ListItem => [
     link(hrefTo(page, 'audit', { kind }), texts.kinds[kind]),
     '',
@@ -116,7 +116,7 @@ export const overviewPanel: Panel = (page) => {
       ${drawTile(texts.running, runningCount, texts.waitingBehind(unfinishedRuns.length - runningCount))}
       ${drawTile(texts.openCards, cards.length, texts.decidedInChat, cards.length > 0 && 'warn')}
       ${drawTile(texts.undecided, format.number(unapprovedCount), texts.lastDays(COUNT_PERIOD_DAYS), unapprovedCount > 0 && 'bad')}
-      ${drawTile(texts.firstMessage, firstMessageMs === undefined ? '–' : format.duration(firstMessageMs), firstMessageMs === undefined ? texts.nothingYet : texts.fromSetUp)}
+      ${drawTile(texts.firstMessage, msToFirstMessage === undefined ? '–' : format.duration(msToFirstMessage), msToFirstMessage === undefined ? texts.nothingYet : texts.fromSetUp)}
     </div>
     <div class="halves">${drawBudgetTiles(page)}</div>
     <div class="thirds">

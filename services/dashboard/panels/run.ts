@@ -91,14 +91,15 @@ function cardOfferedBy({ db }: Page, row: AuditRow): CardWithText | undefined {
   return card && cardTextRow && { ...card, ...cardTextRow };
 }
 
-/** Draws one page of a run's timeline. If more steps remain, `later` is the id of the next page's first audit row. */
+/** Draws one page of a run's timeline. If more steps remain, `nextPageRowId` is the next page's first audit row. */
 function drawTimeline(page: Page, runId: string, firstRowId: number) {
   const rows = page.db.from('audit')
     .all`WHERE run = ${runId} AND id >= ${firstRowId} ORDER BY id LIMIT ${MAX_ROWS_PER_PAGE + 1}`;
   const timelineItems: Content[] = [];
   let totalChars = 0;
   for (const [index, row] of rows.entries()) {
-    if (index === MAX_ROWS_PER_PAGE || totalChars > MAX_CHARS_PER_PAGE) return { items: timelineItems, later: row.id };
+    if (index === MAX_ROWS_PER_PAGE || totalChars > MAX_CHARS_PER_PAGE)
+      return { items: timelineItems, nextPageRowId: row.id };
     const card = cardOfferedBy(page, row);
     const step = card ? timelineStepForCard(page, card) : timelineStepForAuditRow(page, row);
     if (step) timelineItems.push(html`<li class="${step.tone}">${drawTime(page, row.at, 'clock')}${step.content}</li>`);
@@ -114,7 +115,7 @@ export const runPanel: Panel = (page) => {
   if (!row) return undefined;
 
   const describedRun = describeRun(page, row);
-  const { items, later: nextPageRowId } = drawTimeline(page, describedRun.id, Number(query.from) || 0);
+  const { items, nextPageRowId } = drawTimeline(page, describedRun.id, Number(query.from) || 0);
 
   return {
     panel: 'runs',

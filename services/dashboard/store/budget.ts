@@ -1,4 +1,4 @@
-// Reads the ledger for the overview. Its days follow the config's time zone, as the daily limits do.
+// Reads costs and scheduled runs for the overview. Days follow the config's time zone, as the daily limits do.
 import { dayAt, subtractDays } from '../../../shared/base/days.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import { costsAndLimitsOn, costsOn, scheduleCountsOn } from '../../../shared/schema/budget.ts';

@@ -7,8 +7,8 @@ import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import type { Store } from './open.ts';
 
 /**
- * Why the preset's agent needs consent, or undefined if it does not. Checks the route that a task would take: the first
- * installed route, or the preferred route if none is installed.
+ * Returns why the preset's agent needs consent, or undefined if it needs none. Checks the route that a task would take:
+ * the first installed route, or the preferred route if none is installed.
  */
 function consentReasonFromPreset(home: Home, preset: Preset, workspace: Workspace) {
   const routes = routesToTry(preset, workspace);

@@ -28,7 +28,7 @@ export interface ListPage<Item> {
   /** The cursor of the next page, if there may be one. */
   next?: string;
   /** The number of rows searched. Set only if the search hit `scanLimit` before it reached the table's oldest row. */
-  stoppedAfter?: number;
+  scannedRowCount?: number;
 }
 
 /** One condition for each typed word: the word must appear literally in one of the columns. */
@@ -85,5 +85,5 @@ export function readListPage<Name extends Table>(
 
   const rows = matchingRows.slice(0, ROWS_PER_PAGE);
   if (matchingRows.length > ROWS_PER_PAGE) return { rows, next: rows.at(-1)?.cursor };
-  return firstUnscannedCursor ? { rows, next: lastScannedCursor, stoppedAfter: scanLimit } : { rows };
+  return firstUnscannedCursor ? { rows, next: lastScannedCursor, scannedRowCount: scanLimit } : { rows };
 }

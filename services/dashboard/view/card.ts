@@ -4,7 +4,10 @@ import { parse } from '../../../shared/markdown/parse.ts';
 import type { Block, Span } from '../../../shared/markdown/tree.ts';
 import type { Content } from './page.ts';
 
-/** Colours a diff. A changed line may also start with --- or +++, so a file header counts only if a hunk follows it. */
+/**
+ * Colours a diff. A changed line can also start with --- or +++, so such a pair of lines counts as a file header only
+ * if an @@ line follows it.
+ */
 function drawDiff(text: string) {
   const lines = text.split('\n');
   const isFileHeader = (index: number) =>

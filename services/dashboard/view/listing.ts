@@ -44,7 +44,7 @@ export function drawSearchForm(page: Page, selects: SelectFilter[], { hasDateFil
 
 export function drawListing<Row>(page: Page, listPage: ListPage<Row>, emptyTexts: string[], columns: Column<Row>[]) {
   const { texts, query, format } = page;
-  const { rows, next: nextPageCursor, stoppedAfter: scannedRowCount } = listPage;
+  const { rows, next: nextPageCursor, scannedRowCount } = listPage;
   const isFiltered = Object.values(query).some(Boolean);
   const noMatchTexts = scannedRowCount ? texts.noMatchYet : texts.noMatch;
   return html`<div class="card">${rows.length ? drawTable(rows, columns) : drawEmptyState(isFiltered ? noMatchTexts : emptyTexts)}</div>

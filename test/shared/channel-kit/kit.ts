@@ -41,7 +41,7 @@ export function makeKit(home, overrides = {}) {
     channel,
     retrier: createRetrier(channel, log),
     say,
-    messageOfPart: new Map(),
+    messageIdByPartId: new Map(),
     home,
     log,
     texts: channelTexts.en,
