@@ -52,7 +52,7 @@ void runService('agent-runner', CHANNELS, (service, configText) => {
       agentFiles(service.home);
     },
   });
-  // Checking for the sandbox blocks the event loop, so do it after the link has started to connect.
+  // Probing for containment blocks the event loop, so do it after the link has started to connect.
   const containment = probeContainment(service.config.containment);
   if (containment.state !== 'on') service.log.warn('agents are not contained', containment);
   const pool = new AgentPool({ ...service, containment });

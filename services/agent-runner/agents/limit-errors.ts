@@ -1,6 +1,9 @@
 // Recognises the error with which an agent says that its account's usage limit is reached.
 
-/** Each form says that a limit was reached. Naming one is not enough, since a match holds all of the agent's tasks. */
+/**
+ * Each pattern needs the error to say that a limit was reached, and not just to mention one, because a match pauses all
+ * of the agent's tasks.
+ */
 const LIMIT_ERRORS = [
   /(?:usage|rate).?limit.?(?:error|exceeded|reached)/i,
   /(?:hit|reached|exceeded|exhausted) your [\w -]{0,20}(?:limit|quota)/i,

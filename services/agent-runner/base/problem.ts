@@ -19,7 +19,7 @@ export class NotStarted extends Problem {}
 /** The agent left a request unanswered for too long. */
 export class NoResponse extends Problem {}
 
-/** The agent's account has used all that it may for now. */
+/** The agent's account has reached its usage limit. */
 export class LimitReached extends Problem {
   constructor(
     message: string,

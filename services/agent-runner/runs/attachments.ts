@@ -37,7 +37,7 @@ const pathsIn = async (folder: string) => (await readdir(folder).catch(() => [])
 export async function clearOldAttachments({ home, log }: Service) {
   try {
     // Attachments are stored in `<workspace>/<session>` folders. Delete only the session folders, because a workspace's
-    // folder may be mounted in a running agent's sandbox.
+    // folder may be mounted for a running, contained agent.
     for (const folder of (await Promise.all((await pathsIn(home.inbox)).map(pathsIn))).flat()) {
       if (Date.now() - (await stat(folder)).mtimeMs > ATTACHMENT_RETENTION_MS)
         await rm(folder, { recursive: true, force: true });

@@ -1,4 +1,7 @@
-/** A last message up to this long, such as "Done.", only signs off if a message of MIN_ANSWER_CHARS comes before it. */
+/**
+ * A last message up to this long, such as "Done.", is treated as a mere sign-off if the message before it has at least
+ * MIN_ANSWER_CHARS. The conclusion then starts at that earlier message.
+ */
 const MAX_SIGN_OFF_CHARS = 80;
 const MIN_ANSWER_CHARS = 300;
 

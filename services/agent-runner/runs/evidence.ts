@@ -22,7 +22,7 @@ interface UnreportedTurn {
   busyFolders: string[];
 }
 
-/** One turn's side of the recorder. */
+/** The handle through which one turn reports its writes and its end to the `ChangeRecorder`. */
 export interface TurnRecord {
   /** Resolves once the checkpoint of the turn's start is made, or has failed. */
   begun: Promise<Done | Failure>;
@@ -42,7 +42,10 @@ type Changes = Omit<RequestOf<'run.evidence'>, 'type' | 'run' | 'failedCommands'
 const NO_CHANGES: Changes = { files: 0, added: 0, removed: 0, checkpoints: 'same' };
 const NO_CHECKPOINT: Changes = { ...NO_CHANGES, checkpoints: 'missing' };
 
-/** The record of a turn that may only read. It takes no checkpoint, which would end that of the turn beside it. */
+/**
+ * The record of a read-only turn. It takes no checkpoint, because beginning one would end the recording of a turn that
+ * is running in the same checkout.
+ */
 export const READ_ONLY_RECORD: TurnRecord = {
   begun: Promise.resolve({ type: 'done' }),
   abortBegin() {},
@@ -58,15 +61,15 @@ export class ChangeRecorder {
   private readonly openTurns = new Set<UnreportedTurn>();
   /** The ended turns that are not reported yet, each with the promise of its report. */
   private readonly endingTurns = new Map<UnreportedTurn, Promise<unknown>>();
-  /** Has a file for each unreported turn, so that the next runner can report it if this one is killed. */
-  private readonly folder: string;
+  /** The folder with one file for each unreported turn, so that the next runner can report it if this one is killed. */
+  private readonly recoveryFolder: string;
 
   constructor(
     private readonly service: Service,
     private readonly link: Link<'runner'>,
     private readonly checkpoints: Checkpoints,
   ) {
-    this.folder = join(service.home.run, 'unreported');
+    this.recoveryFolder = join(service.home.run, 'unreported');
   }
 
   /** Prepares a checkout's checkpoints ahead of a turn. */
@@ -77,9 +80,9 @@ export class ChangeRecorder {
     const busyFolders = [...this.writingTurns].map(({ target }) => target.path);
     const turn = { run, workspace: slug, target: { path, slug, fork }, hasCheckpoint: true, busyFolders };
     this.openTurns.add(turn);
-    const beginning = new AbortController();
+    const beginController = new AbortController();
     if (!isPromptWaiting) this.checkpoints.postponeNextJob(turn.target);
-    const begun = this.checkpoints.begin(turn.target, run, beginning.signal);
+    const begun = this.checkpoints.begin(turn.target, run, beginController.signal);
     let hasWritten = false;
     const recordWrite = () => {
       if (!hasWritten) this.startWriting(turn);
@@ -87,10 +90,10 @@ export class ChangeRecorder {
     };
     return {
       begun,
-      abortBegin: () => beginning.abort(),
+      abortBegin: () => beginController.abort(),
       recordWrite,
       recordWriteWithoutCheckpoint: () => {
-        beginning.abort();
+        beginController.abort();
         // An earlier turn whose last checkpoint is still being made would be blamed for this turn's writes.
         for (const affectedTurn of [turn, ...this.endingTurnsIn(slug)]) affectedTurn.hasCheckpoint = false;
         hasWritten = true;
@@ -114,9 +117,9 @@ export class ChangeRecorder {
 
   /** Reports the turns that an earlier runner left unreported. Call it once, before any run starts. */
   recover() {
-    mkdirSync(this.folder, { recursive: true });
-    for (const name of readdirSync(this.folder)) {
-      const turn = readRecord<UnreportedTurn>(join(this.folder, name));
+    mkdirSync(this.recoveryFolder, { recursive: true });
+    for (const name of readdirSync(this.recoveryFolder)) {
+      const turn = readRecord<UnreportedTurn>(join(this.recoveryFolder, name));
       if (turn)
         this.track(
           turn,
@@ -148,7 +151,7 @@ export class ChangeRecorder {
   private endingTurnsIn = (workspace: string) =>
     [...this.endingTurns.keys()].filter((turn) => turn.workspace === workspace);
 
-  private fileOf = ({ run }: UnreportedTurn) => join(this.folder, encodeURIComponent(run));
+  private fileOf = ({ run }: UnreportedTurn) => join(this.recoveryFolder, encodeURIComponent(run));
 
   private save(turn: UnreportedTurn) {
     try {

@@ -1,4 +1,5 @@
-// Takes one call of a sandboxed agent past the guard against planted files.
+// Runs the checks for planted files around one call of a sandboxed agent. A planted file is a hook, settings or
+// instruction file that a confined command wrote, and that tools outside the sandbox would obey.
 import type { AgentToolCall } from '../agents/agent.ts';
 import { commandOf } from '../assess/call.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -7,7 +8,7 @@ import type { TurnState } from './cards/sandboxed/index.ts';
 export class GuardedCall {
   private readonly isConfined: boolean;
   private readonly isLeaving: boolean;
-  /** The obeyed files that the call's card names. */
+  /** The paths of the hook, settings and instruction files that the call's card warns about. */
   private obeyedWrites: string[] = [];
   private wasCommandRunning = false;
   private commandCountAtCard = 0;
@@ -20,7 +21,10 @@ export class GuardedCall {
     this.isLeaving = !this.isConfined && commandOf(call) !== undefined;
   }
 
-  /** For a command that leaves, sets planted files aside first, so that its card can name them. */
+  /**
+   * Call this before the card is built. If the call is a command that leaves the sandbox, planted files are set aside
+   * now, so that the card can name them.
+   */
   async beforeCard(): Promise<TurnState> {
     const { sandbox } = this;
     if (!this.isLeaving) return { onObeyedWrites: (paths) => this.obeyedWrites.push(...paths) };
@@ -38,7 +42,10 @@ export class GuardedCall {
     if (obeyedWrites.length) await sandbox.guard?.acceptChangesTo(obeyedWrites);
   }
 
-  /** What a command that leaves changes is kept, unless it could be the work of a confined one that still runs. */
+  /**
+   * Tells the guard to accept the changes of a command that runs outside the sandbox. If a confined command may have
+   * run since the card was built, the guard keeps watching instead, since it cannot tell whose changes it sees.
+   */
   private async beforeLeaving() {
     const { guard, commandCount } = this.sandbox;
     if (this.wasCommandRunning || commandCount !== this.commandCountAtCard) await guard?.sweep();

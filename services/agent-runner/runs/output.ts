@@ -21,7 +21,7 @@ const MAX_IMAGES = 10;
  * Marks where a tool call came between two of the agent's messages. It is Unicode's paragraph separator, so the
  * scrubber takes it for white space.
  */
-const STEP_MARK = '\u2029';
+const TOOL_CALL_MARK = '\u2029';
 
 interface OutputCallbacks {
   show(progress: Omit<Progress, 'type' | 'run'>): void;
@@ -62,7 +62,7 @@ export class Output {
 
   constructor(
     private readonly service: Service,
-    private readonly effects: OutputCallbacks,
+    private readonly callbacks: OutputCallbacks,
   ) {
     this.scrubStream = service.scrubber.stream();
   }
@@ -71,11 +71,11 @@ export class Output {
     if (!chunk || !this.countBytes(Buffer.byteLength(chunk))) return;
     const lastMessage = this.message;
     const isNewMessage = lastMessage && (id === undefined ? lastMessage.hasEnded : id !== lastMessage.id);
-    const words = chunk.replaceAll(STEP_MARK, '\n');
+    const words = chunk.replaceAll(TOOL_CALL_MARK, '\n');
     const separator = isNewMessage ? paragraphBreakAfter(lastMessage.ending) : '';
     const text = separator + words;
     this.message = { id, hasEnded: false, ending: ((lastMessage?.ending ?? '') + text.slice(-2)).slice(-2) };
-    this.unscrubbedText += isNewMessage && lastMessage.hasEnded ? separator + STEP_MARK + words : text;
+    this.unscrubbedText += isNewMessage && lastMessage.hasEnded ? separator + TOOL_CALL_MARK + words : text;
     if (this.unthrottledChunksLeft-- > 0) return this.sendPreview();
     if (this.unscrubbedText.length > SCRUB_BATCH_CHARS && !this.secrets?.searching) this.scrubPendingText();
     this.schedulePreview();
@@ -123,7 +123,7 @@ export class Output {
         name: `image-${index + 1}.${/^image\/(\w+)/.exec(mimeType)?.[1] ?? 'bin'}`,
         mime: mimeType.slice(0, 100),
       }));
-      const messages = this.finalAnswer.split(STEP_MARK);
+      const messages = this.finalAnswer.split(TOOL_CALL_MARK);
       const conclusion = messages.splice(isDone ? findConclusion(messages) : 0).join('');
       const narration = messages.join('').trim();
       return {
@@ -143,7 +143,7 @@ export class Output {
   private countBytes(bytes: number) {
     if (this.bytesLeft < 0) return false;
     this.bytesLeft -= bytes;
-    if (this.bytesLeft < 0) this.effects.onFull();
+    if (this.bytesLeft < 0) this.callbacks.onFull();
     return true;
   }
 
@@ -166,7 +166,7 @@ export class Output {
     this.recentText
       .slice(-PREVIEW_TAIL_CHARS)
       .replace(/^[\udc00-\udfff]/, '')
-      .replaceAll(STEP_MARK, '');
+      .replaceAll(TOOL_CALL_MARK, '');
 
   private schedulePreview() {
     this.previewTimer ??= setTimeout(() => this.sendPreview(), PREVIEW_INTERVAL_MS);
@@ -188,7 +188,7 @@ export class Output {
     this.scrubPendingText();
     if (!this.hasUnsentChanges) return;
     this.hasUnsentChanges = false;
-    this.effects.show({
+    this.callbacks.show({
       text: this.previewTail(),
       activity: this.currentActivity ? cleanLine(this.currentActivity) : undefined,
       todos: this.todoList?.map(({ text, state }) => ({ text: cleanLine(text), state })),

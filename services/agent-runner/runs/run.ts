@@ -48,7 +48,7 @@ interface RunOwner {
   onEnd(): void;
 }
 
-const writesUnasked = ({ spec, consented }: Lease) => Boolean(spec.bypass || consented);
+const mayWriteWithoutAsking = ({ spec, consented }: Lease) => Boolean(spec.bypass || consented);
 
 type Outcome = Of<RunnerFact, 'run.ended'>['outcome'];
 
@@ -104,7 +104,10 @@ export class Run {
     return this.state === 'ended';
   }
 
-  /** The sandbox to check for planted files. A read-only run plants none, and leaves the check to the run beside it. */
+  /**
+   * The sandbox to check for planted files. Undefined for a read-only run, which plants none and must not disturb the
+   * check of a run that shares its agent.
+   */
   private get guardedSandbox() {
     return this.key.readOnly ? undefined : this.lease?.spec.sandbox;
   }
@@ -116,7 +119,7 @@ export class Run {
 
   /** Resolves once the agent may be prompted. An agent that may write without asking waits for the checkpoint. */
   async beforePrompt(lease: Lease) {
-    if (this.hasEnded || !writesUnasked(lease)) return;
+    if (this.hasEnded || !mayWriteWithoutAsking(lease)) return;
     const decision = await this.startRecording(lease).writeGate.pass();
     if (decision !== 'allow') this.end('cancelled');
   }
@@ -140,7 +143,7 @@ export class Run {
     this.state = 'running';
     output.secrets = secrets;
     if (isAgentInitiated) void lease.agent.gone.then((error) => this.fail(error));
-    if (writesUnasked(lease)) record.recordWrite();
+    if (mayWriteWithoutAsking(lease)) record.recordWrite();
     this.resetSilenceTimer('worked');
     const warn = (problem: string) => {
       this.problemMessage ??= problem;
@@ -148,7 +151,7 @@ export class Run {
     const notice = (text: string) => {
       void this.link.say({ type: 'run.notice', run: this.key.run, text });
     };
-    const explainedStatuses = new Set<number | undefined>();
+    const reportedRetryStatuses = new Set<number | undefined>();
     const askingTurn: AskingTurn = {
       service,
       spec: lease.spec,
@@ -175,9 +178,10 @@ export class Run {
       retrying: (attempt, status) => {
         output.activity(this.texts.retrying(attempt));
         this.resetSilenceTimer('worked');
-        // One failure usually passes within a second, and is not worth a message.
-        if (attempt < 2 || explainedStatuses.has(status)) return;
-        explainedStatuses.add(status);
+        // Tell the chat only from the second retry on, and once for each status. A single failure usually clears
+        // quickly.
+        if (attempt < 2 || reportedRetryStatuses.has(status)) return;
+        reportedRetryStatuses.add(status);
         notice(this.texts.whyRetrying(lease.spec.preset, status));
       },
       cost: ({ amount, currency }) =>
@@ -236,7 +240,7 @@ export class Run {
     this.requests.close();
     this.resetSilenceTimer('spoke');
     this.cancelTimer = setTimeout(() => {
-      // A read-only turn can do no harm, and ending its agent would end the task beside it.
+      // Do not kill the agent for a read-only turn, which can do no harm. Another run is using the same agent.
       if (this.key.readOnly && !this.owner.isAlone()) return this.end('cancelled', problem);
       void this.lease?.agent.end();
       this.end('cancelled', problem ?? this.texts.forced);
@@ -258,7 +262,10 @@ export class Run {
     this.end(outcome, describeError(this.service, error), limit);
   }
 
-  /** Ends a turn that the agent has finished. Planted files are set aside first, so that its checkpoint has them so. */
+  /**
+   * Ends a turn that the agent has finished. Planted files are renamed first, so that the turn's last checkpoint
+   * records them under their new names.
+   */
   async finish(outcome: Outcome, problem?: string) {
     const sandbox = this.guardedSandbox;
     if (sandbox && !this.hasEnded) await sandbox.endTurn();
@@ -301,7 +308,7 @@ export class Run {
     if (this.recording) return this.recording;
     const record = this.key.readOnly
       ? READ_ONLY_RECORD
-      : this.changes.begin(this.key.run, lease.spec.workspace, { isPromptWaiting: writesUnasked(lease) });
+      : this.changes.begin(this.key.run, lease.spec.workspace, { isPromptWaiting: mayWriteWithoutAsking(lease) });
     const showWait = () => this.output.activity(this.texts.savingCheckpoint);
     this.recording = { record, writeGate: new WriteGate(this.service, record, this.requests, showWait) };
     return this.recording;
@@ -314,7 +321,7 @@ export class Run {
 
   /** Creates the run's tripwire. Returns undefined if the agent is allowed to act without asking. */
   private tripwireFor(lease: Lease, { askedCallIds }: SessionState) {
-    if (writesUnasked(lease)) return undefined;
+    if (mayWriteWithoutAsking(lease)) return undefined;
     const { spec } = lease;
     return new Tripwire(askedCallIds, {
       workspace: spec.workspace.path,

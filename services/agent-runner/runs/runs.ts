@@ -27,7 +27,7 @@ const MAX_REPORTED_JOBS = 20;
 export class Runs {
   private readonly openRuns = new Map<string, Run>();
   private readonly sessionStates = new WeakMap<Session, SessionState>();
-  /** The runs that took the agent as it was, without waiting for the workspace's earlier runs. */
+  /** The runs that share the workspace's busy agent, instead of waiting for the earlier runs to end. */
   private readonly sharingRuns = new WeakSet<Run>();
   private allowSleep?: () => void;
   private isStopping = false;
@@ -130,7 +130,8 @@ export class Runs {
     );
     if (!canOverlap || spec?.route !== 'acp' || spec.bypass || spec.consentReason || hasOneSessionPerProcess(spec))
       return undefined;
-    // A run that writes needs exactly the sandbox and the settings that it asked for. One that only reads takes any.
+    // A run that writes needs exactly the sandbox and settings that it asked for. A read-only run needs only the same
+    // preset.
     const isSuitable = order.readOnly ? spec.preset.id === order.agent : this.pool.specFor(order) === spec;
     return isSuitable ? spec : undefined;
   }

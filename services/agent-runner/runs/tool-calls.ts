@@ -8,12 +8,12 @@ import { commandOf, isRecord } from '../assess/call.ts';
 import { sanitizeLine } from '../base/sanitize.ts';
 
 const MAX_TITLES = 50;
-const LOOKING_KINDS = ['read', 'search', 'fetch', 'think', 'switch_mode'];
+const NON_WRITING_KINDS = ['read', 'search', 'fetch', 'think', 'switch_mode'];
 const WRITING_KINDS = ['edit', 'delete', 'move', 'execute'];
 
 /** Whether a call could change the workspace, judged by its kind. A call of an unknown kind could. */
 export const mayWrite = (call: AgentToolCall) =>
-  commandOf(call) !== undefined || !LOOKING_KINDS.includes(call.kind ?? '');
+  commandOf(call) !== undefined || !NON_WRITING_KINDS.includes(call.kind ?? '');
 
 const titleOf = ({ title, name }: AgentToolCall) => withReadableToolNames(title ?? name ?? '');
 

@@ -42,7 +42,7 @@ export class WriteGate {
     // A checkpoint that timed out keeps running. If it finishes before anyone answers, the card is withdrawn.
     const withdrawCard = new AbortController();
     void record.begun.then(({ type }) => type === 'done' && withdrawCard.abort());
-    const decision = await this.requests.permit(this.requestToGoOn(checkpoint), withdrawCard.signal);
+    const decision = await this.requests.permit(this.buildNoCheckpointRequest(checkpoint), withdrawCard.signal);
     if (withdrawCard.signal.aborted && decision !== 'reject') {
       record.recordWrite();
       return 'allow';
@@ -68,7 +68,7 @@ export class WriteGate {
    * Builds the request to write without a checkpoint. It is `dangerous` and has no scope, so only a person can approve
    * it, never a grant or the sandbox.
    */
-  private requestToGoOn(cause: Failure): PermissionRequest {
+  private buildNoCheckpointRequest(cause: Failure): PermissionRequest {
     const texts = runTexts[this.service.config.language];
     const reason = texts.noCheckpoint(describeFailure(this.service, cause));
     const title = texts.writeWithoutCheckpoint;

@@ -92,7 +92,7 @@ export class CredentialFiles {
     return root !== undefined && isIgnoredSecret(root.path, path);
   }
 
-  private readIfCredential(path: string, relativePath: string) {
+  private learnIfCredential(path: string, relativePath: string) {
     if (isCredentialFile(relativePath)) this.learnFrom(path, relativePath);
   }
 
@@ -123,8 +123,8 @@ export class CredentialFiles {
     for (const entry of entriesOf(folder.path)) {
       const { name } = entry;
       const [path, relativePath] = [folder.path + sep + name, folder.relativePath + name];
-      if (name === '.git') this.readIfCredential(`${path}${sep}config`, `${relativePath}${sep}config`);
-      else if (!entry.isDirectory()) this.readIfCredential(path, relativePath);
+      if (name === '.git') this.learnIfCredential(`${path}${sep}config`, `${relativePath}${sep}config`);
+      else if (!entry.isDirectory()) this.learnIfCredential(path, relativePath);
       else if (!DEPENDENCY_FOLDERS.has(name) && path !== this.service.home.root)
         folders.set(name, folder.folders.get(name) ?? { path, relativePath: relativePath + sep, folders: new Map() });
       yield;

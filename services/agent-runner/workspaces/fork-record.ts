@@ -15,7 +15,9 @@ export interface Fork extends Worktree {
    * The commit being merged, recorded when a merge starts. After a crash, it is used to check if the merge finished.
    */
   merging?: string;
-  /** The branch that is being made of the fork. After a crash, it keeps a second one from being made. */
+  /**
+   * The branch that is being created from the fork. It is recorded so that a retry after a crash creates no second one.
+   */
   branching?: { branch: string; commit: string };
 }
 

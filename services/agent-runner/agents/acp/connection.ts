@@ -41,7 +41,7 @@ export type Connection = ReturnType<typeof connect>;
 
 interface Callbacks {
   onText(chunk: TextChunk): void;
-  /** When the agent has last reported that its usage limit resets. */
+  /** The time at which the usage limit resets, as the agent last reported it. */
   limitResetsAt(): number | undefined;
 }
 

@@ -8,7 +8,7 @@ import { acpTexts } from './texts.ts';
 
 export function createReportReader({ config }: Service, { preset }: AcpSpec) {
   const { jobs, retry, nearLimit, atLimit } = preset.acp.reports ?? {};
-  /** The agent repeats its warning with each request, so the chat is told once for each period of the limit. */
+  /** The reset times of the limits that the chat was warned about. The agent repeats its warning with each request. */
   const warnedResetTimes = new Set<number | undefined>();
   let limitResetsAt: number | undefined;
 

@@ -21,7 +21,7 @@ import { cliTexts } from './texts.ts';
 const READ_AFTER_EXIT_MS = 500;
 const SIGNED_OUT_MESSAGE = /\b401\b|not (logged|signed) in|api.?key|authenticat|\/login/i;
 
-/** Whether a signal ended the process. Inside the sandbox, SIGKILL shows as exit code 137 and SIGTERM as 143. */
+/** Whether a signal ended the process. Under containment, SIGKILL shows as exit code 137 and SIGTERM as 143. */
 const wasKilled = (status: string) => /^(SIG|137$|143$)/.test(status);
 
 export class CliSession implements Session {
@@ -130,9 +130,9 @@ export class CliSession implements Session {
       return { problem: isUnreadable ? new Problem(cliTexts[config.language].unreadable(name, output)) : undefined };
     }
     const message = relay.error ? texts.refused(name, output) : texts.exited(name, status, output);
-    // The earlier lines of an agent's output may be about a limit that it then got past.
-    const lastWords = relay.error ?? output.trimEnd().split('\n').at(-1) ?? '';
-    if (!wasKilled(status) && saysLimitIsReached(lastWords)) return { problem: new LimitReached(message) };
+    // Check only the last line for a usage limit. An earlier line may report one from which the agent recovered.
+    const finalError = relay.error ?? output.trimEnd().split('\n').at(-1) ?? '';
+    if (!wasKilled(status) && saysLimitIsReached(finalError)) return { problem: new LimitReached(message) };
     return {
       isUnknownSession: !relay.hasWorked && UNKNOWN_SESSION_MESSAGE.test(`${output}\n${stderrTail}`),
       problem: new Problem(

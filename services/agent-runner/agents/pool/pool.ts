@@ -43,7 +43,9 @@ interface OpenSession {
   /** The agent's id for the session, as the gateway knows it. */
   knownId: string | undefined;
   session: Promise<Session>;
-  /** Set while the session has background jobs. It is called if they end because the session or its agent does. */
+  /**
+   * Set while the session has background jobs. Called if those jobs are killed because the session or its agent ends.
+   */
   onJobsLost?: () => void;
 }
 
@@ -55,7 +57,7 @@ interface AgentSlot {
   opened: Map<string, OpenSession>;
   /** Whether this agent has opened any session, even one that it has closed since. */
   hasOpenedSession: boolean;
-  /** How many runs and other jobs are using the agent. The agent is idle when this is zero. */
+  /** How many runs and other operations are using the agent. The agent is idle when this is zero. */
   holds: number;
   timer?: NodeJS.Timeout;
 }
@@ -71,7 +73,10 @@ export interface Lease {
   markIdReported(): void;
   /** Keeps the agent from being ended as idle until `until` resolves. */
   hold(until: Promise<unknown>): void;
-  /** Keeps the session open, and its agent alive, for its background jobs. Without `onLost`, it has none any more. */
+  /**
+   * Keeps the session open, and its agent alive, for its background jobs. `onLost` is called if the pool ends them
+   * anyway. Call this with no argument once the session has no jobs left.
+   */
   keepForJobs(onLost?: () => void): void;
 }
 
@@ -84,7 +89,7 @@ const hasJobs = ({ opened }: AgentSlot) => [...opened.values()].some(({ onJobsLo
 
 const isBusy = (slot: AgentSlot) => slot.holds > 0 || hasJobs(slot);
 
-/** Loads the route's code only when it is first needed, while the workspace's previous agent ends. */
+/** Starts an agent once the workspace's previous one has ended. The route's code is loaded during that wait. */
 async function startAgent(service: RunnerService, spec: AgentSpec, previousAgentEnded: unknown) {
   if (spec.route === 'cli') {
     const [cli] = await Promise.all([import('../cli/agent.ts'), previousAgentEnded]);
@@ -125,7 +130,7 @@ export class AgentPool {
     return fallbackSpec || { ...newSpec, grantedCode, sandbox: this.sandboxes.create(newSpec, wish) };
   }
 
-  private isSandboxAsAsked(spec: AgentSpec, wish?: SandboxWish) {
+  private hasRequestedSandbox(spec: AgentSpec, wish?: SandboxWish) {
     return isDeepStrictEqual(spec.sandbox?.wish, this.sandboxes.wishIfPossible(spec, wish));
   }
 
@@ -133,7 +138,7 @@ export class AgentPool {
   private isUpToDate(spec: AgentSpec, workspace: Checkout, wish?: SandboxWish) {
     return (
       (['path', 'driver', 'projectSettings'] as const).every((key) => spec.workspace[key] === workspace[key]) &&
-      this.isSandboxAsAsked(spec, wish) &&
+      this.hasRequestedSandbox(spec, wish) &&
       !spec.sandbox?.isOutdated() &&
       isDeepStrictEqual(spec.restrictions, loadRestrictions(this.service, spec.preset, workspace))
     );
@@ -166,15 +171,15 @@ export class AgentPool {
   }
 
   /**
-   * The spec of the agent to start ahead of a run. A running agent keeps its spec, unless it is idle and its sandbox
-   * or its grant differs from the requested one.
+   * The spec of the agent to start ahead of a run. A running agent keeps its spec, unless it is idle and its `sandbox`
+   * or `grantedCode` differs from the request's.
    */
   private specToWarm(request: AgentRequest) {
     const slot = this.slots.get(request.workspace);
     if (!slot) return this.specFor(request);
     const { spec } = slot;
-    const isAsAsked = spec.grantedCode === request.grantedCode && this.isSandboxAsAsked(spec, request.sandbox);
-    return isBusy(slot) || isAsAsked ? spec : this.specFor(request);
+    const matchesRequest = spec.grantedCode === request.grantedCode && this.hasRequestedSandbox(spec, request.sandbox);
+    return isBusy(slot) || matchesRequest ? spec : this.specFor(request);
   }
 
   list(request: AgentRequest, spec: AgentSpec) {

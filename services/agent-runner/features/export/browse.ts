@@ -1,4 +1,4 @@
-// Lists a workspace's folders and finds its files by name. What may never be sent is not named either.
+// Lists a workspace's folders and finds its files by name. A file that may never be sent is left out of the results.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Service } from '../../../../shared/runtime/service.ts';
@@ -18,7 +18,7 @@ async function readFolder(workspace: string, folder: string) {
     .map((entry) => join(folder, entry.name) + (entry.isDirectory() ? '/' : ''));
 }
 
-function firstSendable(service: Service, workspace: string, allPaths: string[]) {
+function listSendablePaths(service: Service, workspace: string, allPaths: string[]) {
   const candidates = allPaths.slice(0, MAX_LISTED_PATHS);
   const paths = candidates.filter(
     (path) => typeof checkSendable(service, workspace, path) !== 'string' && service.scrubber.scrub(path) === path,
@@ -30,15 +30,15 @@ function firstSendable(service: Service, workspace: string, allPaths: string[]) 
 export async function listFolder(service: Service, workspace: string, folder: string) {
   const rankOf = (path: string) => Number(!isFolder(path)) + (/(?:^|\/)\.[^/]*\/?$/.test(path) ? 2 : 0);
   const paths = (await readFolder(workspace, folder)).sort().sort((a, b) => rankOf(a) - rankOf(b));
-  return { folder: service.scrubber.scrub(folder), ...firstSendable(service, workspace, paths) };
+  return { folder: service.scrubber.scrub(folder), ...listSendablePaths(service, workspace, paths) };
 }
 
 /**
- * Finds the paths that end in `query`, whatever their case, nearest to the top first. If there are none, it finds those
- * whose last name contains it. Dependency and build folders are not searched.
+ * Finds the paths that end in `query`, ignoring case, shallowest first. If there are none, finds the files and folders
+ * whose own name contains `query`. Dependency and build folders are not searched.
  */
 export async function findByName(service: Service, workspace: string, query: string) {
-  const wanted = query.toLowerCase().replace(/^\.\/|\/$/g, '');
+  const normalizedQuery = query.toLowerCase().replace(/^\.\/|\/$/g, '');
   const [exactMatches, partialMatches]: [string[], string[]] = [[], []];
   const folders = [''];
   let searchedCount = 0;
@@ -47,11 +47,11 @@ export async function findByName(service: Service, workspace: string, query: str
     for (const path of await readFolder(workspace, folder)) {
       searchedCount++;
       const comparedPath = `/${path.toLowerCase().replace(/\/$/, '')}`;
-      if (comparedPath.endsWith(`/${wanted}`)) exactMatches.push(path);
-      else if (comparedPath.includes(wanted, comparedPath.lastIndexOf('/') + 1)) partialMatches.push(path);
+      if (comparedPath.endsWith(`/${normalizedQuery}`)) exactMatches.push(path);
+      else if (comparedPath.includes(normalizedQuery, comparedPath.lastIndexOf('/') + 1)) partialMatches.push(path);
       if (isFolder(path) && !isDependencyOrBuild(path) && !isCredential(path)) folders.push(path);
     }
   }
   const isExact = exactMatches.length > 0;
-  return { isExact, ...firstSendable(service, workspace, isExact ? exactMatches : partialMatches) };
+  return { isExact, ...listSendablePaths(service, workspace, isExact ? exactMatches : partialMatches) };
 }

@@ -40,7 +40,8 @@ async function readRegularFile(path: string) {
 
 /**
  * Copies a workspace file into the spool, with its secrets redacted. A git-ignored file may be a secret, so it first
- * gives an `ignored` result. To send it anyway, call again with that result's path as `confirmed`.
+ * gives an `ignored` result. To send it anyway, call again with that result's path and the mode `confirmed`. In the
+ * mode `search`, a missing path is looked up by name, and a single exact match is sent in the mode `found`.
  */
 export async function exportFile(
   service: Service,

@@ -8,7 +8,7 @@ import type { Inspection } from './review.ts';
 
 const MAX_NAME_WORDS = 6;
 const MAX_NAME_CHARS = 50;
-const LEFTOVERS_MESSAGE = 'Commit the remaining changes\n';
+const REMAINING_CHANGES_MESSAGE = 'Commit the remaining changes\n';
 
 /** Names a branch after a commit message, such as `caraka/add-a-dark-theme`, with a number if that name is taken. */
 async function findFreeName(git: Git, message: string) {
@@ -17,25 +17,25 @@ async function findFreeName(git: Git, message: string) {
   const name = `caraka/${words.slice(0, MAX_NAME_WORDS).join('-').slice(0, MAX_NAME_CHARS)}`;
   for (let number = 1; ; number++) {
     const candidate = number === 1 ? name : `${name}-${number}`;
-    // This also lists the branches below the name, which would keep git from creating it.
+    // This also matches branches such as `<candidate>/x`, which would keep git from creating `<candidate>`.
     if (!(await git(['for-each-ref', '--count=1', `refs/heads/${candidate}`])).length) return candidate;
   }
 }
 
-/** The branch that an earlier attempt has already made of the fork. */
+/** The fork's branch and commit, if an earlier attempt already created that branch. */
 export async function findEarlierBranch({ branching }: Fork, { main }: Inspection) {
   return branching && (await findCommit(main.git, `refs/heads/${branching.branch}`)) === branching.commit
     ? branching
     : undefined;
 }
 
-/** Makes the branch, and never moves one that exists. Neither checkout changes. */
+/** Creates a new branch with the fork's work. No existing branch is moved, and neither checkout changes. */
 export async function branchFork(service: Service, fork: Fork, inspection: Inspection, message: string) {
   const { main, base, tree, forkHead } = inspection;
   const { git } = main;
   const uncommittedPaths = (await listChanges(git, forkHead, tree)).flatMap(({ paths }) => paths);
   await refuseLossyCommit(service, inspection, uncommittedPaths);
-  const input = Buffer.from(forkHead === base ? message : LEFTOVERS_MESSAGE);
+  const input = Buffer.from(forkHead === base ? message : REMAINING_CHANGES_MESSAGE);
   const commit = uncommittedPaths.length
     ? outputText(await git(['commit-tree', tree, '-p', forkHead], { input }))
     : forkHead;

@@ -19,7 +19,10 @@ interface Entry {
   stats: Stats;
 }
 
-/** Keeps the paths that the fork ignores too. Its `.gitignore` may be older, and any other file would be merged. */
+/**
+ * Returns those of `paths` that git ignores in the fork too. The fork's `.gitignore` may be older, and a copied file
+ * that it does not ignore would be merged as the fork's work.
+ */
 async function ignoredIn({ git }: Repository, paths: string[]) {
   try {
     // The `./` keeps git from reading a name that begins with a colon as a pattern.
@@ -44,7 +47,7 @@ async function copyEntry(mainRoot: string, forkRoot: string, { path, stats }: En
   await symlink(pathBytes(staysInside ? target : absoluteTarget), pathBytes(to));
 }
 
-/** `patterns` are git's globs, from the workspace's folder. */
+/** Copies the ignored files that match `patterns`, which are git globs relative to the workspace's folder. */
 export async function copyIgnoredFiles(
   { config, home, scrubber }: Service,
   fork: Fork,
@@ -69,7 +72,7 @@ export async function copyIgnoredFiles(
     if (homePrefix && join(path, '/').startsWith(homePrefix)) continue;
     const source = pathBytes(join(mainRoot, path));
     const stats = await lstat(source);
-    // Git lists a nested repository as one folder. Its entries join the paths that this loop is going through.
+    // Git lists a nested repository as one folder, so add its entries to `paths` for this loop to visit.
     if (stats.isDirectory()) for (const name of await readdir(source, 'latin1')) paths.push(join(path, name));
     bytes += stats.size;
     if (entries.push({ path, stats }) > MAX_FILES || bytes > MAX_GIGABYTES * 2 ** 30) throw tooMuch;

@@ -39,7 +39,7 @@ export async function mergeFork(
   fork: Fork,
   inspection: Inspection,
   message: string,
-  isBusy: () => boolean,
+  isMainBusy: () => boolean,
 ) {
   const { home, config } = service;
   const texts = forkTexts[config.language];
@@ -72,7 +72,7 @@ export async function mergeFork(
 
   const reviewedCommit = await createCommit(tree, base);
   const mergeCommit = head === base ? reviewedCommit : await createCommit(`${await mergeTrees(reviewedCommit)}`, head);
-  if (isBusy()) throw new Problem(texts.mainBusy);
+  if (isMainBusy()) throw new Problem(texts.mainBusy);
   writeFork(home, { ...fork, merging: mergeCommit });
   await prepareRollback(home, fork, git, head, mergeCommit);
   // Force a plain fast-forward whatever the repository's config says, and never overwrite an ignored file. Git already

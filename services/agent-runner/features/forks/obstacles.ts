@@ -13,7 +13,7 @@ import { worktreeGitDirOf } from './worktree.ts';
 type Obstacle = keyof typeof forkTexts.en.obstacles;
 
 const MAX_FILES_IN_TASK = 50;
-/** What git keeps in a worktree's git folder while a merge or the like waits to be continued. */
+/** The files that exist in a worktree's git folder while a merge, rebase, cherry-pick or revert is unfinished. */
 const UNFINISHED_OPERATION_FILES = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
 
 /** What to ask of the agent. The other obstacles lie outside the fork, or need the user's own tools. */
@@ -38,7 +38,7 @@ export class ResolvableProblem extends Problem {
   }
 }
 
-/** Returns a function that throws a Problem about an obstacle, if any paths have it. */
+/** Returns a function that takes an obstacle and the paths that it affects, and throws a Problem if there are any. */
 export const createRefuser =
   ({ config, scrubber }: Service, { into, worktree }: Inspection) =>
   (obstacle: Obstacle, paths: string[]) => {

@@ -49,7 +49,9 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep:
   };
 }
 
-/** Joins the messages of the agent's commits, oldest first. It leaves out whole paragraphs if they are too long. */
+/**
+ * Joins the messages of the agent's commits, oldest first. A result that is too long is cut at the end of a paragraph.
+ */
 async function readAgentMessage({ scrubber }: Service, { main, base, forkHead }: Inspection) {
   const log = await main.git(['log', '--reverse', '--no-merges', '--format=%B', `${base}..${forkHead}`, '--']);
   const message = makeVisible(scrubber.scrub(log.toString().trim()));

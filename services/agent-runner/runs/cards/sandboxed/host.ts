@@ -44,7 +44,7 @@ export function rateHost(requestedHost: string, texts: BoundaryTexts): Rating {
   return {
     risk: 'unknown',
     reason: lines(texts.newHost(host), hasPunycode && texts.lookAlikeHost, isLocal(host) && texts.localHost),
-    // A grant on a local host can last here, because a team's own package registry often has such a name.
+    // Even a local host may get a lasting grant, because a team's own package registry often has a local name.
     scopes: [{ kind: 'host', value: host, mayLast: true }],
   };
 }

@@ -21,7 +21,10 @@ export interface RatingContext {
   isSandboxGranted?: boolean;
   /** Whether a confined command may still be running. Set only when rating a command that asks to leave the sandbox. */
   isCommandRunning?: boolean;
-  /** A markdown warning that lists the files that tools obey and that changed while confined commands could run. */
+  /**
+   * A markdown warning that lists the planted files: hooks, settings and instructions that changed while confined
+   * commands could run.
+   */
   plantedNotice?: string;
   /** The real paths that the sandbox keeps commands from changing. */
   readOnlyPaths: string[];
