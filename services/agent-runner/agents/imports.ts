@@ -13,7 +13,7 @@ import { agentTexts } from './texts.ts';
 
 const MAX_INSTRUCTION_FILE_BYTES = 1024 * 1024;
 
-function instructionFilesOf(spec: AgentSpec) {
+function instructionFileNamesOf(spec: AgentSpec) {
   if (spec.route === 'cli') return spec.preset.cli.importsFrom;
   const { importsFrom, projectSettings } = spec.preset.acp;
   return (spec.workspace.projectSettings && projectSettings?.importsFrom) || importsFrom;
@@ -51,7 +51,7 @@ export class ImportGuard {
   }
 
   private async checkImports(turn: Turn | undefined, listFolders: () => string[]) {
-    const instructionFileNames = instructionFilesOf(this.spec);
+    const instructionFileNames = instructionFileNamesOf(this.spec);
     const files = new Set(
       instructionFileNames.flatMap((name) => listFolders().flatMap((folder) => filesAt(resolve(folder, name)))),
     );

@@ -22,7 +22,10 @@ interface RouteSpec<RouteName extends Route> {
   bypass: boolean;
   /** Set only if the agent's commands are confined. */
   sandbox?: Sandbox;
-  /** The digest of the hooks, MCP servers and helpers that the operator had turned on when this spec was made. */
+  /**
+   * The digest of the repository's hooks, MCP servers and helper commands that the operator had turned on when this
+   * spec was made.
+   */
   grantedCode?: string;
   /** The deny and ask rules that the agent's settings files had when this spec was made. */
   restrictions: Restrictions[];

@@ -53,8 +53,8 @@ function carakaCodePaths() {
 }
 
 /**
- * Makes one folder of Caraka's home visible in the sandbox, where the rest of the home is hidden. The folder appears at
- * its usual path, even if that path is a symlink to somewhere else.
+ * Makes one folder of Caraka's home visible to a contained agent, from which the rest of the home is hidden. The folder
+ * appears at its usual path, even if that path is a symlink to somewhere else.
  */
 const exposeInHome = (home: Home, kind: Mount['kind'], path: string): Mount[] =>
   mountsAt(kind, [path]).map(({ target }) => ({
@@ -156,7 +156,7 @@ export function contain(service: RunnerService, workspace: Checkout, argv: strin
     mount.kind === 'hidden' && isTmpfs(mount) ? ['--remount-ro', mount.target] : [],
   );
   // Stop the agent from renaming any workspace's folder. Otherwise it could replace the folder with a symlink to
-  // Caraka's code, and the next sandbox would mount that code as a writable workspace.
+  // Caraka's code, and the next agent would get that code mounted as a writable workspace.
   const workspaces = mountsAt(
     'writable',
     service.config.workspaces.map(({ path }) => path),

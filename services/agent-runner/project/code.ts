@@ -1,4 +1,5 @@
-// Binds the code in a workspace's setup to a digest, and releases it only while that digest is the granted one.
+// Computes a digest of the code in a repository's agent setup: its hooks, MCP servers and helper commands. That code
+// may run only while its digest is the one that the operator turned on.
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -10,7 +11,7 @@ import type { AgentSite } from '../process/spawn.ts';
 import type { Checkout } from '../workspaces/find.ts';
 
 const MAX_HASHED_BYTES = 8 * 1024 * 1024;
-/** A log or a database changes as the code runs, and would end the grant each time. */
+/** Matches logs and databases. They are left out of the digest, since each change to one would end the grant. */
 const DATA_FILE = /\.(log|jsonl|db|sqlite3?)$/;
 
 export interface ProjectSite {
@@ -53,7 +54,10 @@ function fingerprint(file: string) {
   return `${size} ${ctimeMs}`;
 }
 
-/** Reads the setup as it is now. Undefined if the agent's preset describes none. */
+/**
+ * Reads the repository's agent setup from disk. Its code is returned as `granted` if the operator turned on exactly
+ * this version, and otherwise as `leftOut`. Undefined if the agent's preset describes no setup.
+ */
 export function inspectSetup({ workspace, preset, sandbox, grantedCode }: ProjectSite) {
   const section = preset.acp?.setup;
   if (!section) return undefined;

@@ -36,7 +36,10 @@ function matchesTool(matcher: string, tool: string) {
 }
 
 export class SessionHooks {
-  /** The hooks that could run when the settings were last read. A call that matches none of them reads no file. */
+  /**
+   * The hooks that were permitted when the settings were last read. They are cached, so that a call which matches none
+   * of them needs no disk read.
+   */
   private hooks: Hook[] = [];
   private hadGrant = false;
   private readonly allowedCalls = new Map<string, Call>();
@@ -76,7 +79,7 @@ export class SessionHooks {
     if (!hooks.length) return {};
     const { block, context } = await this.runAll(hooks, { prompt });
     if (signal.aborted) return { isHeldBack: true, problem: this.stopProblem };
-    if (block !== undefined) return { isHeldBack: true, problem: this.texts.blockedMessage(this.shown(block)) };
+    if (block !== undefined) return { isHeldBack: true, problem: this.texts.blockedMessage(this.formatReason(block)) };
     // The agent would read text after a slash command as the command's arguments.
     if (!context || prompt.startsWith('/')) return {};
     return { context: `\n\nA hook adds this context:\n${shorten(context, MAX_CONTEXT_CHARS)}` };
@@ -94,8 +97,8 @@ export class SessionHooks {
     await this.finished;
     const { block, ask } = signal.aborted ? {} : await this.runForCall('PreToolUse', call);
     if (signal.aborted) return { refusal: 'cancel' };
-    if (block === undefined) return ask === undefined ? {} : { askReason: this.texts.asks(this.shown(ask)) };
-    this.session.warn(this.texts.blocked(call.name ?? '', this.shown(block)));
+    if (block === undefined) return ask === undefined ? {} : { askReason: this.texts.asks(this.formatReason(ask)) };
+    this.session.warn(this.texts.blocked(call.name ?? '', this.formatReason(block)));
     // A rejection cannot carry a reason, so the model gets it as a message.
     void this.session.tell(`A hook blocked your ${call.name} call: ${block}`);
     return { refusal: 'reject' };
@@ -117,14 +120,17 @@ export class SessionHooks {
       .catch((error) => this.service.log.warn('hook failed', { problem: String(error) }));
   }
 
-  /** The model does not wait for these hooks, so the user gets a complaint that comes too late for it. */
+  /**
+   * Runs the hooks that follow a call, and sends any problem that they find to the model. The model does not wait for
+   * them, so if it cannot be told any more, the user is warned instead.
+   */
   private async giveFeedback(call: Call, response: unknown) {
     const { block } = await this.runForCall('PostToolUse', call, response);
     if (block && !(await this.session.tell(`A hook found a problem after your ${call.name} call: ${block}`)))
-      this.session.warn(this.texts.complained(call.name ?? '', this.shown(block)));
+      this.session.warn(this.texts.complained(call.name ?? '', this.formatReason(block)));
   }
 
-  private shown = (words: string) => makeVisible(shorten(words, MAX_REASON_CHARS));
+  private formatReason = (words: string) => makeVisible(shorten(words, MAX_REASON_CHARS));
 
   private readSettings() {
     const { ownHooks = [], granted, leftOut } = inspectSetup(this.site) ?? {};
@@ -134,15 +140,15 @@ export class SessionHooks {
   }
 
   private async runForCall(event: string, call: Call, response?: unknown) {
-    const isDue = (hook: Hook) =>
+    const appliesToCall = (hook: Hook) =>
       hook.event === event &&
       matchesTool(hook.matcher, call.name ?? '') &&
       (!hook.if || mayMatchRule(call, hook.if, this.site.workspace.path));
-    if (!this.hooks.some(isDue)) return {};
-    // The digest is taken again, since the agent or a `git pull` can change a script at any time.
+    if (!this.hooks.some(appliesToCall)) return {};
+    // Check the hooks against their grant again, since the agent or a `git pull` can change a script at any time.
     this.readSettings();
     const input = { tool_name: call.name, tool_input: call.rawInput, tool_use_id: call.toolCallId };
-    return this.runAll(this.hooks.filter(isDue), { ...input, tool_response: response });
+    return this.runAll(this.hooks.filter(appliesToCall), { ...input, tool_response: response });
   }
 
   /** Runs hooks side by side, and joins and scrubs their answers. If one says to stop, the turn is cancelled. */
@@ -153,7 +159,7 @@ export class SessionHooks {
       return words.length ? this.service.scrubber.scrub(words.join('\n').trim()) : undefined;
     });
     if (stop === undefined) return { block, ask, context };
-    this.stopProblem = this.texts.stopped(this.shown(stop));
+    this.stopProblem = this.texts.stopped(this.formatReason(stop));
     this.session.warn(this.stopProblem);
     this.session.cancel();
     return {};

@@ -1,4 +1,5 @@
-// Builds the part of a session's `_meta` field that carries the repository's text and its granted code.
+// Builds the part of a session's `_meta` field that carries the repository's skills, commands and subagents, and any
+// MCP servers and helper commands that the operator has turned on.
 import type { Home } from '../../../shared/base/home.ts';
 import { fieldsOf, type ToolCall } from '../assess/call.ts';
 import { type Fields, merge, nestAt } from '../base/fields.ts';
@@ -7,7 +8,10 @@ import { PLUGIN_NAME, writePlugin } from './plugin.ts';
 
 const isLoadedByAgent = ({ workspace, sandbox }: ProjectSite) => workspace.projectSettings && !sandbox;
 
-/** Whether the call only loads a skill from Caraka's copy, which is text. Each call that the text leads to still asks. */
+/**
+ * Whether the call only loads a skill from Caraka's text-only copy, and so needs no card. Any call that the skill then
+ * tells the model to make still needs approval.
+ */
 export function loadsTextSkill(site: ProjectSite, { name, rawInput }: ToolCall) {
   if (!name || name !== site.preset.acp?.setup?.skillTool || isLoadedByAgent(site)) return false;
   const { skill, args, ...otherFields } = fieldsOf(rawInput);

@@ -11,7 +11,9 @@ import type { Checkout } from '../workspaces/find.ts';
 import { sha256 } from './code.ts';
 import { markdownFilesIn, namesIn, readTextFile } from './text-files.ts';
 
-/** The agent names a plugin after its folder, and puts that name before those of the plugin's skills. */
+/**
+ * The agent names a plugin after its folder, and prefixes each of its skills with that name, as in `project:deploy`.
+ */
 export const PLUGIN_NAME = 'project';
 
 /** Parses one key of the frontmatter. Many files have a value that is not valid YAML, which is then taken as text. */

@@ -11,7 +11,9 @@ const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
 const MAX_OUTPUT_CHARS = 64 * 1024;
 const BLOCKING_EXIT_CODE = '2';
 
-/** A field that is set holds the hook's own words, which may be empty. */
+/**
+ * What a hook answered. `stop`, `block` and `ask` hold the hook's reason, and apply even if that is an empty string.
+ */
 export interface HookAnswer {
   /** Why the whole turn must end. */
   stop?: string;
@@ -24,15 +26,19 @@ export interface HookAnswer {
   failure?: 'crashed' | 'timedOut';
 }
 
-// A malformed field is dropped by itself, so that it cannot void a refusal beside it.
-const Words = z.string().optional().catch(undefined);
+// Each field is parsed separately, so that one malformed field cannot make Caraka miss a refusal in another.
+const OptionalText = z.string().optional().catch(undefined);
 const Output = z.object({
   continue: z.boolean().catch(true),
-  stopReason: Words,
-  decision: Words,
-  reason: Words,
+  stopReason: OptionalText,
+  decision: OptionalText,
+  reason: OptionalText,
   hookSpecificOutput: z
-    .object({ permissionDecision: Words, permissionDecisionReason: Words, additionalContext: Words })
+    .object({
+      permissionDecision: OptionalText,
+      permissionDecisionReason: OptionalText,
+      additionalContext: OptionalText,
+    })
     .optional()
     .catch(undefined),
 });
@@ -74,9 +80,9 @@ export async function runHook(
       if (output.length < MAX_OUTPUT_CHARS) output += chunk;
     })
     .resume();
-  let isLate = false;
+  let hasTimedOut = false;
   const timer = setTimeout(() => {
-    isLate = true;
+    hasTimedOut = true;
     void child.end();
   }, Math.min(timeout, MAX_TIMEOUT_SECONDS) * 1000);
   signal.addEventListener('abort', child.end);
@@ -90,7 +96,7 @@ export async function runHook(
     failure,
     block: onFailure === 'block' ? child.stderrTail() : undefined,
   });
-  if (isLate) return failed('timedOut');
+  if (hasTimedOut) return failed('timedOut');
   const answer = answerIn(output);
   if (status === BLOCKING_EXIT_CODE) return { ...answer, block: answer?.block || child.stderrTail() };
   return answer ?? (status === '0' ? { context: output } : failed('crashed'));

@@ -1,4 +1,4 @@
-// Lists and reads the repository's files that may go to the model with no request.
+// Lists and reads the repository's files that may be sent to the model without a permission request.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isIgnoredSecret } from '../assess/index.ts';
@@ -7,7 +7,7 @@ import { isCredential, resolveInside } from '../assess/paths.ts';
 const MAX_TEXT_BYTES = 256 * 1024;
 const MAX_FOLDER_DEPTH = 3;
 
-/** Undefined if the file is missing or too large, or leads to a file that may hold secrets or out of the workspace. */
+/** Reads a workspace file. Undefined if it is missing or too large, may hold secrets, or lies outside the workspace. */
 export function readTextFile(workspace: string, name: string) {
   const path = resolveInside(workspace, name);
   if (!path || isCredential(path.relative)) return undefined;

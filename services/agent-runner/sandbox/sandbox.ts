@@ -92,7 +92,9 @@ export class Sandbox {
    * has been started in the background.
    */
   async mayCommandBeRunning() {
-    return process.platform === 'linux' ? this.commandCount > 0 && this.isCommandSeen() : this.hasUsedBackground;
+    return process.platform === 'linux'
+      ? this.commandCount > 0 && this.hasLiveCommandProcess()
+      : this.hasUsedBackground;
   }
 
   beginTurn() {
@@ -100,7 +102,7 @@ export class Sandbox {
   }
 
   async endTurn() {
-    await this.guard?.endTurn(this.isCommandSeen).catch(this.logFailedSearch);
+    await this.guard?.endTurn(this.hasLiveCommandProcess).catch(this.logFailedSearch);
   }
 
   /** Names the planted files that the chat has not been told about, as markdown. Empty if there are none. */
@@ -126,7 +128,8 @@ export class Sandbox {
     // A turn that failed or was cancelled has not called `endTurn()` yet.
     await this.endTurn();
     try {
-      if (setup.standIns.some(exists) && !(await this.isCommandSeen()) && isIdle()) removeStandIns(setup.standIns);
+      if (setup.standIns.some(exists) && !(await this.hasLiveCommandProcess()) && isIdle())
+        removeStandIns(setup.standIns);
       if (Date.now() - this.cacheCheckedAt < CACHE_CHECK_INTERVAL_MS) return;
       this.cacheCheckedAt = Date.now();
       this.hasFullCache = await isCacheFull(setup.cacheFolder);
@@ -145,7 +148,7 @@ export class Sandbox {
       await removeFolder(setup.cacheFolder).catch((error) => service.log.warn('cache not emptied', { error }));
   }
 
-  private isCommandSeen = async () => this.setup !== undefined && isMountedAnywhere(this.setup.temp);
+  private hasLiveCommandProcess = async () => this.setup !== undefined && isMountedAnywhere(this.setup.temp);
 
   private logFailedSearch = (error: unknown) => this.service.log.warn('planted files not searched for', { error });
 

@@ -133,7 +133,7 @@ export class Survey {
       if (entries.length > stepsLeft) continue;
       stepsLeft -= entries.length;
       const listing = newListing();
-      this.sortEntries(folder, entries, listing);
+      this.classifyEntries(folder, entries, listing);
       if (!isDeepStrictEqual(pathsToGuard(listing), pathsToGuard(previousListing))) return true;
     }
     return false;
@@ -151,7 +151,7 @@ export class Survey {
     if (looksLikeGitFolder(entries)) listing.gitFolders.add(path);
     for (let start = 0; start < entries.length; start += ENTRIES_PER_BATCH) {
       if (start) await setImmediate();
-      this.sortEntries(folder, entries.slice(start, start + ENTRIES_PER_BATCH), listing);
+      this.classifyEntries(folder, entries.slice(start, start + ENTRIES_PER_BATCH), listing);
     }
     return listing;
   }
@@ -160,7 +160,7 @@ export class Survey {
     isSettingsPath(path) || isInstructionsPath(path) || this.obeyedPatterns.some((pattern) => pattern.test(path));
 
   /** Records a folder's credential files and tool config files in `listing`, and queues its subfolders. */
-  private sortEntries(folder: string, entries: Dirent[], listing: FolderListing) {
+  private classifyEntries(folder: string, entries: Dirent[], listing: FolderListing) {
     const isInObeyedFolder = this.isObeyed(folder);
     for (const entry of entries) {
       const path = join(folder, entry.name);

@@ -30,30 +30,33 @@ export async function listNestedFiles(spec: AcpSpec) {
   }
 }
 
-/** Undefined also if one of the user's deny or ask rules covers the file. */
+/** Reads a subfolder's instruction file. Undefined if it cannot be read, or a user's deny or ask rule covers it. */
 function readNestedFile({ workspace, restrictions }: AcpSpec, name: string) {
   const read = { toolCallId: '', kind: 'read', locations: [{ path: join(workspace.path, name) }] };
   return findRestriction(read, restrictions, workspace.path) ? undefined : readTextFile(workspace.path, name);
 }
 
-/** Resolves with undefined if the turn ends while an import waits for a decision. */
+/**
+ * Builds the instructions for a session's first prompt. Resolves with undefined if the turn ends while an imported file
+ * waits for approval.
+ */
 export async function firstInstructions(spec: AcpSpec, imports: ImportGuard, turn: Turn | undefined, nested: string[]) {
   const readImports = (files: () => { path: string }[]) =>
     spec.preset.acp.instructions?.imports ? imports.readImports(turn, files()) : [];
   const rootImports = await readImports(() => instructionFilesOf(spec));
   if (!rootImports) return undefined;
   const texts = [instructionsAsText(spec), ...rootImports];
-  let room = MAX_NESTED_CHARS;
+  let charsLeft = MAX_NESTED_CHARS;
   for (const name of nested) {
     const file = readNestedFile(spec, name);
-    if (!file || file.text.length > room) continue;
+    if (!file || file.text.length > charsLeft) continue;
     const importedTexts = await readImports(() => [file]);
     if (!importedTexts) return undefined;
     const ownText = `Instructions only for work in ${dirname(name)}/, from ${name}:\n\n${file.text}`;
     const newTexts = [ownText, ...importedTexts.filter((text) => !texts.includes(text))];
     const { length } = newTexts.join('');
-    if (length > room) continue;
-    room -= length;
+    if (length > charsLeft) continue;
+    charsLeft -= length;
     texts.push(...newTexts);
   }
   return texts.filter(Boolean).join('\n\n');

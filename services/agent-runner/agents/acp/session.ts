@@ -64,7 +64,8 @@ export class AcpSession implements Session {
       id,
       warn: (problem) => this.listener?.current()?.warn(problem),
       notice: (text) => this.listener?.current()?.notice(text),
-      // The wait lets a refusal go first. An agent with an open request holds a message back until its turn ends.
+      // Wait a moment, so that the hook's refusal reaches the agent before this text. An agent that still has an open
+      // request would hold the text back until its turn ends.
       tell: (text) =>
         setImmediate()
           .then(() => this.sendToTurn(text, false))

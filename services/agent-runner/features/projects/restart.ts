@@ -5,8 +5,8 @@ import type { Service } from '../../../../shared/runtime/service.ts';
 import { readStatus } from '../../../../shared/runtime/status.ts';
 
 /**
- * Has pm2 start, stop or restart these services to match the applied config, since the gateway starts no process. One
- * that matches already is left alone. The command is detached, since it may restart the runner.
+ * Asks pm2 to start, stop or restart these services to match the applied config. The runner does this because the
+ * gateway starts no process. The command is detached, since it may restart the runner itself.
  */
 export function restartServices({ home, log, name }: Service, services: string[]) {
   if (!services.length || !readStatus(home, name)?.pm2Home) return;

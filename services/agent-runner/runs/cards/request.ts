@@ -21,7 +21,7 @@ interface RequestContext extends TurnState {
   workspace: string;
   /** The folder of the session's attachments. */
   attachmentFolder: string;
-  /** Whether the call only drafts a plan, or loads a skill that is text. */
+  /** Whether the call only drafts a plan, or loads a text-only skill. */
   isHarmless?: boolean;
   /** Why only a person can allow the call, if a rule in the agent's settings or a hook says so. */
   askReason?: string;
