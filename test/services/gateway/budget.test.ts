@@ -250,7 +250,9 @@ describe('the daily cost limit', () => {
     gateway.tap(card, 'Continue');
     gateway.end();
     expect(gateway.prompts().slice(2)).toEqual([expect.stringMatching(/cost limit.*cart$/s), 'then the checkout']);
-    expect(gateway.write('/usage')).toMatch(/none reported.*Mon,? 1 Feb: \$120\.00/s);
+    expect(gateway.write('/usage')).toMatch(
+      /No agent has reported a cost today.*whichever currency.*Mon,? 1 Feb: \$120\.00/s,
+    );
     expect(gateway.errors).toEqual([]);
   });
 });

@@ -51,8 +51,11 @@ export const budgetTexts = catalogue(
       `Context: ${formatCount(usage.used, ',')} of ${formatCount(usage.size, ',')} tokens (${percentUsed(usage)}%)`,
     cost: (costs: Cost[]) => `Cost: ${listCosts(costs) || 'none reported'}`,
     costAgainstLimit: (costs: CostAndLimit[], dailyCost: number) =>
-      `Cost: ${listCosts(costs, formatCostOfLimit) || `none reported (the limit is ${dailyCost})`}`,
-    sharedLimit: (dailyCost: number) => `All chats share a daily limit of ${dailyCost}.`,
+      costs.length
+        ? `Cost: ${listCosts(costs, formatCostOfLimit)}`
+        : `No agent has reported a cost today. The daily limit is ${dailyCost}, in whichever currency an agent reports.`,
+    sharedLimit: (dailyCost: number) =>
+      `All chats share a daily limit of ${dailyCost}, in whichever currency an agent reports.`,
     scheduledRuns: (count: number, limit: number) => `Scheduled runs: ${count} of ${limit}`,
     costOfDay: (day: string, costs: Cost[]) => `${formatDay(day, 'en-GB')}: ${listCosts(costs)}`,
   },
@@ -82,8 +85,11 @@ export const budgetTexts = catalogue(
       `Konteks: ${formatCount(usage.used, '.')} dari ${formatCount(usage.size, '.')} token (${percentUsed(usage)}%)`,
     cost: (costs) => `Biaya: ${listCosts(costs) || 'belum dilaporkan'}`,
     costAgainstLimit: (costs, dailyCost) =>
-      `Biaya: ${listCosts(costs, formatCostOfLimitInIndonesian) || `belum dilaporkan (batasnya ${dailyCost})`}`,
-    sharedLimit: (dailyCost) => `Semua chat berbagi batas harian sebesar ${dailyCost}.`,
+      costs.length
+        ? `Biaya: ${listCosts(costs, formatCostOfLimitInIndonesian)}`
+        : `Belum ada agen yang melaporkan biaya hari ini. Batas hariannya ${dailyCost}, dalam mata uang yang dilaporkan agen.`,
+    sharedLimit: (dailyCost) =>
+      `Semua chat berbagi batas harian sebesar ${dailyCost}, dalam mata uang yang dilaporkan agen.`,
     scheduledRuns: (count, limit) => `Tugas terjadwal: ${count} dari ${limit}`,
     costOfDay: (day, costs) => `${formatDay(day, 'id')}: ${listCosts(costs)}`,
   },
