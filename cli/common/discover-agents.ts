@@ -1,9 +1,11 @@
 // Finds the coding agents that are installed on this machine, and sorts them with the most suitable first.
+
 import type { Home } from '../../shared/base/home.ts';
+import { SAMPLE_AGENT_ID } from '../../shared/base/sample-agent.ts';
 import { findCommand, isDetected, type Preset } from '../../shared/presets/presets.ts';
 
 /** The built-in sample agent. It is always available, so it does not count as an agent found on this machine. */
-export const SAMPLE_AGENT_ID = 'sample';
+export { SAMPLE_AGENT_ID };
 
 /** `ready` means that the agent can start. `detected` means that it is installed but its adapter is missing. */
 function installStateOf(home: Home, preset: Preset) {

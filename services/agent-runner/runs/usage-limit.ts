@@ -1,3 +1,4 @@
+import { SAMPLE_AGENT_ID } from '../../../shared/base/sample-agent.ts';
 import { loadPresets } from '../../../shared/presets/presets.ts';
 import { findInstalledRoute } from '../../../shared/presets/routes.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
@@ -16,7 +17,7 @@ export function describeLimit(
   const isInUse = (id: string) => config.workspaces.some(({ agent }) => agent === id);
   const alternatives = [...loadPresets(home).presets.values()]
     .filter((other) => other.id !== preset.id && other.acp?.asksPermission && (other.verified || isInUse(other.id)))
-    .filter((other) => findInstalledRoute(home, other, 'acp'))
+    .filter((other) => other.id !== SAMPLE_AGENT_ID && findInstalledRoute(home, other, 'acp'))
     .sort((a, b) => Number(isInUse(b.id)) - Number(isInUse(a.id)))
     .slice(0, MAX_ALTERNATIVES)
     .map(({ id, name }) => ({ id, name }));
