@@ -47,3 +47,8 @@ it('offers Merge again after refusing a card that was stored without a commit me
   settle(lastOrder('fork.settle'), { type: 'failed', text: 'Uncommitted changes.' });
   expect(lastCard().buttons.map(({ label }) => label)).toContain('Merge');
 });
+
+it('has no button that declines the card, since leaving a terminal chat would press it', () => {
+  const { buttons } = reviewedFork('Add a cart').lastCard();
+  expect(buttons.filter(({ style }) => style === 'danger')).toEqual([]);
+});

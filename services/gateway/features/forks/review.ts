@@ -5,7 +5,7 @@ import * as z from 'zod/v4';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { fence, lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { withdraw } from '../../core/choices/close.ts';
+import { withdrawQuietly } from '../../core/choices/close.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, optionsOf } from '../../core/choices/kind.ts';
 import type { Offer } from '../../core/choices/offer.ts';
@@ -85,10 +85,11 @@ function offerForkCard(
     payload.message && { value: 'merge', label: texts.mergeButton, style: 'good' },
     { value: 'keep', label: texts.keepButton },
     payload.message && { value: 'branch', label: texts.branchButton },
-    { value: 'discard', label: texts.discardButton, style: 'danger' },
+    // Discard is not the card's way to decline. If it were, `no CODE` or leaving a terminal chat would end the fork.
+    { value: 'discard', label: texts.discardButton },
   ];
   for (const olderCard of openChoices(gw, { session: fork.session, kind: forkChoice.name }))
-    withdraw(gw, olderCard, texts.replaced);
+    withdrawQuietly(gw, olderCard, texts.replaced);
   offer(gw, forkChoice, {
     ...card,
     place: placeFor(gw, fork),
