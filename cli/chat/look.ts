@@ -70,10 +70,10 @@ export const renderMessage = (blocks: Block[]) => indentText(renderBlocks(blocks
 
 export const dimAndIndent = (text: string) => paintLines('dim', indentText(escapeControls(text)));
 
-export function renderCard(blocks: Block[], buttons: Button[]) {
+export function renderCard(blocks: Block[], buttons: Button[], firstNumber = 1) {
   const numberedButtons = buttons.map(({ label, style }, index) => {
     const colour = style ? ({ good: 'green', danger: 'red' } as const)[style] : 'cyan';
-    return `${paint(['bold', colour], `[${index + 1}]`)} ${escapeControls(label)}`;
+    return `${paint(['bold', colour], `[${firstNumber + index}]`)} ${escapeControls(label)}`;
   });
   const cardBorder = paint('yellow', '┃');
   return splitIntoRows(`${renderBlocks(blocks)}\n\n${numberedButtons.join('\n')}`)

@@ -40,7 +40,7 @@ export function createKeyboardChat(language: Language) {
     const choice = terminal.choices.current;
     const rowsAbovePrompt = choice && rejectButtonOf(choice) ? [] : progressRows;
     const promptSymbol = choice
-      ? paint('yellow', `${texts.choose(choice.buttons.length)} ›`)
+      ? paint('yellow', `${texts.choose(terminal.numberedButtons().length)} ›`)
       : paint(['bold', 'red'], '›');
     const inputRow = `${unsentLines.length ? paint('dim', '…') : promptSymbol} `;
     lineEditor.setPrompt([...rowsAbovePrompt, inputRow].join('\n'));
@@ -68,7 +68,7 @@ export function createKeyboardChat(language: Language) {
 
   /** Clears a half-typed number when another card becomes active, so that the user cannot answer the wrong card. */
   function onActiveChoiceChanged() {
-    const { current } = terminal.choices;
+    const current = terminal.numberedButtons().at(-1)?.button;
     if (current !== lastActiveChoice && /^\s*\d+\s*$/.test(lineEditor.line)) clearTypedText();
     lastActiveChoice = current;
     redraw();

@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { copyFileSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { basename, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Language } from '../../shared/base/catalogue.ts';
 import { newId } from '../../shared/base/ids.ts';
 import type { Channel, Part, Say } from '../../shared/channel-kit/channel.ts';
@@ -11,7 +12,7 @@ import { TERMINAL_USER } from '../../shared/config/schema.ts';
 import type { Block } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../shared/wire/values.ts';
-import { createChoiceQueue, rejectButtonOf } from './choices.ts';
+import { type Choice, createChoiceQueue, rejectButtonOf } from './choices.ts';
 import { createHeaderTracker } from './headers.ts';
 import * as look from './look.ts';
 import { terminalTexts } from './texts.ts';
@@ -45,9 +46,16 @@ export function createTerminal(language: Language, screen: Screen) {
   const sender = { id: TERMINAL_USER, name: systemUserName() };
   const deliveries = new EventEmitter<{ delivered: [] }>();
   const headers = createHeaderTracker();
-  const choices = createChoiceQueue<Part>(({ content, buttons }) =>
-    screen.print(look.renderCard(headers.forPrinting(content.blocks), buttons)),
-  );
+  const choices = createChoiceQueue<Part>((choice) => printCard(choice));
+  /**
+   * The latest notice with buttons that came while a request was open, such as the offer for text typed at it. Its
+   * numbers follow the request's, so that those keep their meaning, and they last only as long as the request does.
+   */
+  let sideOffer: (Choice<Part> & { beside: Choice<Part> }) | undefined;
+  /** The request that the user left open to ask for something else. */
+  let passedOver: Choice<Part> | undefined;
+  /** The text of each answered card until its edit comes. An edit that only removes the buttons is not printed. */
+  const answeredTexts = new Map<string, Block[]>();
   /** The preview of each running task, by message id, newest last. Previews show no Stop button: Ctrl-C does that. */
   const previews = new Map<string, Block[]>();
   let sendToGateway: Say;
@@ -63,8 +71,32 @@ export function createTerminal(language: Language, screen: Screen) {
     screen.print(look.renderMessage(headers.forPrinting(blocks)));
   }
 
+  function printCard({ content, buttons }: Choice<Part>, firstNumber?: number) {
+    screen.print(look.renderCard(headers.forPrinting(content.blocks), buttons, firstNumber));
+  }
+
+  /** Lists the buttons that a number can press now, in the order of their numbers. */
+  function numberedButtons() {
+    const { current } = choices;
+    if (!current) return [];
+    const shownChoices = sideOffer?.beside === current ? [current, sideOffer] : [current];
+    return shownChoices.flatMap((choice) => choice.buttons.map((button) => ({ choice, button })));
+  }
+
   function showCard(messageId: string, content: Part, buttons: Button[]) {
+    const { current } = choices;
+    const request = current && current.messageId !== messageId && rejectButtonOf(current) ? current : undefined;
+    if (request && content.kind === 'notice' && !rejectButtonOf({ buttons })) {
+      sideOffer = { messageId, buttons, content, beside: request };
+      return printCard(sideOffer, request.buttons.length + 1);
+    }
     choices.offer({ messageId, buttons, content });
+    // The card that the user asked for has to wait, and the one that it waits for may have scrolled away.
+    if (request && request === passedOver && rejectButtonOf({ buttons })) {
+      passedOver = undefined;
+      screen.print(look.dimAndIndent(texts.answerThisFirst));
+      printCard(request);
+    }
     // If an optional card has to wait behind another card, print its text now, since that may be the reply to a command
     // such as /lock. Its buttons are shown when its turn comes.
     const isBehindAnotherCard = choices.current && choices.current.messageId !== messageId;
@@ -88,9 +120,11 @@ export function createTerminal(language: Language, screen: Screen) {
     }
     if (part.buttons?.length && !wouldReplaceOptionalCard(messageId, part)) showCard(messageId, part, part.buttons);
     else {
-      printMessage(part);
+      if (!isDeepStrictEqual(answeredTexts.get(messageId), part.blocks)) printMessage(part);
+      if (sideOffer?.messageId === messageId) sideOffer = undefined;
       choices.close(messageId);
     }
+    answeredTexts.delete(messageId);
     screen.onChoice?.();
     deliveries.emit('delivered');
     return messageId;
@@ -129,7 +163,13 @@ export function createTerminal(language: Language, screen: Screen) {
     preview: screen.preview && { pace: () => ({ everyMs: 50 }) },
   };
 
-  async function tap(messageId: string, { data }: Button) {
+  async function tap(choice: Choice<Part>, { data }: Button) {
+    const { messageId } = choice;
+    answeredTexts.set(messageId, choice.content.blocks);
+    if (choice === sideOffer) {
+      passedOver = sideOffer.beside;
+      sideOffer = undefined;
+    }
     choices.markAnswered(messageId);
     screen.onChoice?.();
     const { text, refused: wasRefused } = await sendToGateway({ type: 'tap', chat, sender, data });
@@ -143,11 +183,13 @@ export function createTerminal(language: Language, screen: Screen) {
   async function handleTypedLine(text: string) {
     const choice = choices.current;
     if (choice && isButtonNumber(text)) {
-      const button = choice.buttons[Number(text) - 1];
-      return button
-        ? tap(choice.messageId, button)
-        : screen.print(look.dimAndIndent(texts.pickNumber(choice.buttons.length)));
+      const buttons = numberedButtons();
+      const picked = buttons[Number(text) - 1];
+      return picked
+        ? tap(picked.choice, picked.button)
+        : screen.print(look.dimAndIndent(texts.pickNumber(buttons.length)));
     }
+    passedOver = choice;
     if (choice && !rejectButtonOf(choice)) choices.close(choice.messageId);
     screen.onChoice?.();
     await sendToGateway({ type: 'message', chat, sender, threads: false, message: newId(), sentAt: Date.now(), text });
@@ -156,13 +198,14 @@ export function createTerminal(language: Language, screen: Screen) {
   async function rejectOpenRequests() {
     for (const choice of choices.open()) {
       const rejectButton = rejectButtonOf(choice);
-      if (rejectButton) await tap(choice.messageId, rejectButton);
+      if (rejectButton) await tap(choice, rejectButton);
     }
   }
 
   return {
     channel,
     choices,
+    numberedButtons,
     deliveries,
     enter: handleTypedLine,
     rejectOpenRequests,

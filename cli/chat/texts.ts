@@ -19,6 +19,7 @@ export const terminalTexts = catalogue(
     howTo: 'Type a task, or /help. Ctrl-C stops a task and Ctrl-D leaves.',
     choose: (options: number) => (options > 1 ? `1-${options}` : '1'),
     pickNumber: (options: number) => (options > 1 ? `Type a number from 1 to ${options}.` : 'Type 1 to choose it.'),
+    answerThisFirst: 'This card is still open, and comes first:',
     savedFile: (path: string) => `Saved as ${path}`,
     sampleKept: (folder: string) => `What the sample agent wrote is in ${folder}`,
     alreadyOpen: (pid?: number) =>
@@ -41,6 +42,7 @@ export const terminalTexts = catalogue(
     howTo: 'Ketik tugas, atau /help. Ctrl-C menghentikan tugas, Ctrl-D untuk keluar.',
     choose: (options) => (options > 1 ? `1-${options}` : '1'),
     pickNumber: (options) => (options > 1 ? `Ketik angka 1 sampai ${options}.` : 'Ketik 1 untuk memilihnya.'),
+    answerThisFirst: 'Kartu ini masih terbuka, dan harus dijawab dulu:',
     savedFile: (path) => `Disimpan sebagai ${path}`,
     sampleKept: (folder) => `Hasil tulisan agen contoh ada di ${folder}`,
     alreadyOpen: (pid) => `Chat terminal sudah terbuka${pid ? ` (pid ${pid})` : ''}. Pakai yang itu, atau akhiri dulu.`,

@@ -12,3 +12,19 @@ it('prints an evidence line without taking the numbers from an open Retry card',
   expect(printed.at(-1)).toContain('2 files changed');
   expect(choices.current.buttons).toMatchObject([{ label: 'Retry' }]);
 });
+
+it("numbers an offer after the open request's buttons, and only while that request is open", async () => {
+  const printed: string[] = [];
+  const tapped: string[] = [];
+  const { channel, enter, numberedButtons } = createTerminal('en', { print: (text) => printed.push(text) });
+  channel.listen(async ({ data }) => ({ count: tapped.push(data) }));
+  const post = (kind, ...buttons) => channel.post({ kind, blocks: parse('Text'), buttons });
+  const request = await post('card', { label: 'Allow', data: 'allow' }, { label: 'No', data: 'no', style: 'danger' });
+  await post('notice', { label: 'Send it now', data: 'send' });
+  expect(printed.at(-1)).toContain('[3] Send it now');
+  for (const number of ['3', '3']) await enter(number);
+  await post('notice', { label: 'Remove it', data: 'remove' });
+  await enter('1');
+  await channel.edit(request, { kind: 'card', blocks: parse('Allowed') });
+  expect([tapped, numberedButtons(), printed.at(-1)]).toEqual([['send', 'allow'], [], 'Allowed']);
+});

@@ -58,7 +58,7 @@ export function terminalPlatform(): Platform {
           options: [...text.matchAll(/^┃ \[\d+\] (.+)/gm)].map(([, label = '']) => label),
         })),
     glimpsed: drawings,
-    choose: ({ options }, label) => say(`${options.indexOf(label) + 1}`),
+    choose: ({ text, options }, label) => say([...text.matchAll(/^┃ \[(\d+)\] /gm)][options.indexOf(label)]?.[1] ?? ''),
     async crash() {
       await kill();
       await open();
