@@ -5,6 +5,8 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { edit, read, type Step, shell } from '../support/fakes/agent.ts';
 import { type Core, type Platform, startBridgeOn, type User } from './driver.ts';
 
+const SHOP_FILES = { 'README.md': '# Shop\n', 'src/cart.js': 'export const cart = [];\n' };
+
 interface Stage {
   bridge: Core;
   user: User;
@@ -137,6 +139,63 @@ const CASES = {
     await stage.user.sees('That was all.');
   },
 
+  async 'text typed at a card'(stage: Stage) {
+    const { user } = stage;
+    const task = await send(stage, { ask: shell('npm install') }, { wait: true }, { say: 'I will use pnpm.' });
+    await user.card('npm install');
+    await user.say('no, use pnpm');
+    const offer = await user.card(/still waiting.*npm install.*as the reason/s);
+    expect(task.events('outcome')).toEqual([]);
+    await user.choose(offer, 'Reject with this');
+    expect((await task.event('outcome')).outcome).toBe('reject_once');
+    expect((await task.event('steer')).text).toContain('no, use pnpm');
+    task.release();
+    await seesOnce(stage, 'I will use pnpm.');
+    expect(user.news().filter(({ text }) => text.includes('Noted.'))).toEqual([]);
+  },
+
+  async 'overview with a card open'(stage: Stage) {
+    const { bridge, user } = stage;
+    const task = await send(stage, { ask: shell('git push') }, { say: 'Pushed.' });
+    await user.card('git push');
+    await user.say(`/ask ${bridge.agent.script([{ say: 'It is a list.' }]).prompt}`);
+    await user.sees('It is a list.');
+    await user.say('/status');
+    const overview = await user.card(/Waiting for you.*asks: git push/s);
+    expect(overview.text).not.toMatch(/^ok /m);
+    await user.choose(overview, overview.options[0] ?? '');
+    await user.choose(await user.card(/Run this command.*git push/s), 'Allow');
+    expect((await task.event('outcome')).outcome).toBe('allow_once');
+    await seesOnce(stage, 'Pushed.');
+    expect(user.news().filter(({ text }) => text.includes('Waiting for you'))).toHaveLength(1);
+  },
+
+  async 'browsing files'({ user }: Stage) {
+    await user.say('/file @shop');
+    await user.choose(await user.card('shop has'), 'src/');
+    await user.choose(await user.card('shop/src has'), 'cart.js');
+    await user.sees('export const cart');
+  },
+
+  async 'usage limit'(stage: Stage) {
+    await send(stage, { once: [{ error: { message: "You've hit your session limit" } }] }, { say: 'Back at work.' });
+    const card = await stage.user.card('reached its usage limit');
+    expect(card.options.join()).not.toContain('Sample');
+    await stage.user.choose(card, 'Try now');
+    await stage.user.sees('Back at work.');
+  },
+
+  async 'fork kept as a branch'({ bridge, user }: Stage) {
+    const commit = 'echo black > dark.css && git add -A && git commit -qm "Add a dark theme"';
+    await user.say(`/fork @shop ${bridge.agent.script([{ run: ['sh', '-c', commit] }, { say: 'Dark.' }]).prompt}`);
+    expect((await user.card('Merge this into')).text).not.toMatch(/^no .*Discard/m);
+    await user.say('/status');
+    const overview = await user.card(/Waiting for you[\s┃]+✋ shop\+/);
+    await user.choose(overview, overview.options.find((label) => label.startsWith('✋')) ?? '');
+    await user.choose(await user.card('Merge this into'), 'Keep as a branch');
+    await user.sees('caraka/add-a-dark-theme');
+  },
+
   async attachment({ bridge, platform }: Stage) {
     const task = bridge.agent.script([{ wait: true }]);
     await required(platform.attach)('trace.log', 'TypeError: é is not a function\n', `@shop ${task.prompt}`);
@@ -214,7 +273,7 @@ export function conformance(
     let stage: Stage;
     beforeAll(async () => {
       const platform = await start();
-      const bridge = await startBridgeOn({ platform }, { workspaces: ['shop', 'blog'] });
+      const bridge = await startBridgeOn({ platform }, { workspaces: [{ slug: 'shop', files: SHOP_FILES }, 'blog'] });
       stage = { bridge, platform, user: bridge.users.platform };
     });
     afterAll(() => stage?.bridge.close());

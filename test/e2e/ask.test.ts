@@ -32,7 +32,7 @@ it.each([
   ]);
   owner.say(`/ask What does the cart do? ${question.prompt}`);
   expect((await owner.sees('It adds up.')).thread).toBe(card.thread);
-  await owner.sees('/ask only reads');
+  await owner.sees('this task only reads');
   expect(question.events('outcome').map(({ outcome }) => outcome)).toEqual([
     'allow_once',
     'reject_once',
@@ -67,7 +67,7 @@ it('asks in the session itself while that is idle, under no grant, and lets the 
   const question = agent.script([{ ask: edit('a.txt', 'a') }, { wait: true }, { say: 'Answered.' }]);
   owner.say(`/ask ${question.prompt}`);
   await question.event('wait');
-  await owner.sees('/ask only reads');
+  await owner.sees('this task only reads');
 
   const task = agent.script([{ ask: edit('a.txt', 'a') }, { say: 'Built.' }]);
   owner.say(task.prompt);

@@ -22,3 +22,14 @@ it('labels every entry, and keeps the end of a long path', () => {
     expect.stringMatching(/^….*old\/cart\.js$/),
   ]);
 });
+
+it.each([
+  ['/file @blog src/cart.js', { workspace: 'blog', path: 'src/cart.js' }],
+  ['/file @types', { workspace: 'shop', path: '@types' }],
+  ['/file @blog/index.js', { workspace: 'shop', path: '@blog/index.js' }],
+])('takes only the name of a workspace for one in %s', (command, order) => {
+  const { write, ordersOf } = startInProcess({ workspaces: ['shop', 'blog'] });
+  write('@shop');
+  write(command);
+  expect(ordersOf('export')).toMatchObject([order]);
+});

@@ -135,6 +135,13 @@ export function expireChoice(gw: Gateway, id: string) {
   else if (capabilitiesOf(gw, choiceRow.channel).edit) showOutcome(gw, choiceRow, choiceTexts[gw.language].expired);
 }
 
+/**
+ * The closing text of a card whose result follows in a message of its own. Where the card cannot be edited there is
+ * none, since it would be one more message that says the same.
+ */
+export const noteIfEditable = (gw: Gateway, { channel }: Pick<ChoiceRow, 'channel'>, note: string) =>
+  capabilitiesOf(gw, channel).edit ? note : undefined;
+
 /** Like `withdraw`, but sends no new message if the channel cannot edit the card. Use it for unimportant cards. */
 export function withdrawQuietly(gw: Gateway, choiceRow: ChoiceRow, note: string) {
   if (capabilitiesOf(gw, choiceRow.channel).edit) withdraw(gw, choiceRow, note);

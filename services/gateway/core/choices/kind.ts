@@ -45,7 +45,7 @@ export interface ChoiceKind<Payload = unknown> {
   openToOperator?: boolean;
   /** If set, the next message that the card's recipient types in the conversation counts as their answer. */
   takesText?: boolean;
-  /** Applies the decision. Returns the card's closing text, or nothing if a new choice has replaced the card. */
+  /** Applies the decision. Returns the card's closing text, or nothing if it needs none or has been replaced. */
   decide(gw: Gateway, choice: Choice<Payload>, decision: Decision): string | undefined;
   /** Called when nobody decided in time. Returns the card's closing text, as `decide` does. */
   expire?(gw: Gateway, choice: Choice<Payload>): string | undefined;

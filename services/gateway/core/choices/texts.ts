@@ -5,7 +5,8 @@ type Options = { label: string; style?: 'good' | 'danger' }[];
 
 function replyInstructions(code: string, options: Options) {
   function replyWord({ style }: Options[number], index: number) {
-    if (style === 'good' || options.length === 1) return 'ok';
+    // A lone option gets a number too. Under a status that names a request, `ok` would read as allowing that request.
+    if (style === 'good') return 'ok';
     return style === 'danger' ? 'no' : index + 1;
   }
   return lines(...options.map((option, index) => md`\`${replyWord(option, index)} ${code}\` → ${option.label}`));

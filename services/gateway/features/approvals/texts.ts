@@ -46,7 +46,7 @@ export const approvalTexts = catalogue(
     reminder: (remainingMs: number) =>
       `⏳ The agent is still waiting for you. In ${duration(remainingMs, 'en')} the task will be paused.`,
     readOnly: (name: string) => md`🚫 Refused, because this chat or sender is read-only: ${code(name)}`,
-    askOnlyReads: (name: string) => md`🚫 Refused, because /ask only reads and changes nothing: ${code(name)}`,
+    askOnlyReads: (name: string) => md`🚫 Refused, because this task only reads and changes nothing: ${code(name)}`,
     doneButton: 'Done',
     skipButton: 'Skip',
     howToReply: (options: boolean, isMultiSelect: boolean): string => {
@@ -107,7 +107,7 @@ export const approvalTexts = catalogue(
       '⏸ Tidak ada yang menjawab tepat waktu, jadi tugas dijeda dan tugas lain bisa berjalan. Anda bisa melanjutkannya dalam 24 jam; agen akan bertanya lagi.',
     reminder: (remainingMs) => `⏳ Agen masih menunggu Anda. Dalam ${duration(remainingMs, 'id')} tugas akan dijeda.`,
     readOnly: (name) => md`🚫 Ditolak, karena chat atau pengirim ini hanya-baca: ${code(name)}`,
-    askOnlyReads: (name) => md`🚫 Ditolak, karena /ask hanya membaca dan tidak mengubah apa pun: ${code(name)}`,
+    askOnlyReads: (name) => md`🚫 Ditolak, karena tugas ini hanya membaca dan tidak mengubah apa pun: ${code(name)}`,
     doneButton: 'Selesai',
     skipButton: 'Lewati',
     howToReply: (options, isMultiSelect) => {

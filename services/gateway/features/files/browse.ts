@@ -6,6 +6,7 @@ import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.t
 import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Of } from '../../../../shared/wire/values.ts';
+import { noteIfEditable } from '../../core/choices/close.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { notify } from '../../core/conversations/messages.ts';
@@ -46,7 +47,7 @@ export const entryChoice = choiceKind({
   decide(gw, { payload: { workspace }, place }, { by, value: path }) {
     // The `./` keeps a name that begins with `~` or ends in a space from being read as something else.
     if (mayUse(gw, place, workspace)) requestFile(gw, place, by.id, workspace, `./${path}`);
-    return fileTexts[gw.language].sendingFile(path || workspace);
+    return noteIfEditable(gw, place, fileTexts[gw.language].sendingFile(path || workspace));
   },
 });
 

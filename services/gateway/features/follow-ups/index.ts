@@ -4,7 +4,7 @@
 
 import * as z from 'zod/v4';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import { decide, withdrawQuietly } from '../../core/choices/close.ts';
+import { decide, noteIfEditable, withdrawQuietly } from '../../core/choices/close.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
@@ -23,7 +23,7 @@ const followUpChoice = choiceKind({
   name: 'followUp',
   /** The ids of the run that was running when the text was typed, and of that run's open permission choice. */
   payload: sealedAs(z.object({ runningRun: z.string(), request: z.string().optional() })),
-  decide(gw, { run: queuedRunId, payload }, { by, value }) {
+  decide(gw, { run: queuedRunId, payload, place }, { by, value }) {
     const texts = followUpTexts[gw.language];
     const queuedRun = findRun(gw, queuedRunId);
     if (queuedRun?.state !== 'queued') return texts.started;
@@ -38,7 +38,7 @@ const followUpChoice = choiceKind({
       if (!isOpen || decide(gw, requestChoice, { by, value: 'reject', typed: prompt })) return texts.requestHasClosed;
     }
     dropRun(gw, queuedRun);
-    return value === 'remove' ? texts.removed : texts.sentNow;
+    return value === 'remove' ? texts.removed : noteIfEditable(gw, place, texts.sentNow);
   },
 });
 
@@ -62,7 +62,7 @@ function offerToUseNow(gw: Gateway, run: Run, notice: string) {
     place: placeFor(gw, run),
     principal: run.sender,
     run: run.id,
-    text: paragraphs(notice, requestToReject && texts.requestIsOpen),
+    text: paragraphs(notice, requestToReject && texts.requestIsOpen(requestToReject.summary.replace(/\n.*/s, ''))),
     options: requestToReject ? [{ value: 'reject', label: texts.rejectButton }, ...options] : options,
     payload: { runningRun: runningRun.id, request: requestToReject?.id },
     quiet: true,

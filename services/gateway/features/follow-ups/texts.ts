@@ -1,8 +1,13 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 
 export const followUpTexts = catalogue(
   {
-    requestIsOpen: 'The agent is still waiting for your decision on its card.',
+    requestIsOpen: (summary: string) =>
+      paragraphs(
+        lines('The agent is still waiting for your decision on its card above:', summary),
+        '“Reject with this” rejects that, and gives your message as the reason.',
+      ),
     sendButton: 'Send it now',
     rejectButton: 'Reject with this',
     removeButton: 'Remove it',
@@ -13,7 +18,11 @@ export const followUpTexts = catalogue(
     requestHasClosed: 'That card has closed, so your message stays in the queue.',
   },
   {
-    requestIsOpen: 'Agen masih menunggu keputusan Anda di kartunya.',
+    requestIsOpen: (summary) =>
+      paragraphs(
+        lines('Agen masih menunggu keputusan Anda di kartunya di atas:', summary),
+        '“Tolak dengan ini” menolaknya, dengan pesan Anda sebagai alasan.',
+      ),
     sendButton: 'Kirim sekarang',
     rejectButton: 'Tolak dengan ini',
     removeButton: 'Hapus',

@@ -3,7 +3,7 @@
 
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import { INLINE_CHARS } from '../../../../shared/wire/values.ts';
-import { decide, withdrawQuietly } from '../../core/choices/close.ts';
+import { decide, noteIfEditable, withdrawQuietly } from '../../core/choices/close.ts';
 import type { ChoiceKind } from '../../core/choices/kind.ts';
 import { choiceKind, NoPayload, optionsOf } from '../../core/choices/kind.ts';
 import type { Card } from '../../core/choices/offer.ts';
@@ -17,9 +17,9 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { statusTexts } from './texts.ts';
 
-/** Whether work waits for the choice: an agent's request, or a task that can be resumed or retried. */
+/** Whether work waits for the choice: an agent's request, a task that can be resumed or retried, or a finished fork. */
 export const holdsUpWork = ({ run, request, kind }: ChoiceRow) =>
-  Boolean(run && (request || kind === 'retry' || kind === 'usageLimit'));
+  kind === 'fork' || Boolean(run && (request || kind === 'retry' || kind === 'usageLimit'));
 
 /** Whether a copy would show all that the card does. The rest of a huge request is only in the file sent with it. */
 export const canBeCopied = ({ shown }: ChoiceRow) => shown.length < INLINE_CHARS / 2;
@@ -58,7 +58,8 @@ export const copyChoice: ChoiceKind<null> = {
     // A decision can lead to another on the same card, as when a question takes several answers.
     const [nextChoice] = openChoices(gw, { card: original.card });
     if (nextChoice) return offerCopy(gw, copy.place, nextChoice, copy);
-    return texts.chose(optionsOf(original).find((option) => option.value === value)?.label ?? value);
+    const label = optionsOf(original).find((option) => option.value === value)?.label ?? value;
+    return noteIfEditable(gw, copy, texts.chose(label));
   },
 };
 

@@ -72,11 +72,11 @@ export const statusCommand: Command = {
     const options = cards
       .filter((card) => card.principal === message.sender.id && canBeCopied(card))
       .slice(0, MAX_CARD_BUTTONS)
-      .map(({ id, session, request }) => {
+      .map(({ id, session, request, kind }) => {
         const { title, workspace = '' } = findSession(gw, session) ?? {};
         return {
           value: id,
-          label: `${STATE_MARKS[request ? 'awaiting' : 'parked']} ${texts.showButton(title || workspace)}`,
+          label: `${STATE_MARKS[request || kind === 'fork' ? 'awaiting' : 'parked']} ${texts.showButton(title || workspace)}`,
         };
       });
     if (options.length) offerInReply(gw, showCardChoice, message, { text, options, payload: null, quiet: true });

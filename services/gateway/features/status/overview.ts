@@ -51,8 +51,14 @@ function sessionsToList(gw: Gateway, place: Place, cards: ChoiceRow[]) {
     ? latestOpenSessions(gw, RECENT_SESSION_COUNT)
     : openSessionsOf(gw, place, RECENT_SESSION_COUNT);
   const recentIds = recentSessions.filter(({ usedAt }) => usedAt > Date.now() - DAY).map(({ id }) => id);
+  function stateOf(id: string): SessionState {
+    const state = sessionStateOf(gw, id);
+    return state === 'done' && cards.some(({ session, kind }) => session === id && kind === 'fork')
+      ? 'awaiting'
+      : state;
+  }
   return [...new Set([...busyIds, ...recentIds])]
-    .map((id) => ({ session: sessionById(gw, id), state: sessionStateOf(gw, id) }))
+    .map((id) => ({ session: sessionById(gw, id), state: stateOf(id) }))
     .filter(({ session }) => mayUse(gw, place, session.workspace));
 }
 
@@ -62,7 +68,7 @@ export function describeOverview(gw: Gateway, place: Place, cards: ChoiceRow[]) 
   function describeEntry({ session, state }: (typeof entries)[number]) {
     const isElsewhere = session.channel !== place.channel || session.chat !== place.chat.id;
     const notes = [
-      ['parked', 'failed', 'queued'].includes(state) && texts.states[state],
+      ['parked', 'failed', 'queued', 'background'].includes(state) && texts.states[state],
       isElsewhere && texts.elsewhere,
     ];
     const note = notes.filter(Boolean).join(', ');
