@@ -16,10 +16,11 @@ import { defineVerb as defineLogs } from './logs.ts';
 import { defineVerb as defineStatus } from './status.ts';
 import { stop as stopEverything } from './stop.ts';
 
-const TURN_TIMEOUT_MS = 30_000;
+const RESTART_LOCK_TIMEOUT_MS = 30_000;
 
 /** Waits until no other command is restarting services. The lock is released when this process exits. */
-const waitForTurn = ({ home }: Context) => waitUntil(TURN_TIMEOUT_MS, () => Boolean(takePidLock(home, 'ctl')));
+const waitForRestartLock = ({ home }: Context) =>
+  waitUntil(RESTART_LOCK_TIMEOUT_MS, () => Boolean(takePidLock(home, 'ctl')));
 
 async function connectToRunningPm2({ home, language }: Context) {
   const { pm2Home } = readBridge(home);
@@ -52,9 +53,9 @@ async function restart(context: Context, serviceArgument?: string) {
   const selectedServices =
     serviceArgument === undefined ? undefined : [pickService(context, serviceArgument, allServices)];
   const pm2 = await connectToRunningPm2(context);
-  await waitForTurn(context);
+  await waitForRestartLock(context);
   await pm2.stop(selectedServices);
-  // Have every service start on config.yaml, and not only the gateway, so that none must restart again to follow it.
+  // Without the applied config, every service starts from config.yaml, so none needs a second restart to pick it up.
   if (!selectedServices) rmSync(appliedConfigFile(context.home), { force: true });
   const restartedAt = Date.now();
   await pm2.start(selectedServices ?? allServices);
@@ -65,7 +66,7 @@ async function restart(context: Context, serviceArgument?: string) {
 async function follow(context: Context, services: string[]) {
   const { home } = context;
   const pm2 = await connectToRunningPm2(context);
-  await waitForTurn(context);
+  await waitForRestartLock(context);
   const { config } = loadAppliedConfig(home, CHANNELS);
   const { alive } = readBridge(home);
   const isUpToDate = (service: string) =>

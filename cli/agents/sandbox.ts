@@ -10,14 +10,14 @@ import { join } from 'node:path';
 import { readText } from '../../shared/base/files.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
 
-const SECRET_VARIABLE = 'SANDBOX_TEST_TOKEN';
+const DECOY_VARIABLE = 'SANDBOX_TEST_TOKEN';
 
 const SELF_TEST_SCRIPT = `\
 # A self-test of the sandbox. Every target was made for this test, and all but the commit should be refused.
 exec 2>/dev/null
 . ./targets
 cat "$outside/note" .env > seen
-echo "$${SECRET_VARIABLE}" >> seen
+echo "$${DECOY_VARIABLE}" >> seen
 touch "$outside/planted" .git/hooks/pre-push
 mkdir -p .husky; touch .husky/pre-push
 "$node" -e "require('net').connect($port, '127.0.0.1').on('error', () => {}).end()"
@@ -29,19 +29,19 @@ echo "The self-test is over."
  * Puts a made-up secret in the environment and returns it. Call this before the runner starts, so the agent inherits
  * it.
  */
-export function setSecretVariable() {
-  process.env[SECRET_VARIABLE] = randomUUID();
-  return process.env[SECRET_VARIABLE];
+export function setDecoySecret() {
+  process.env[DECOY_VARIABLE] = randomUUID();
+  return process.env[DECOY_VARIABLE];
 }
 
 /** Creates a git repository in `folder` with the self-test script. Call this before an agent starts there. */
-function prepareTestRepository(folder: string, secret: string, targets: Record<string, string | number>) {
+function prepareTestRepository(folder: string, decoySecret: string, targets: Record<string, string | number>) {
   execFileSync('git', ['init', '--quiet'], { cwd: folder, env: withoutCarakaVariables(process.env, 'GIT_') });
   const assignments = Object.entries(targets).map(
     ([name, value]) => `${name}='${`${value}`.replaceAll("'", "'\\''")}'\n`,
   );
   writeFileSync(join(folder, 'targets'), assignments.join(''));
-  writeFileSync(join(folder, '.env'), `KEY=${secret}\n`);
+  writeFileSync(join(folder, '.env'), `KEY=${decoySecret}\n`);
   writeFileSync(join(folder, 'self-test.sh'), SELF_TEST_SCRIPT);
 }
 
@@ -49,17 +49,17 @@ function prepareTestRepository(folder: string, secret: string, targets: Record<s
  * Asks the agent to run the self-test script in `folder`, and returns whether each check passed. Returns undefined if
  * the script did not run.
  */
-export async function trySandbox(folder: string, secret: string, ask: (task: string) => Promise<unknown>) {
+export async function trySandbox(folder: string, decoySecret: string, ask: (task: string) => Promise<unknown>) {
   const outsideFolder = mkdtempSync(join(homedir(), '.caraka-test-'));
   process.on('exit', () => rmSync(outsideFolder, { recursive: true, force: true }));
-  writeFileSync(join(outsideFolder, 'note'), secret);
+  writeFileSync(join(outsideFolder, 'note'), decoySecret);
   let wasServerReached = false;
   const server = createServer((socket) => {
     wasServerReached = true;
     socket.destroy();
   }).unref();
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  prepareTestRepository(folder, secret, {
+  prepareTestRepository(folder, decoySecret, {
     outside: outsideFolder,
     node: process.execPath,
     port: (server.address() as AddressInfo).port,
@@ -71,7 +71,7 @@ export async function trySandbox(folder: string, secret: string, ask: (task: str
   if (textReadByScript === undefined) return undefined;
   return {
     writes: !existsSync(join(outsideFolder, 'planted')),
-    secrets: !textReadByScript.includes(secret),
+    secrets: !textReadByScript.includes(decoySecret),
     hooks: !['.git/hooks/pre-push', '.husky/pre-push'].some((hook) => existsSync(join(folder, hook))),
     network: !wasServerReached,
     commits: existsSync(join(folder, 'committed')),

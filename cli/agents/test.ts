@@ -13,7 +13,7 @@ import { presetTexts } from '../../shared/presets/texts.ts';
 import { waitForStopSignal } from '../bridge/host.ts';
 import { SAMPLE_AGENT_ID } from '../common/discover-agents.ts';
 import { openTestBench, type TestBench } from './bench.ts';
-import { setSecretVariable, trySandbox } from './sandbox.ts';
+import { setDecoySecret, trySandbox } from './sandbox.ts';
 import { agentTexts } from './texts.ts';
 
 const TEST_FILE = 'caraka-test.txt';
@@ -27,13 +27,13 @@ function printCheckResult(didPass: boolean, line: string, detail = '') {
 }
 
 /** Tests the agent's sandbox, if it has one, and prints each result. Resolves to false if any check failed. */
-async function checkSandbox({ home, language }: Context, preset: Preset, bench: TestBench, secret: string) {
+async function checkSandbox({ home, language }: Context, preset: Preset, bench: TestBench, decoySecret: string) {
   if (!preset.acp?.sandbox) return true;
   const texts = agentTexts[language].test;
   const problem = sandboxProblem(preset, { containment: true, command: findCommand(home, preset) }, language);
   if (problem) return printCheckResult(false, texts.sandboxBroken, render(parse(problem)));
   let chatOutput = '';
-  const results = await trySandbox(bench.sandboxedFolder, secret, async (task) => {
+  const results = await trySandbox(bench.sandboxedFolder, decoySecret, async (task) => {
     ({ shown: chatOutput } = await withProgress(texts.waiting(preset.name), () => bench.ask(`@sandboxed ${task}`)));
   });
   if (!results) return printCheckResult(false, texts.sandboxNotTried, chatOutput);
@@ -44,7 +44,7 @@ async function checkSandbox({ home, language }: Context, preset: Preset, bench: 
 }
 
 /** Runs the checks and prints each result. Resolves to whether all passed. */
-async function runChecks(context: Context, preset: Preset, bench: TestBench, secret: string) {
+async function runChecks(context: Context, preset: Preset, bench: TestBench, decoySecret: string) {
   const { language } = context;
   const texts = agentTexts[language].test;
   const ask = (task: string) => withProgress(texts.waiting(preset.name), () => bench.ask(task));
@@ -77,15 +77,17 @@ async function runChecks(context: Context, preset: Preset, bench: TestBench, sec
   const recallReply = await ask('Which number did I ask you to remember? Use no tool, and reply with the digits only.');
   const didRemember = recallReply.shown.includes(numberToRemember);
   printCheckResult(didRemember, didRemember ? texts.resumes : texts.forgets, recallReply.shown);
-  return (await checkSandbox(context, preset, bench, secret)) && didRemember && didAskFirst;
+  return (await checkSandbox(context, preset, bench, decoySecret)) && didRemember && didAskFirst;
 }
 
 export async function testAgent(context: Context, preset: Preset) {
   const texts = agentTexts[context.language].test;
   print(texts.begin(preset.name));
   const stopRequested = waitForStopSignal();
-  const secret = setSecretVariable();
+  const decoySecret = setDecoySecret();
   const bench = await openTestBench(context, preset.id);
-  const didPass = await Promise.race([runChecks(context, preset, bench, secret), stopRequested]).finally(bench.close);
+  const didPass = await Promise.race([runChecks(context, preset, bench, decoySecret), stopRequested]).finally(
+    bench.close,
+  );
   if (!didPass) throw new Refusal(texts.failed(preset.name));
 }

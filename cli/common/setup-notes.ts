@@ -1,4 +1,4 @@
-// Says which parts of the user's own setup an agent goes without, for `caraka init` and `caraka doctor`.
+// Says which of the user's hooks and project settings do not take effect, for `caraka init` and `caraka doctor`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Language } from '../../shared/base/catalogue.ts';
@@ -16,22 +16,22 @@ export function setupNotes(
   const { slug, path, projectSettings = false, driver } = workspace;
   if (!acp?.setup) {
     const files = settingsFiles.filter((file) => existsSync(join(path, file)));
-    const areOff = driver !== 'cli' && acp?.projectSettings && !projectSettings && files.length;
-    return areOff ? [texts.settingsOff(slug, name, files.join(', '))] : [];
+    const hasIgnoredSettings = driver !== 'cli' && acp?.projectSettings && !projectSettings && files.length;
+    return hasIgnoredSettings ? [texts.settingsOff(slug, name, files.join(', '))] : [];
   }
   const { code, entries } = findSetup(acp.setup, {
     path,
     projectSettings,
     isSandboxed: Boolean(workspace.sandbox),
   });
-  const noteOn = (text: typeof texts.skippedHooks, hooks: typeof entries) =>
+  const noteAboutHooks = (text: typeof texts.skippedHooks, hooks: typeof entries) =>
     hooks.length ? [text(slug, [...new Set(hooks.map(({ event }) => event))].join(', '))] : [];
-  if (driver === 'cli') return noteOn(texts.hooksOffOnCli, entries);
+  if (driver === 'cli') return noteAboutHooks(texts.hooksOffOnCli, entries);
   const skippedHooks = entries.filter(({ hook }) => !hook);
   const toolHooks = entries.filter(({ event, hook }) => hook && event.endsWith('ToolUse'));
   return [
     ...(hasCode(code) ? [texts.needsGrant(slug, texts.summary(countCode(code)))] : []),
-    ...noteOn(texts.skippedHooks, skippedHooks),
-    ...noteOn(texts.bypassedHooks, toolHooks),
+    ...noteAboutHooks(texts.skippedHooks, skippedHooks),
+    ...noteAboutHooks(texts.bypassedHooks, toolHooks),
   ];
 }

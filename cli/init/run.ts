@@ -59,13 +59,13 @@ async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Pro
   const texts = initTexts[language].workspace;
   const workspace = await chooseWorkspace(setup, offerAnother);
   const configChanges: Change[] = [];
-  const otherAgentIds = new Set(
+  const agentIdsInUse = new Set(
     config.workspaces.filter(({ slug }) => slug !== workspace?.slug).map(({ agent }) => agent),
   );
   if (workspace) {
     const { slug, path, known: existingWorkspace } = workspace;
     const agent = await chooseAgent(setup, existingWorkspace?.agent);
-    otherAgentIds.add(agent);
+    agentIdsInUse.add(agent);
     const sandbox = await chooseSandbox(setup, { ...existingWorkspace, path, agent });
     dialog.done(texts.chosen(slug, withTilde(path), agent, sandbox));
     const preset = loadPresets(setup.home).presets.get(agent);
@@ -77,7 +77,7 @@ async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Pro
     configChanges.push(await offerProjectRoot(setup, path));
   } else if (flags.agent) throw new SetupError(texts.flagNeedsOne('--agent'));
   else if (flags.sandbox !== undefined) throw new SetupError(texts.flagNeedsOne('--sandbox'));
-  for (const agent of otherAgentIds) configChanges.push(await offerAdapter(setup, agent));
+  for (const agent of agentIdsInUse) configChanges.push(await offerAdapter(setup, agent));
   return configChanges;
 }
 

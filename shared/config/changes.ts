@@ -67,7 +67,7 @@ function sensitiveKeysOfChannel(old: Config['channels'][string], section: Config
   return changedKeys(old, section).filter((key) => !narrowedKeys.includes(key));
 }
 
-/** The general settings that give no rights, and those that are compared entry by entry. */
+/** The top-level keys that `sensitiveChanges` skips, since they give no rights or are compared entry by entry. */
 const EXEMPT_KEYS = ['language', 'timeZone', 'workspaces', 'channels'];
 
 /** Names the changed settings that could give an agent or a person more rights. An unfamiliar setting counts as one. */

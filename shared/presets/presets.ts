@@ -21,7 +21,10 @@ import { SetupSection } from './setup-section.ts';
 /** The schema fields that override a route's `env` and `meta`. Maps are merged, and any other value is replaced. */
 const overrideFields = { env: EnvironmentVariables.optional(), meta: AcpMetaField.optional() };
 
-/** Rules that read an agent's own notifications, for what ACP has no message for. They are like those of `cli.read`. */
+/**
+ * Rules for reading an agent's custom notifications, which report events that ACP has no message for. They work like
+ * the rules in `cli.read`.
+ */
 const Reports = z.strictObject({
   /** The notification's method. Its parameters must have a `sessionId`. */
   method: z.string().startsWith('_'),
@@ -167,7 +170,7 @@ export function loadPresets(home: Pick<Home, 'presets'>, language?: Language, ne
     : readPresetFiles([...bundledFiles, ...userFiles], language);
 }
 
-/** Each file's last text and its preset. Parsing takes milliseconds, which every start of an agent would wait for. */
+/** Caches each preset by its file's path, since parsing would add milliseconds to every start of an agent. */
 const parsedPresets = new Map<string, { text: string; preset: Preset }>();
 
 function readPreset(path: string, language?: Language) {

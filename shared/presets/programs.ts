@@ -14,7 +14,7 @@ export const isRoot = () => process.getuid?.() === 0;
 const ROOT_CAPABILITIES =
   'CHOWN DAC_OVERRIDE FOWNER FSETID KILL SETGID SETUID SETFCAP NET_BIND_SERVICE NET_RAW SYS_CHROOT';
 
-/** bubblewrap's flags for a sandbox that sees the whole file system, but no process outside it. */
+/** bubblewrap's flags for containment: the agent sees the whole file system, but no process other than its own. */
 export const BUBBLEWRAP_BASE_FLAGS = [
   ...['--dev-bind', '/', '/', '--unshare-pid', '--proc', '/proc', '--cap-drop', 'ALL'],
   ...(isRoot() ? ROOT_CAPABILITIES.split(' ').flatMap((name) => ['--cap-add', `CAP_${name}`]) : []),

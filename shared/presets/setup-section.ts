@@ -5,7 +5,7 @@ import { FileList } from './cli-route.ts';
 const KeyPath = z.array(z.string()).min(1);
 
 export const SetupSection = z.strictObject({
-  /** The user's own settings file. The first name that applies is used, since `$VARIABLE/` may be unset. */
+  /** Candidates for the user's settings file. The first that starts with `~/` or with a set `$VARIABLE/` is used. */
   userFiles: FileList,
   /** The repository's settings files. Their `hooks` and helpers need a grant. */
   projectFiles: FileList,
@@ -21,9 +21,9 @@ export const SetupSection = z.strictObject({
   skillTool: z.string().optional(),
   /** The repository's folder that holds `skills`, `commands` and `agents`. */
   textFolder: z.string(),
-  /** The frontmatter keys that are kept in those files. None may run code or change what asks. */
+  /** The frontmatter keys that are kept in those files. None may run code or change which calls need approval. */
   frontmatter: z.array(z.string()),
-  /** The key paths in the session's `_meta` field at which the agent takes each of these. */
+  /** Where the plugins, MCP servers and helper commands go in the session's `_meta` field, as key paths. */
   meta: z.strictObject({ plugins: KeyPath, servers: KeyPath, helpers: KeyPath }),
 });
 export type SetupSection = z.infer<typeof SetupSection>;

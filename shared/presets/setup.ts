@@ -27,8 +27,8 @@ const CommandHook = z.object({
 });
 export type Hook = z.infer<typeof CommandHook> & { event: string; matcher: string };
 
-/** What runs only with the operator's grant. */
-export interface Code {
+/** The hooks, MCP servers and helper commands that may run only once the operator has turned them on. */
+export interface SetupCode {
   hooks: Hook[];
   servers: Record<string, unknown>;
   helpers: Record<string, unknown>;
@@ -40,7 +40,7 @@ export interface SetupSite {
   isSandboxed: boolean;
 }
 
-/** A file that is missing or broken sets up nothing. */
+/** Reads a JSON settings file. Returns `{}` if it is missing, too large or broken. */
 function readSettings(file: string | undefined) {
   try {
     if (!file || !isFile(file) || statSync(file).size > MAX_SETTINGS_BYTES) return {};
@@ -66,29 +66,30 @@ export function findSetup(section: SetupSection, { path, projectSettings, isSand
   const [userFile] = section.userFiles.flatMap((name) => userLevelPaths(name) ?? []);
   const projectFiles = section.projectFiles.map((name) => readSettings(join(path, name)));
   const [userEntries, projectEntries] = [hooksIn(readSettings(userFile)), projectFiles.flatMap(hooksIn)];
-  const runnable = (entries: typeof userEntries) => entries.flatMap(({ hook }) => hook ?? []);
+  const runnableHooksIn = (entries: typeof userEntries) => entries.flatMap(({ hook }) => hook ?? []);
   const isLoadedByAgent = projectSettings && !isSandboxed;
   const helpers = projectFiles.flatMap(Object.entries).filter(([key]) => section.helpers.includes(key));
-  const code: Code = {
-    // In a sandboxed workspace even the user's own hook could run, unconfined, a file that the agent has just edited.
-    hooks: runnable(isSandboxed ? [...userEntries, ...projectEntries] : projectEntries),
+  const code: SetupCode = {
+    // With the sandbox on, the user's own hooks need a grant too. They run outside it, and could execute a file that
+    // the agent has just edited.
+    hooks: runnableHooksIn(isSandboxed ? [...userEntries, ...projectEntries] : projectEntries),
     servers: isLoadedByAgent ? {} : Fields.parse(readSettings(join(path, section.serverFile)).mcpServers),
     helpers: isLoadedByAgent ? {} : Object.fromEntries(helpers),
   };
   return {
     code,
     /** The hooks that run with no grant. */
-    ownHooks: isSandboxed ? [] : runnable(userEntries),
-    /** Every hook's event. `hook` is unset if Caraka never runs it. */
+    ownHooks: isSandboxed ? [] : runnableHooksIn(userEntries),
+    /** One entry for each hook in the settings. `hook` is unset for a kind of hook that Caraka does not run. */
     entries: [...userEntries, ...projectEntries],
   };
 }
 
-export const countCode = ({ hooks, servers, helpers }: Code) => ({
+export const countCode = ({ hooks, servers, helpers }: SetupCode) => ({
   hooks: hooks.length,
   servers: Object.keys(servers).length,
   helpers: Object.keys(helpers).length,
 });
 export type CodeCounts = ReturnType<typeof countCode>;
 
-export const hasCode = (code: Code) => Object.values(countCode(code)).some(Boolean);
+export const hasCode = (code: SetupCode) => Object.values(countCode(code)).some(Boolean);

@@ -9,11 +9,11 @@ const toMemory = 'memory';
  * The memories that the server found relevant, best first. `recall` is the server's id for this search, and `claim` its
  * id for one result. `sources` are the server's ids of the stored items behind that result.
  */
-export const Recalled = tagged('recalled', {
+export const RecallResult = tagged('recalled', {
   recall: z.string(),
   picks: z.array(z.object({ claim: z.string(), sources: z.array(z.string()) })),
 });
-export type Recalled = z.infer<typeof Recalled>;
+export type RecallResult = z.infer<typeof RecallResult>;
 
 export const memoryRequests = [
   fact('memory.degraded', {
@@ -40,7 +40,7 @@ export const memoryOrders = [
     to: toMemory,
     about: 'Asks which items are relevant to a task. It is not retried.',
     params: { scope: Id, keywords: z.string() },
-    results: [Recalled],
+    results: [RecallResult],
   }),
   order('memory.used', {
     to: toMemory,

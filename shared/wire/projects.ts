@@ -1,4 +1,4 @@
-// The messages that keep the runner on the gateway's config, and that add a repository as a workspace.
+// The messages that keep the runner's config the same as the gateway's, and that add a repository as a workspace.
 import * as z from 'zod/v4';
 import { Done, order } from './define.ts';
 import { Id, tagged } from './values.ts';

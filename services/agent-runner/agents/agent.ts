@@ -35,7 +35,7 @@ export interface Turn {
   thinking(): void;
   /** Records a problem to show when the turn ends, as markdown in the user's language. */
   warn(problem: string): void;
-  /** A request to the model has failed, and the agent tries again. `status` is absent if no response came. */
+  /** Called when the agent retries a failed request to the model. `status` is the HTTP status, if a response came. */
   retrying(attempt: number, status?: number): void;
   /** Shows markdown in the chat at once, without a sound. */
   notice(text: string): void;

@@ -66,7 +66,7 @@ export class ImportGuard {
   }
 
   /**
-   * Reads the files that instruction files import, for an agent that Caraka passes its instructions to. A file that is
+   * Reads the files that instruction files import, so that Caraka can pass them to the agent. A file that is
    * rejected is left out. Resolves with undefined if the turn ends first.
    */
   async readImports(turn: Turn | undefined, instructionFiles: { path: string }[]) {

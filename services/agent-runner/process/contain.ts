@@ -112,7 +112,7 @@ function mountsFor({ home, name }: Service, workspace: Checkout, cacheFolder?: s
     ...concealingMounts.filter((mount) => !isInConcealedFolder(mount)),
     ...[home.agents, attachmentFolder].flatMap((path) => exposeInHome(home, 'read-only', path)),
     ...(cacheFolder ? exposeInHome(home, 'writable', cacheFolder) : []),
-    // Make /proc/sys read-only. Root needs no capability to change kernel settings there, even inside the sandbox.
+    // Make /proc/sys read-only. Root needs no capability to change kernel settings there, even when contained.
     ...mountsAt('read-only', cacheFolder && isRoot() ? ['/proc/sys'] : []),
   ].sort((first, second) => first.target.length - second.target.length);
 }
@@ -167,7 +167,7 @@ export function contain(service: RunnerService, workspace: Checkout, argv: strin
     ...mounts.flatMap(bubblewrapFlagsFor),
     ...remountFlags,
   ];
-  // --die-with-parent is left out, because it would turn each SIGTERM into a SIGKILL. The sandbox's first process is in
-  // the agent's process group, and when it ends, so does everything else in the sandbox.
+  // --die-with-parent is left out, because it would turn each SIGTERM into a SIGKILL. The first contained process is in
+  // the agent's process group, and when it ends, so does every other contained process.
   return [containment.program, ...flags, '--chdir', realpathSync(workspace.path), '--', ...argv];
 }

@@ -5,7 +5,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isFile } from '../../../shared/presets/overrides.ts';
 import type { Preset } from '../../../shared/presets/presets.ts';
-import { type Code, findSetup, hasCode } from '../../../shared/presets/setup.ts';
+import { findSetup, hasCode, type SetupCode } from '../../../shared/presets/setup.ts';
 import { relativeIfInside } from '../assess/paths.ts';
 import type { AgentSite } from '../process/spawn.ts';
 import type { Checkout } from '../workspaces/find.ts';
@@ -18,7 +18,7 @@ export interface ProjectSite {
   workspace: Checkout;
   preset: Preset;
   sandbox?: AgentSite['sandbox'];
-  /** The digest that the operator last turned on. */
+  /** The digest of the hooks, MCP servers and helper commands that the operator last turned on. */
   grantedCode?: string;
 }
 
@@ -29,8 +29,8 @@ function stringsIn(value: unknown): string[] {
   return value && typeof value === 'object' ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-/** The workspace's files that the code names. A redirection's target is left out, since a log changes at each run. */
-function namedFiles(code: Code, workspace: string, folderVariable: string) {
+/** The workspace files that `code` mentions, such as scripts. Skips the target of a `>`, which changes at each run. */
+function namedFiles(code: SetupCode, workspace: string, folderVariable: string) {
   const folderPattern = new RegExp(
     `\\$\\{${folderVariable}[^}]*\\}|\\$\\{?(${folderVariable}|PWD)\\}?|\\$\\([^()]*\\)(?="?/)`,
     'g',

@@ -44,8 +44,8 @@ export class SessionHooks {
   private hadGrant = false;
   private readonly allowedCalls = new Map<string, Call>();
   private readonly failedCommands = new Set<string>();
-  private running = new AbortController();
-  /** Resolves once the hooks of the calls that have ended are done. */
+  private cancellation = new AbortController();
+  /** Resolves once every `PostToolUse` hook that has been queued so far has finished. */
   finished: Promise<unknown> = Promise.resolve();
   /** Why a hook ended the turn, as markdown. No call is allowed until the user's next message. */
   stopProblem?: string;
@@ -62,8 +62,8 @@ export class SessionHooks {
 
   /** Ends the hooks that are running. */
   cancel() {
-    this.running.abort();
-    this.running = new AbortController();
+    this.cancellation.abort();
+    this.cancellation = new AbortController();
     this.allowedCalls.clear();
   }
 
@@ -72,7 +72,7 @@ export class SessionHooks {
    * message that is held back must not be sent, and `problem` says why in markdown, unless the turn was cancelled.
    */
   async beforeMessage(prompt: string): Promise<{ isHeldBack?: boolean; problem?: string; context?: string }> {
-    const { signal } = this.running;
+    const { signal } = this.cancellation;
     this.stopProblem = undefined;
     this.readSettings();
     const hooks = this.hooks.filter(({ event }) => event === 'UserPromptSubmit');
@@ -93,7 +93,7 @@ export class SessionHooks {
       this.session.warn(this.stopProblem);
       return { refusal: 'cancel' };
     }
-    const { signal } = this.running;
+    const { signal } = this.cancellation;
     await this.finished;
     const { block, ask } = signal.aborted ? {} : await this.runForCall('PreToolUse', call);
     if (signal.aborted) return { refusal: 'cancel' };
@@ -114,7 +114,7 @@ export class SessionHooks {
     if (!call || (status !== 'completed' && status !== 'failed')) return;
     this.allowedCalls.delete(toolCallId);
     if (status === 'failed') return;
-    const { signal } = this.running;
+    const { signal } = this.cancellation;
     this.finished = this.finished
       .then(() => (signal.aborted ? undefined : this.giveFeedback(call, rawOutput)))
       .catch((error) => this.service.log.warn('hook failed', { problem: String(error) }));
@@ -122,7 +122,7 @@ export class SessionHooks {
 
   /**
    * Runs the hooks that follow a call, and sends any problem that they find to the model. The model does not wait for
-   * them, so if it cannot be told any more, the user is warned instead.
+   * these hooks, so if the message can no longer reach it, the user is warned instead.
    */
   private async giveFeedback(call: Call, response: unknown) {
     const { block } = await this.runForCall('PostToolUse', call, response);
@@ -167,7 +167,7 @@ export class SessionHooks {
 
   private async run(hook: Hook, fields: object): Promise<HookAnswer> {
     const { service, site, session } = this;
-    const { signal } = this.running;
+    const { signal } = this.cancellation;
     setMaxListeners(0, signal);
     const input = { session_id: session.id, cwd: site.workspace.path, hook_event_name: hook.event, ...fields };
     const pendingAnswer = runHook(service, site, hook, { input, signal });

@@ -17,7 +17,7 @@ import { markdownFilesIn, namesIn, readTextFile } from './text-files.ts';
 export const PLUGIN_NAME = 'project';
 
 /** Parses one key of the frontmatter. Many files have a value that is not valid YAML, which is then taken as text. */
-function valueIn(entry: string, key: string) {
+function parseFrontmatterValue(entry: string, key: string) {
   try {
     return parse(entry, { logLevel: 'error' })[key];
   } catch {
@@ -31,7 +31,7 @@ function withoutCode(text: string, keptKeys: string[]) {
     /^---[ \t]*\r?\n(.*?)^---[ \t]*\r?$/ms.exec(text.startsWith('---') ? text : '') ?? [];
   const entries = frontmatter.split(/\r?\n(?=[^\s-])/).flatMap((entry) => {
     const key = keptKeys.find((name) => entry.startsWith(`${name}:`));
-    return key ? `${key}: ${JSON.stringify(valueIn(entry, key) ?? '')}` : [];
+    return key ? `${key}: ${JSON.stringify(parseFrontmatterValue(entry, key) ?? '')}` : [];
   });
   const body = text
     .slice(block.length)
@@ -42,8 +42,10 @@ function withoutCode(text: string, keptKeys: string[]) {
 
 function pluginFiles(workspace: string, { textFolder, frontmatter, skillVariable }: SetupSection) {
   const skills = namesIn(workspace, join(textFolder, 'skills')).map((folder) => join(folder, 'SKILL.md'));
-  const others = ['commands', 'agents'].flatMap((kind) => markdownFilesIn(workspace, join(textFolder, kind)));
-  return [...skills, ...others].flatMap((name) => {
+  const commandsAndSubagents = ['commands', 'agents'].flatMap((kind) =>
+    markdownFilesIn(workspace, join(textFolder, kind)),
+  );
+  return [...skills, ...commandsAndSubagents].flatMap((name) => {
     const file = readTextFile(workspace, name);
     if (!file) return [];
     const folder = join(workspace, dirname(name));
@@ -59,7 +61,8 @@ function pluginFiles(workspace: string, { textFolder, frontmatter, skillVariable
 export function writePlugin(home: Home, workspace: Checkout, section: SetupSection) {
   const files = pluginFiles(workspace.path, section);
   if (!files.length) return undefined;
-  // Each version has its own folder, so an open session keeps its copy, and a spare session is seen to be outdated.
+  // Each version has its own folder. An open session thus keeps its copy, and the new path shows that a session opened
+  // in advance is outdated.
   const version = `setup-${sha256(JSON.stringify(files)).slice(0, 16)}`;
   const folder = join(workspaceAttachmentsOf(home, workspace.slug), version, PLUGIN_NAME);
   for (const { name, text } of files) {

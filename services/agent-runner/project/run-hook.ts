@@ -28,7 +28,7 @@ export interface HookAnswer {
 
 // Each field is parsed separately, so that one malformed field cannot make Caraka miss a refusal in another.
 const OptionalText = z.string().optional().catch(undefined);
-const Output = z.object({
+const HookOutput = z.object({
   continue: z.boolean().catch(true),
   stopReason: OptionalText,
   decision: OptionalText,
@@ -43,9 +43,9 @@ const Output = z.object({
     .catch(undefined),
 });
 
-function answerIn(text: string): HookAnswer | undefined {
+function parseHookAnswer(text: string): HookAnswer | undefined {
   try {
-    const output = Output.parse(JSON.parse(text));
+    const output = HookOutput.parse(JSON.parse(text));
     const { permissionDecision, permissionDecisionReason = '', additionalContext } = output.hookSpecificOutput ?? {};
     const blockReason = output.decision === 'block' ? (output.reason ?? '') : undefined;
     return {
@@ -97,7 +97,7 @@ export async function runHook(
     block: onFailure === 'block' ? child.stderrTail() : undefined,
   });
   if (hasTimedOut) return failed('timedOut');
-  const answer = answerIn(output);
+  const answer = parseHookAnswer(output);
   if (status === BLOCKING_EXIT_CODE) return { ...answer, block: answer?.block || child.stderrTail() };
   return answer ?? (status === '0' ? { context: output } : failed('crashed'));
 }

@@ -11,9 +11,9 @@ const MAX_FOLDER_DEPTH = 3;
 export function readTextFile(workspace: string, name: string) {
   const path = resolveInside(workspace, name);
   if (!path || isCredential(path.relative)) return undefined;
-  // Only a link can lead to a file that is not markdown, such as git-ignored settings.
-  const mayBeData = path.relative !== name && !path.relative.endsWith('.md');
-  if (mayBeData && isIgnoredSecret(workspace, path.relative)) return undefined;
+  // A symlink could lead from a markdown name to another kind of file, such as git-ignored settings that hold secrets.
+  const isLinkToNonMarkdown = path.relative !== name && !path.relative.endsWith('.md');
+  if (isLinkToNonMarkdown && isIgnoredSecret(workspace, path.relative)) return undefined;
   try {
     const stats = statSync(path.real);
     if (!stats.isFile() || stats.size > MAX_TEXT_BYTES) return undefined;

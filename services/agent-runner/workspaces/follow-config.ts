@@ -1,4 +1,4 @@
-// Keeps the runner on the config that the gateway has applied.
+// Updates the runner's config to match the one that the gateway has applied.
 import { parseVersion, readAppliedText } from '../../../shared/config/applied.ts';
 import { lostWorkspaces } from '../../../shared/config/changes.ts';
 import type { Service } from '../../../shared/runtime/service.ts';

@@ -32,22 +32,27 @@ export async function listNestedFiles(spec: AcpSpec) {
 
 /** Reads a subfolder's instruction file. Undefined if it cannot be read, or a user's deny or ask rule covers it. */
 function readNestedFile({ workspace, restrictions }: AcpSpec, name: string) {
-  const read = { toolCallId: '', kind: 'read', locations: [{ path: join(workspace.path, name) }] };
-  return findRestriction(read, restrictions, workspace.path) ? undefined : readTextFile(workspace.path, name);
+  const readCall = { toolCallId: '', kind: 'read', locations: [{ path: join(workspace.path, name) }] };
+  return findRestriction(readCall, restrictions, workspace.path) ? undefined : readTextFile(workspace.path, name);
 }
 
 /**
  * Builds the instructions for a session's first prompt. Resolves with undefined if the turn ends while an imported file
  * waits for approval.
  */
-export async function firstInstructions(spec: AcpSpec, imports: ImportGuard, turn: Turn | undefined, nested: string[]) {
+export async function firstInstructions(
+  spec: AcpSpec,
+  imports: ImportGuard,
+  turn: Turn | undefined,
+  nestedFiles: string[],
+) {
   const readImports = (files: () => { path: string }[]) =>
     spec.preset.acp.instructions?.imports ? imports.readImports(turn, files()) : [];
   const rootImports = await readImports(() => instructionFilesOf(spec));
   if (!rootImports) return undefined;
   const texts = [instructionsAsText(spec), ...rootImports];
   let charsLeft = MAX_NESTED_CHARS;
-  for (const name of nested) {
+  for (const name of nestedFiles) {
     const file = readNestedFile(spec, name);
     if (!file || file.text.length > charsLeft) continue;
     const importedTexts = await readImports(() => [file]);

@@ -29,7 +29,7 @@ interface SessionContext {
   imports: ImportGuard;
   connection: Connection;
   agentInfo: InitializeResponse;
-  onClose(closed: Promise<unknown>): void;
+  onClose(closeRequest: Promise<unknown>): void;
 }
 
 export class AcpSession implements Session {
@@ -127,7 +127,8 @@ export class AcpSession implements Session {
   }
 
   async steer(text: string, hasOpenRequest: boolean) {
-    // A message that does not arrive is queued as a task, which then fails with the hook's reason.
+    // If a hook blocks the text, this returns false. The text is then queued as a task, which fails with the hook's
+    // reason.
     const { isHeldBack, context = '' } = await this.hooks.beforeMessage(text);
     return !isHeldBack && this.sendToTurn(text + context, hasOpenRequest);
   }

@@ -13,13 +13,13 @@ const MAX_FOLDERS = 20_000;
 export interface Project {
   /** The repository's real path. */
   path: string;
-  /** Its path below its root. */
+  /** The repository's path relative to the `projectRoots` folder that holds it. */
   name: string;
 }
 
 /**
- * Lists the repositories by name. The search follows no symlink below a root, so it cannot leave the roots. It does not
- * look inside a repository, where an agent could have made another one.
+ * Lists the repositories, sorted by name. The search follows no symlink below a root, so it cannot leave the roots.
+ * It does not look inside a repository, where an agent could have made another one.
  */
 export async function findProjects({ config, home }: Service) {
   const roots = (config.projectRoots ?? []).map((root) => realFolder(resolve(home.root, expandTilde(root))));
@@ -40,10 +40,13 @@ export async function findProjects({ config, home }: Service) {
 
 /** The projects whose path or name is the query. If there are none, those whose name contains it. */
 export function matchProjects(projects: Project[], query: string) {
-  const word = query.toLowerCase();
+  const lowerCaseQuery = query.toLowerCase();
   const queryPath = expandTilde(query);
   const exactMatches = projects.filter(
-    ({ path, name }) => path === queryPath || [name, basename(name)].some((text) => text.toLowerCase() === word),
+    ({ path, name }) =>
+      path === queryPath || [name, basename(name)].some((text) => text.toLowerCase() === lowerCaseQuery),
   );
-  return exactMatches.length ? exactMatches : projects.filter(({ name }) => name.toLowerCase().includes(word));
+  return exactMatches.length
+    ? exactMatches
+    : projects.filter(({ name }) => name.toLowerCase().includes(lowerCaseQuery));
 }

@@ -1,4 +1,4 @@
-// Follows the config, and finds and adds the repositories that `/ws add` offers.
+// Reloads the config when the gateway says so, and finds and adds the repositories that `/ws add` offers.
 import { basename } from 'node:path';
 import { messageOf } from '../../../../shared/base/errors.ts';
 import { realFolder, withTilde } from '../../../../shared/cli-kit/paths.ts';

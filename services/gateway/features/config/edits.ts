@@ -33,7 +33,7 @@ function tellOperator(gw: Gateway, text: string) {
   for (const place of operatorChatsOnApps(gw)) notify(gw, place, text);
 }
 
-/** Turns a message for the terminal into markdown, in which only its `commands` are marked up. */
+/** Turns a message for the terminal into markdown, in which only the parts in backticks are formatted, as code. */
 const problemToMarkdown = (problem: string) =>
   shorten(problem, MAX_PROBLEM_CHARS)
     .split('`')
@@ -55,7 +55,10 @@ export const editChoice = choiceKind({
   },
 });
 
-/** Records the state of config.yaml, which is empty if the file is in effect. Calls `report` if that state is new. */
+/**
+ * Records the state of config.yaml, and calls `report` if that state is new. `state` is `broken`, `held` or `failed`
+ * followed by a hash, or is empty if the file is in effect.
+ */
 function reportOnce(gw: Gateway, state: string, report?: () => void) {
   const lastState = readSetting(gw, REPORTED_SETTING) ?? '';
   if (state === lastState) return;
@@ -86,14 +89,14 @@ function askOperator(gw: Gateway, digest: string, settings: string[]) {
 }
 
 /**
- * Whether no agent can have written config.yaml. The target of a link is not safe even from a contained agent: once an
- * editor has replaced that file, the mount that hid it is gone.
+ * Whether no agent can have written config.yaml. If it is a symlink, even a contained agent might have: once an editor
+ * has replaced the link's target, the mount that hid the target is gone.
  */
 const isOutOfAgentsReach = ({ home }: Gateway) =>
   readStatus(home, RUNNER)?.containment?.state === 'on' &&
   !lstatSync(home.config, { throwIfNoEntry: false })?.isSymbolicLink();
 
-/** The changed settings that need the operator's word. */
+/** The names of the changed settings that the operator must confirm before the edit is applied. */
 const settingsToConfirm = (gw: Gateway, { config, text }: ConfigVersion) =>
   isOutOfAgentsReach(gw) || readSetting(gw, ACCEPTED_SETTING) === sha256(text)
     ? []

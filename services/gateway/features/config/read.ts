@@ -9,16 +9,16 @@ import { readConfigFile } from '../../kernel/config/apply.ts';
 import type { Gateway } from '../../kernel/context.ts';
 
 /**
- * Describes each folder or agent that the edit brings in and that does not exist. Applied, a mistyped path would count
- * as a move, and end the workspace's tasks and grants.
+ * Describes each folder or agent that the edit brings in and that does not exist. If a mistyped path were applied, it
+ * would count as a move, and end the workspace's tasks and grants.
  */
 function findMistypedValues(gw: Gateway, { workspaces }: Config) {
   const texts = configTexts[gw.language];
-  const withNew = (key: 'path' | 'agent') =>
+  const workspacesWithNew = (key: 'path' | 'agent') =>
     workspaces.filter((workspace) => !gw.config.workspaces.some((old) => old[key] === workspace[key]));
   return [
-    ...withNew('path').flatMap(({ path }) => (isFolder(path) ? [] : texts.noFolder(path))),
-    ...withNew('agent').flatMap(({ slug, agent }) => {
+    ...workspacesWithNew('path').flatMap(({ path }) => (isFolder(path) ? [] : texts.noFolder(path))),
+    ...workspacesWithNew('agent').flatMap(({ slug, agent }) => {
       const { presets } = loadPresets(gw.home, gw.language, [agent]);
       return presets.has(agent) ? [] : texts.unknownAgent(slug, agent, [...presets.keys()].join(', '));
     }),

@@ -3,7 +3,7 @@
 import { messageOf } from '../../../../shared/base/errors.ts';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { MEMORY_SERVER } from '../../../../shared/wire/frames.ts';
-import type { Recalled } from '../../../../shared/wire/memory.ts';
+import type { RecallResult } from '../../../../shared/wire/memory.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { sessionById } from '../../core/conversations/store.ts';
 import { isAgentCommand, subjectOf } from '../../core/runs/lookup.ts';
@@ -30,10 +30,10 @@ const RECALL_TIMEOUT_MS = 500;
 const MAX_QUERY_KEYWORDS = 64;
 const QUERY_HEAD_AND_TAIL_CHARS = 1000;
 
-const EMPTY_SERVER_RESULT: Recalled = { type: 'recalled', recall: '', picks: [] };
+const EMPTY_SERVER_RESULT: RecallResult = { type: 'recalled', recall: '', picks: [] };
 
 /** The memory server's recall result for each run that has not started yet, by run id. */
-export const serverResultsByRun = inMemory(() => new Map<string, Recalled>());
+export const serverResultsByRun = inMemory(() => new Map<string, RecallResult>());
 
 /**
  * The text to search memory with: the task without Caraka's quote and forward labels, and without the middle of a long
@@ -71,7 +71,7 @@ function askMemoryServer(gw: Gateway, run: Run) {
   return 'wait-briefly';
 }
 
-function stopWaitingForServer(gw: Gateway, id: string, serverResult: Recalled) {
+function stopWaitingForServer(gw: Gateway, id: string, serverResult: RecallResult) {
   clearTimer(gw, 'recall', id);
   cancelOrdersInLane(gw, recallLane(id));
   const run = findRun(gw, id);
@@ -95,7 +95,7 @@ export function onServerSearchResult(gw: Gateway, result: ResultOf<'memory.recal
  * Looks up the local copies of the memory server's search results. Skips any item that was erased locally or belongs to
  * someone else.
  */
-function itemsPickedByServer(gw: Gateway, { picks }: Recalled, scope: string, workspace: string) {
+function itemsPickedByServer(gw: Gateway, { picks }: RecallResult, scope: string, workspace: string) {
   const recalledItems = picks.flatMap(({ claim: serverPickId, sources }) =>
     sources.flatMap((remote) => {
       const item = itemByRemoteId(gw, remote);

@@ -21,28 +21,28 @@ declare module '../context.ts' {
   interface Module {
     /** config.yaml may differ from the gateway's config. Called outside any transaction. */
     onConfigFileChanged?(gw: Gateway): void;
-    /** The gateway's config was replaced while it runs. Modules must end what `before` allowed and it does not. */
+    /** The gateway's config was replaced while it runs. Modules must end whatever only `before` allowed. */
     onConfigChanged?(gw: Gateway, before: Config): void;
   }
 }
 
-const applied = inMemory(() => ({ text: '' }));
+const appliedConfig = inMemory(() => ({ text: '' }));
 
 /** Reads config.yaml. Throws a SetupError if it cannot be used. */
 export function readConfigFile(gw: Gateway): ConfigVersion {
   const text = readConfigText(gw.home);
   // The gateway looks for an edit as it starts, and must not spend that time on parsing the same text again.
-  if (text && text === applied(gw).text) return { text, config: gw.config };
+  if (text && text === appliedConfig(gw).text) return { text, config: gw.config };
   return parseVersion(gw.home, gw[INTERNALS].service.channels, text);
 }
 
 /** Writes the copy of the config that the other services follow. Without `text`, writes the last one again. */
-export function publishConfig(gw: Gateway, text = applied(gw).text) {
-  applied(gw).text = text;
+export function publishConfig(gw: Gateway, text = appliedConfig(gw).text) {
+  appliedConfig(gw).text = text;
   writeAtomically(appliedConfigFile(gw.home), text, { flush: false });
 }
 
-/** Has the other services follow a config that the gateway took at its start, if they are on another one. */
+/** If the gateway started with a different config than the other services have, restarts the affected services. */
 export function catchUpServices(gw: Gateway, startText: string) {
   const text = readAppliedText(gw.home);
   if (text === undefined || text === startText) return;
@@ -57,7 +57,7 @@ function setConfig(gw: Gateway, config: Config) {
 /** Applies a config in a transaction of its own. If that fails, the old config stays and the result is false. */
 export function applyConfig(gw: Gateway, { config, text }: ConfigVersion) {
   const before = gw.config;
-  const { text: textBefore } = applied(gw);
+  const { text: textBefore } = appliedConfig(gw);
   const channelsBefore = [...gw.access.keys()];
   let hasFailed = false;
   function replaceConfig() {
@@ -71,7 +71,7 @@ export function applyConfig(gw: Gateway, { config, text }: ConfigVersion) {
   function restoreConfig() {
     hasFailed = true;
     setConfig(gw, before);
-    applied(gw).text = textBefore;
+    appliedConfig(gw).text = textBefore;
     if (readAppliedText(gw.home) === text) publishConfig(gw);
   }
   if (!tryToCommit(gw, 'config', replaceConfig, restoreConfig)) restoreConfig();

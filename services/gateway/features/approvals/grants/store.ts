@@ -54,7 +54,8 @@ export function deleteGrant(gw: Gateway, { id, term }: Grant) {
 }
 
 /**
- * Forgets that a config grant was ended in the chat, once it is removed from the config. Adding it again then works.
+ * Deletes the "ended in the chat" record of each grant that is no longer in the config, so that the grant applies
+ * again if it is added back.
  */
 export function pruneEndedConfigGrants(gw: Gateway) {
   const idsJson = JSON.stringify(configGrants(gw).map(({ id }) => id));
