@@ -91,16 +91,16 @@ export function createTerminal(language: Language, screen: Screen) {
       return printCard(sideOffer, request.buttons.length + 1);
     }
     choices.offer({ messageId, buttons, content });
-    // The card that the user asked for has to wait, and the one that it waits for may have scrolled away.
-    if (request && request === passedOver && rejectButtonOf({ buttons })) {
-      passedOver = undefined;
-      screen.print(look.dimAndIndent(texts.answerThisFirst));
-      printCard(request);
-    }
     // If an optional card has to wait behind another card, print its text now, since that may be the reply to a command
     // such as /lock. Its buttons are shown when its turn comes.
     const isBehindAnotherCard = choices.current && choices.current.messageId !== messageId;
     if (isBehindAnotherCard && !rejectButtonOf({ buttons })) printMessage(content);
+    // The card that the user asked for has to wait, and the one that it waits for may have scrolled away.
+    if (request && request === passedOver) {
+      passedOver = undefined;
+      screen.print(look.dimAndIndent(texts.answerThisFirst));
+      printCard(request);
+    }
   }
 
   /**

@@ -28,3 +28,17 @@ it("numbers an offer after the open request's buttons, and only while that reque
   await channel.edit(request, { kind: 'card', blocks: parse('Allowed') });
   expect([tapped, numberedButtons(), printed.at(-1)]).toEqual([['send', 'allow'], [], 'Allowed']);
 });
+
+it.each([undefined, 'danger'])(
+  'shows the open request again when a card that was asked for must wait (%s)',
+  async (style) => {
+    const printed: string[] = [];
+    const { channel, enter } = createTerminal('en', { print: (text) => printed.push(text) });
+    channel.listen(async () => ({}));
+    const post = (text, button) => channel.post({ kind: 'card', blocks: parse(text), buttons: [button] });
+    await post('Run this command?', { label: 'Reject', data: 'reject', style: 'danger' });
+    await enter('/merge');
+    await post('Merge this?', { label: 'Cancel', data: 'cancel', style });
+    expect(printed.slice(-2).join()).toMatch(/comes first.*Run this command.*\[1\] Reject/s);
+  },
+);
