@@ -4,7 +4,7 @@ import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { type Context, pickService, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 import { appliedConfigFile, loadAppliedConfig } from '../shared/config/applied.ts';
 import { servicesFor, settingsDigestOf } from '../shared/config/changes.ts';
-import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
+import { readBridge, serviceViewOf } from '../shared/runtime/bridge.ts';
 import { pidLockHolder, takePidLock } from '../shared/runtime/pid-lock.ts';
 import { checkConfig } from './bridge/check.ts';
 import { printServiceState, printStartOutcome } from './bridge/describe.ts';
@@ -85,7 +85,10 @@ async function follow(context: Context, services: string[]) {
 }
 
 async function start(context: Context, serviceArgument: string) {
-  const service = viewOf(readBridge(context.home), pickService(context, serviceArgument, servicesToRun(context)));
+  const service = serviceViewOf(
+    readBridge(context.home),
+    pickService(context, serviceArgument, servicesToRun(context)),
+  );
   if (service.pid && service.state !== 'restarting') printServiceState(context.language, service);
   else await restart(context, serviceArgument);
 }

@@ -11,7 +11,7 @@ import { paint, print, printError } from '../shared/cli-kit/output.ts';
 import { type Context, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
 import { loadConfig } from '../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../shared/config/schema.ts';
-import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
+import { readBridge, serviceViewOf } from '../shared/runtime/bridge.ts';
 import { dashboardCommandTexts } from '../shared/runtime/dashboard-texts.ts';
 import {
   type Address,
@@ -26,7 +26,7 @@ import { tellGateway } from './bridge/control.ts';
 /** Warns that the dashboard will be reachable from the network, and records that in the audit log before it starts. */
 async function recordExposure(context: Context, address: Address) {
   const texts = dashboardCommandTexts[context.language];
-  if (!viewOf(readBridge(context.home), 'gateway').pid) throw new Refusal(texts.needsGateway(address.host));
+  if (!serviceViewOf(readBridge(context.home), 'gateway').pid) throw new Refusal(texts.needsGateway(address.host));
   printError(texts.exposed(address.host));
   await tellGateway(context, { type: 'dashboard.exposed', ...address });
 }

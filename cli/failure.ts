@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { EXIT_SETUP, SetupError } from '../shared/base/errors.ts';
 import { findHome } from '../shared/base/home.ts';
-import { expandCommands, quoted } from '../shared/cli-kit/hint.ts';
+import { expandCommands, shellQuote } from '../shared/cli-kit/hint.ts';
 import { printError } from '../shared/cli-kit/output.ts';
 import { Refusal } from '../shared/cli-kit/verb.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
@@ -16,7 +16,7 @@ function describeSystemError(error: NodeJS.ErrnoException) {
   if (isDiskFull(error)) return texts.diskFull(error.message);
   const isPermissionDenied = error.code === 'EACCES' || error.code === 'EPERM';
   if (isPermissionDenied && error.path?.startsWith(`${home.root}/`))
-    return texts.noPermission(error.path, quoted(home.root));
+    return texts.noPermission(error.path, shellQuote(home.root));
   return error.message;
 }
 

@@ -11,7 +11,7 @@ import type { Verb } from '../shared/cli-kit/verb.ts';
 import { loadAppliedConfig, readAppliedText } from '../shared/config/applied.ts';
 import { servicesFor } from '../shared/config/changes.ts';
 import { loadConfig } from '../shared/config/load.ts';
-import { readBridge, viewOf } from '../shared/runtime/bridge.ts';
+import { readBridge, serviceViewOf } from '../shared/runtime/bridge.ts';
 import { COLOUR_BY_STATE, formatContainmentLine } from './bridge/describe.ts';
 import { runningTexts } from './bridge/texts.ts';
 
@@ -50,7 +50,7 @@ function readStatusReport(home: Home, language: Language) {
     running: bridge.running,
     problem,
     workspaces: workspaces.map(({ slug, path, agent }) => ({ slug, path, agent })),
-    services: [...serviceNames].map((name) => viewOf(bridge, name)),
+    services: [...serviceNames].map((name) => serviceViewOf(bridge, name)),
   };
 }
 

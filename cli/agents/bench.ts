@@ -17,7 +17,7 @@ import { CORE_SERVICES } from '../bridge/processes.ts';
 import { waitForStartup } from '../bridge/wait.ts';
 import { rejectButtonOf } from '../chat/choices.ts';
 import { watchServices } from '../chat/main.ts';
-import { nextDelivery } from '../chat/script.ts';
+import { waitForNextDelivery } from '../chat/script.ts';
 import { createTerminal } from '../chat/terminal.ts';
 import { createThrowawayHome, makeTempFolder } from '../chat/trial.ts';
 import { readDatabase } from '../common/database.ts';
@@ -63,7 +63,7 @@ export async function openTestBench(userContext: Context, agent: string) {
   async function sendTask(task: string) {
     printedTexts.length = 0;
     let hasAsked = false;
-    for (await terminal.enter(task); await terminal.isBusy(); await nextDelivery(terminal)) {
+    for (await terminal.enter(task); await terminal.isBusy(); await waitForNextDelivery(terminal)) {
       const choice = terminal.choices.current;
       if (!choice || !rejectButtonOf(choice)) continue;
       // Accept the consent card for an agent that may act without asking. The test must run it to see whether it asks.

@@ -5,7 +5,7 @@ import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHANNELS } from '../../services/channels.ts';
 import { SetupError } from '../../shared/base/errors.ts';
-import { quoted } from '../../shared/cli-kit/hint.ts';
+import { shellQuote } from '../../shared/cli-kit/hint.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { allSecrets, keyFile } from '../../shared/secrets/secrets.ts';
 import { runningTexts } from './texts.ts';
@@ -19,7 +19,7 @@ export function refuseInaccessibleFiles({ home, language }: Context) {
         accessSync(path, mode);
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code === 'EACCES')
-          throw new SetupError(runningTexts[language].noPermission(path, quoted(home.root)));
+          throw new SetupError(runningTexts[language].noPermission(path, shellQuote(home.root)));
       }
     }
   }

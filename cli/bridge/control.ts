@@ -3,7 +3,7 @@ import { CHANNELS } from '../../services/channels.ts';
 import { newId } from '../../shared/base/ids.ts';
 import { escapeControls, print } from '../../shared/cli-kit/output.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
-import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import { readBridge, serviceViewOf } from '../../shared/runtime/bridge.ts';
 import { openLog } from '../../shared/runtime/log.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { openLink } from '../../shared/wire/link.ts';
@@ -15,7 +15,7 @@ const REPLY_TIMEOUT_MS = 5000;
 /** Sends one request to the gateway and prints its reply. */
 export async function tellGateway({ home, language }: Context, request: Request<'control'>) {
   const texts = runningTexts[language];
-  if (!viewOf(readBridge(home), 'gateway').pid) throw new Refusal(texts.notRunning);
+  if (!serviceViewOf(readBridge(home), 'gateway').pid) throw new Refusal(texts.notRunning);
   const log = openLog(home, 'cli', scrubberFor(home, CHANNELS));
   const link = openLink<'control'>({ home, log, peer: `control-${newId()}` });
   const reply = await Promise.race([link.say(request), sleep(REPLY_TIMEOUT_MS, undefined)]);

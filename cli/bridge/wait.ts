@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Home } from '../../shared/base/home.ts';
-import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import { readBridge, serviceViewOf } from '../../shared/runtime/bridge.ts';
 import { readStatuses, type Status } from '../../shared/runtime/status.ts';
 
 const POLL_INTERVAL_MS = 15;
@@ -28,5 +28,5 @@ export async function waitForStartup(home: Home, services: string[], since: numb
     () => isAborted() || readStatuses(home).filter(hasStarted).length === services.length,
   );
   const bridge = readBridge(home);
-  return services.map((name) => viewOf(bridge, name));
+  return services.map((name) => serviceViewOf(bridge, name));
 }

@@ -13,7 +13,7 @@ import { escapeControls, paint, printError } from '../../shared/cli-kit/output.t
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import type { Config } from '../../shared/config/schema.ts';
-import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import { readBridge, serviceViewOf } from '../../shared/runtime/bridge.ts';
 import { openLog } from '../../shared/runtime/log.ts';
 import { pidLockHolder, takePidLock } from '../../shared/runtime/pid-lock.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
@@ -49,7 +49,9 @@ function printGreeting({ language }: Context, { workspaces }: Config, isInteract
 export async function watchServices({ home, language }: Context): Promise<never> {
   for (let downtimeMs = 0; ; await sleep(SERVICE_POLL_MS)) {
     const bridge = readBridge(home);
-    const unreadyService = CORE_SERVICES.map((name) => viewOf(bridge, name)).find(({ state }) => state !== 'ready');
+    const unreadyService = CORE_SERVICES.map((name) => serviceViewOf(bridge, name)).find(
+      ({ state }) => state !== 'ready',
+    );
     if (unreadyService?.state === 'failed')
       throw new SetupError(`${unreadyService.name}: ${escapeControls(unreadyService.problem ?? '')}`);
     downtimeMs =

@@ -13,7 +13,7 @@ const MAX_DELIVERY_WAIT_MS = 500;
 const IMMEDIATE_COMMAND_PATTERN = /^\s*\/(stop|steer)\b/;
 
 /** Waits until the terminal is given its next message, or for `MAX_DELIVERY_WAIT_MS` at most. */
-export async function nextDelivery({ deliveries }: Terminal) {
+export async function waitForNextDelivery({ deliveries }: Terminal) {
   await once(deliveries, 'delivered', { signal: AbortSignal.timeout(MAX_DELIVERY_WAIT_MS) }).catch(() => {});
   // Give the channel a moment to report this delivery to the gateway.
   await sleep(1);
@@ -23,7 +23,7 @@ export async function nextDelivery({ deliveries }: Terminal) {
 const isAgentAwaitingAnswer = ({ choices: { current } }: Terminal) => current && rejectButtonOf(current);
 
 async function rejectRequestsUntilIdle(terminal: Terminal) {
-  for (; ; await nextDelivery(terminal)) {
+  for (; ; await waitForNextDelivery(terminal)) {
     await terminal.rejectOpenRequests();
     if (!(await terminal.isBusy())) return;
   }
@@ -42,7 +42,7 @@ export function createScriptedChat(language: Language) {
         // approve a request that it was not meant for.
         if (!hasSentFirstLine && !isButtonNumber(line)) await rejectRequestsUntilIdle(terminal);
         hasSentFirstLine = true;
-        while (!isAgentAwaitingAnswer(terminal) && (await terminal.isBusy())) await nextDelivery(terminal);
+        while (!isAgentAwaitingAnswer(terminal) && (await terminal.isBusy())) await waitForNextDelivery(terminal);
       }
       // Echo the input on stderr, so that stdout holds only the replies.
       printError(`${paint('bold', '›')} ${escapeControls(line)}\n`);

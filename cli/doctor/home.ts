@@ -2,7 +2,7 @@
 
 import { chmodSync, existsSync, lstatSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readBridge, viewOf } from '../../shared/runtime/bridge.ts';
+import { readBridge, serviceViewOf } from '../../shared/runtime/bridge.ts';
 import { removeSavedEnvironment, savedEnvironment } from '../../shared/runtime/environment.ts';
 import { readKey } from '../../shared/secrets/secrets.ts';
 import { refuseInaccessibleFiles } from '../bridge/access.ts';
@@ -40,7 +40,7 @@ export const checkServices: Check = ({ home, language }, report) => {
   const { states } = runningTexts[language];
   const bridge = readBridge(home);
   if (!bridge.running) return report.ok(doctorTexts[language].stopped);
-  const serviceViews = bridge.statuses.map(({ name }) => viewOf(bridge, name));
+  const serviceViews = bridge.statuses.map(({ name }) => serviceViewOf(bridge, name));
   const readyServices = serviceViews.filter(({ state }) => state === 'ready').map(({ name }) => name);
   if (readyServices.length) report.ok(`${readyServices.join(', ')}: ${states.ready}`);
   for (const { name, state, problem = doctorTexts[language].seeLog(name) } of serviceViews)

@@ -3,7 +3,7 @@ import { SetupError } from '../../shared/base/errors.ts';
 import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
-import type { Change, Setup } from '../../shared/cli-kit/step.ts';
+import type { Setup, SetupChange } from '../../shared/cli-kit/step.ts';
 import { findCommand, loadPresets, preferredRoute } from '../../shared/presets/presets.ts';
 import { discoverAgents, SAMPLE_AGENT_ID } from '../common/discover-agents.ts';
 
@@ -31,7 +31,7 @@ export async function chooseAgent({ home, language, flags, dialog }: Setup, curr
 }
 
 /** Offers to install the agent's ACP adapter if it is missing. The download runs after the config has been saved. */
-export async function offerAdapter(setup: Setup, id: string): Promise<Change> {
+export async function offerAdapter(setup: Setup, id: string): Promise<SetupChange> {
   const { home, language, flags, dialog } = setup;
   const texts = initTexts[language].agent;
   const preset = loadPresets(home).presets.get(id);

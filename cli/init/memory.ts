@@ -2,7 +2,7 @@ import { SetupError } from '../../shared/base/errors.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { obtainSecret } from '../../shared/cli-kit/secret.ts';
-import type { Change, Setup } from '../../shared/cli-kit/step.ts';
+import type { Setup, SetupChange } from '../../shared/cli-kit/step.ts';
 import { Url } from '../../shared/config/schema.ts';
 import { TITEN_KEY } from '../../shared/secrets/secrets.ts';
 
@@ -11,7 +11,7 @@ const TITEN_TIMEOUT_MS = 5000;
 
 export const isRemote = (url: string) => !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 
-async function connectTiten(setup: Setup): Promise<Change> {
+async function connectTiten(setup: Setup): Promise<SetupChange> {
   const { language, flags, dialog, config } = setup;
   const texts = initTexts[language].memory;
   const titenEndpoint = flags.memoryEndpoint
@@ -41,7 +41,7 @@ async function connectTiten(setup: Setup): Promise<Change> {
   return { secrets: { [TITEN_KEY.file]: secret }, edit: (edit) => edit.set(['memory', 'endpoint'], titenEndpoint) };
 }
 
-export async function chooseMemory(setup: Setup): Promise<Change> {
+export async function chooseMemory(setup: Setup): Promise<SetupChange> {
   const { language, flags, dialog, isNew } = setup;
   const texts = initTexts[language].memory;
   const choices = MEMORY_PROVIDERS.map((value) => ({ value, ...texts.providers[value] }));

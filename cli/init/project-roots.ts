@@ -5,13 +5,16 @@ import { dirname, join } from 'node:path';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { escapeControls } from '../../shared/cli-kit/output.ts';
 import { containsPath, withTilde } from '../../shared/cli-kit/paths.ts';
-import type { Change, Setup } from '../../shared/cli-kit/step.ts';
+import type { Setup, SetupChange } from '../../shared/cli-kit/step.ts';
 
 /**
  * Offers the folder that holds a workspace as the config's `projectRoots`, if it holds another repository too. It never
  * offers the user's whole home, and sets nothing without an answer.
  */
-export async function offerProjectRoot({ config, dialog, language }: Setup, workspacePath: string): Promise<Change> {
+export async function offerProjectRoot(
+  { config, dialog, language }: Setup,
+  workspacePath: string,
+): Promise<SetupChange> {
   const root = dirname(workspacePath);
   if (config.projectRoots || containsPath(root, homedir())) return {};
   const folders = (await readdir(root).catch(() => [])).map((name) => join(root, name));

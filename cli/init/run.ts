@@ -14,7 +14,7 @@ import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
-import type { Change, Flags, Setup } from '../../shared/cli-kit/step.ts';
+import type { Flags, Setup, SetupChange } from '../../shared/cli-kit/step.ts';
 import { type Context, EXIT_INTERRUPTED } from '../../shared/cli-kit/verb.ts';
 import { GeneralSettings } from '../../shared/config/schema.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
@@ -54,11 +54,11 @@ async function chooseChannel({ config, flags, dialog, language }: Setup, request
   return CHANNEL_SETUPS.find(({ name }) => name === channelName);
 }
 
-async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Promise<Change[]> {
+async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Promise<SetupChange[]> {
   const { config, flags, dialog, language } = setup;
   const texts = initTexts[language].workspace;
   const workspace = await chooseWorkspace(setup, offerAnother);
-  const configChanges: Change[] = [];
+  const configChanges: SetupChange[] = [];
   const agentIdsInUse = new Set(
     config.workspaces.filter(({ slug }) => slug !== workspace?.slug).map(({ agent }) => agent),
   );
@@ -81,7 +81,7 @@ async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Pro
   return configChanges;
 }
 
-function save({ home, language, flags, config }: Setup, changes: Change[]) {
+function save({ home, language, flags, config }: Setup, changes: SetupChange[]) {
   // Read the config again, to keep any edit that the user made by hand during the questions.
   const configEdit = editConfig(home, CHANNELS);
   if (configEdit.isNew) configEdit.set(['version'], 1);

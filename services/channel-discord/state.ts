@@ -1,7 +1,7 @@
 // Keeps the Discord channel's state across restarts, in one small file. An event is recorded as read only after the
 // gateway has confirmed it.
 import { join } from 'node:path';
-import { readRecord, writeAtomically } from '../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
 import type { Session } from './client/connection.ts';
 import type { LoginRateLimitState } from './client/identify-limit.ts';
@@ -54,7 +54,7 @@ export type StateFile = ReturnType<typeof openStateFile>;
  */
 export function openStateFile(home: Home, botId: string) {
   const path = join(home.root, discord.homeFiles.state);
-  const savedState = readRecord<DiscordState>(path);
+  const savedState = readJsonFile<DiscordState>(path);
   const state: DiscordState =
     savedState?.bot === botId
       ? savedState

@@ -1,7 +1,7 @@
 // The Bot API, with a deadline on every call and each failure as a ChannelError. No error from here holds the token.
 // This file imports grammY's web build, so that its calls go through Caraka's own HTTP client and proxy.
 import { Api, GrammyError, HttpError, InputFile, type RawApi } from 'grammy/web';
-import { ChannelError, type Failure, PLATFORM_FAULT } from '../../shared/channel-kit/failure.ts';
+import { ChannelError, type Failure, SERVER_ERROR_FAILURE } from '../../shared/channel-kit/failure.ts';
 import { createHttp, type Limits, networkError } from '../../shared/channel-kit/http.ts';
 
 type MethodArgs<Method extends keyof RawApi> =
@@ -23,7 +23,7 @@ export class Refusal extends ChannelError {
 
 function classifyError({ error_code: code, description, parameters }: GrammyError): Failure {
   if (code === 429) return { kind: 'rate-limited', retryAfterMs: (parameters.retry_after ?? 1) * 1000 };
-  if (code >= 500) return PLATFORM_FAULT;
+  if (code >= 500) return SERVER_ERROR_FAILURE;
   // Treat a revoked token as an outage, so that unsent messages are kept until the user sets a new token. The polling
   // loop tells the user about the token.
   if (code === 401) return { kind: 'unreachable' };

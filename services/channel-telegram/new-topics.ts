@@ -4,13 +4,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Message } from 'grammy/types';
-import { readRecord, writeAtomically } from '../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../shared/base/files.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 
 export function createNewTopicTracker({ home, log }: Pick<Service, 'home' | 'log'>, botId: string) {
   const path = join(home.run, `telegram.${botId}.topics`);
   /** The topics that the Telegram app created automatically and that have no message yet. */
-  const emptyTopics = new Set(readRecord<string[]>(path));
+  const emptyTopics = new Set(readJsonFile<string[]>(path));
   let savedJson = JSON.stringify([...emptyTopics]);
 
   return {

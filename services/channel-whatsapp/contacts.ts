@@ -1,5 +1,5 @@
 // Matches WhatsApp's ids for people to the numbers in `allowFrom`.
-import { readRecord, writeAtomically } from '../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
 import { pathInHome } from './manifest.ts';
 
@@ -17,7 +17,7 @@ const COUNTRY_CODES_WITH_DIFFERING_IDS = /^5[245]/;
 export function openContacts(home: Home, allowFrom: string[]) {
   const path = pathInHome(home, 'contacts');
   /** Maps the id of each allowed person who has sent a message to their number in `allowFrom`. */
-  const numberById = new Map(readRecord<[string, string][]>(path));
+  const numberById = new Map(readJsonFile<[string, string][]>(path));
 
   function rememberId(id: string, number: string) {
     if (!allowFrom.includes(number) || numberById.get(id) === number) return;

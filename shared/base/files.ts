@@ -42,7 +42,7 @@ export function createOnce(path: string, content: string, { flush = true } = {})
 /**
  * Reads a JSON file that Caraka wrote itself. Returns undefined if it is missing or unreadable, as after a power cut.
  */
-export function readRecord<Shape>(path: string): Shape | undefined {
+export function readJsonFile<Shape>(path: string): Shape | undefined {
   try {
     return JSON.parse(readFileSync(path, 'utf8'));
   } catch {

@@ -21,7 +21,7 @@ export type Failure =
   | { kind: 'refused'; text?: string };
 
 /** A server error from the platform. The cause may be an outage, or something in this one call. */
-export const PLATFORM_FAULT: Failure = { kind: 'unreachable', answered: true };
+export const SERVER_ERROR_FAILURE: Failure = { kind: 'unreachable', answered: true };
 
 /** The error message for a call that timed out. */
 export const NO_ANSWER = 'no answer';

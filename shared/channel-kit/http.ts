@@ -2,7 +2,7 @@
 import { buildConnector, Pool, type RequestInit, fetch as undiciFetch } from 'undici';
 import { version } from '../../package.json';
 import { SetupError } from '../base/errors.ts';
-import { ChannelError, NO_ANSWER, PLATFORM_FAULT } from './failure.ts';
+import { ChannelError, NO_ANSWER, SERVER_ERROR_FAILURE } from './failure.ts';
 import { openTunnel, ProxyRefusal, proxyFor } from './proxy.ts';
 
 const DEFAULT_DEADLINE_MS = 20_000;
@@ -46,7 +46,7 @@ export function networkError(error: unknown): Error {
 
 function downloadError(status: number) {
   const isTemporary = status >= 500 || status === 429;
-  return new ChannelError(isTemporary ? PLATFORM_FAULT : { kind: 'refused' }, `HTTP ${status}`);
+  return new ChannelError(isTemporary ? SERVER_ERROR_FAILURE : { kind: 'refused' }, `HTTP ${status}`);
 }
 
 function connectorFor(url: URL, proxy: string | undefined): buildConnector.connector {

@@ -4,7 +4,7 @@ import type { Order, ResultOf } from '../wire/messages.ts';
 import { ChannelError, tolerate } from './failure.ts';
 import { download } from './files.ts';
 import type { Kit } from './kit.ts';
-import { remember } from './recent.ts';
+import { setAndEvictOldest } from './recent.ts';
 import { edit, send } from './send.ts';
 
 const DONE_RESULT = { type: 'done' } as const;
@@ -41,7 +41,7 @@ export function createOrderHandler(kit: Kit) {
     switch (order.type) {
       case 'send': {
         const messageIdPromise: Promise<string | undefined> = send(kit, order, orderId, (partId) =>
-          remember(kit.messageIdByPartId, partId, messageIdPromise),
+          setAndEvictOldest(kit.messageIdByPartId, partId, messageIdPromise),
         );
         const messageId = await messageIdPromise;
         return messageId ? { type: 'sent', message: messageId } : DONE_RESULT;

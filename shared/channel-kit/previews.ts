@@ -9,7 +9,7 @@ import type { Of } from '../wire/values.ts';
 import type { Part } from './channel.ts';
 import { failureOf } from './failure.ts';
 import { idempotencyKeyOf, type Kit } from './kit.ts';
-import { remember } from './recent.ts';
+import { setAndEvictOldest } from './recent.ts';
 import { editOrPost } from './send.ts';
 import { wait } from './wait.ts';
 
@@ -156,7 +156,7 @@ export function createPreviews(kit: Kit) {
     receive(frame: ChannelPreview) {
       if (frame.type === 'preview') return updatePreview(frame);
       endPreview(frame.run);
-      remember(runsWithEndedPreview, frame.run, true);
+      setAndEvictOldest(runsWithEndedPreview, frame.run, true);
     },
     endAll() {
       for (const runId of previews.keys()) endPreview(runId);

@@ -2,7 +2,7 @@
 import { type ClientRequest, OutgoingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { SetupError } from '../base/errors.ts';
-import { ChannelError, PLATFORM_FAULT } from './failure.ts';
+import { ChannelError, SERVER_ERROR_FAILURE } from './failure.ts';
 
 const LOOPBACK_HOST = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -43,7 +43,7 @@ export async function proxyAgent(proxy: string) {
 /** An HTTP proxy answered CONNECT with an error. */
 export class ProxyRefusal extends ChannelError {
   constructor(readonly status: number) {
-    super(PLATFORM_FAULT, `HTTP ${status}`);
+    super(SERVER_ERROR_FAILURE, `HTTP ${status}`);
   }
 }
 

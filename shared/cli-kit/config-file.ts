@@ -21,7 +21,7 @@ import { configFileSchema, unfinishedConfigSchema } from '../config/forms.ts';
 import { parseConfig } from '../config/load.ts';
 import type { ChannelManifest } from '../config/manifest.ts';
 import type { Workspace } from '../config/schema.ts';
-import { readSource, withPlainSpacing } from '../config/yaml.ts';
+import { readYamlText, withPlainSpacing } from '../config/yaml.ts';
 
 type YamlPath = (string | number)[];
 
@@ -35,7 +35,7 @@ const commentsOf = (...nodes: unknown[]) =>
 
 /** Opens the config, or a new one, for changes. Nothing is written before `save`. Throws a SetupError. */
 export function editConfig(home: Home, channels: ChannelManifest[]) {
-  const originalText = readSource(home.config) ?? '';
+  const originalText = readYamlText(home.config) ?? '';
   /** The config as it was when opened. It may still lack a workspace, or a channel's senders. */
   const originalConfig = parseConfig(home, originalText, unfinishedConfigSchema(channels));
   const document = parseVerbatim(withPlainSpacing(originalText));

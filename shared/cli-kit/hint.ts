@@ -5,7 +5,8 @@ import { findHome, packageRoot } from '../base/home.ts';
 import { findProgram } from '../presets/presets.ts';
 
 /** Quotes a word for a POSIX shell, if it needs quoting. */
-export const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const shellQuote = (word: string) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /**
  * Returns the command line with which this user can run `caraka <words>`. In a git clone, `caraka` is not on PATH, so
@@ -14,13 +15,13 @@ export const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : 
 export function commandLineFor(words: string) {
   const bundlePath = join(packageRoot(), 'dist', 'caraka.cjs');
   const { root: homeFolder } = findHome();
-  const homeEnvPrefix = homeFolder === findHome('').root ? '' : `CARAKA_HOME=${quoted(homeFolder)} `;
+  const homeEnvPrefix = homeFolder === findHome('').root ? '' : `CARAKA_HOME=${shellQuote(homeFolder)} `;
   const carakaOnPath = findProgram('caraka', process.env.PATH ?? '');
   if (carakaOnPath && realpathSync(carakaOnPath) === bundlePath) return `${homeEnvPrefix}caraka ${words}`;
   // npm runs scripts in the package's folder, and puts the folder that it was called from in INIT_CWD.
   const relativeBundlePath = relative(process.env.INIT_CWD ?? process.cwd(), bundlePath);
   const shownPath = relativeBundlePath.startsWith('..') ? bundlePath : relativeBundlePath;
-  return `${homeEnvPrefix}node ${quoted(shownPath)} ${words}`;
+  return `${homeEnvPrefix}node ${shellQuote(shownPath)} ${words}`;
 }
 
 /** Replaces each quoted `caraka …` in a message with the command line that works for this user. */

@@ -39,7 +39,7 @@ export interface Setup extends Context {
 }
 
 /** What one step of set-up wants saved: config edits and secrets. */
-export interface Change {
+export interface SetupChange {
   edit?(config: ConfigEdit): void;
   /** The secrets to save, by the name of their file in secrets/. */
   secrets?: Record<string, string>;
@@ -48,7 +48,7 @@ export interface Change {
 }
 
 /** The result of setting up a channel: the changes to save, and what the user should do next. */
-export interface Connection extends Change {
+export interface ChannelSetupResult extends SetupChange {
   /** The closing message of set-up, which tells the user where to send their first task. */
   next: string;
 }
@@ -64,7 +64,7 @@ export interface ChannelSetup extends ChannelManifest {
    * The channel's own command-line flags. Every channel already has `--token-file`, `--allow-from` and `--api-root`.
    */
   flags?(language: Language): Option[];
-  connect(setup: Setup): Promise<Connection>;
+  connect(setup: Setup): Promise<ChannelSetupResult>;
   /**
    * A channel's own check for `caraka doctor`. If it is absent or returns undefined, `caraka doctor` checks the channel
    * by calling `connect`.

@@ -16,20 +16,20 @@ export const readAppliedText = (home: Home) => readText(appliedConfigFile(home))
  * Parses the text of a config file, and returns both the text and the parsed config. Throws a SetupError if it is
  * invalid.
  */
-export const parseVersion = (home: Home, channels: ChannelManifest[], text: string) => ({
+export const parseConfigVersion = (home: Home, channels: ChannelManifest[], text: string) => ({
   text,
   config: parseConfig(home, text, configFileSchema(channels)),
 });
-export type ConfigVersion = ReturnType<typeof parseVersion>;
+export type ConfigVersion = ReturnType<typeof parseConfigVersion>;
 
 /** Loads the applied config, or config.yaml if none has been applied. */
 export const loadAppliedConfig = (home: Home, channels: ChannelManifest[]) =>
-  parseVersion(home, channels, readAppliedText(home) ?? readConfigText(home));
+  parseConfigVersion(home, channels, readAppliedText(home) ?? readConfigText(home));
 
 /** Loads config.yaml, or the applied config if config.yaml cannot be used. */
 export function loadNewestGoodConfig(home: Home, channels: ChannelManifest[]) {
   try {
-    return parseVersion(home, channels, readConfigText(home));
+    return parseConfigVersion(home, channels, readConfigText(home));
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     return loadAppliedConfig(home, channels);

@@ -8,10 +8,10 @@ import { languageOf } from './language.ts';
 import type { ChannelManifest } from './manifest.ts';
 import type { Config } from './schema.ts';
 import { configTexts } from './texts.ts';
-import { describeProblem, parseYaml, readSource } from './yaml.ts';
+import { describeProblem, parseYaml, readYamlText } from './yaml.ts';
 
 export function readConfigText(home: Home) {
-  const text = readSource(home.config);
+  const text = readYamlText(home.config);
   if (text === undefined) throw new SetupError(configTexts.en.noConfig(home.config));
   return text;
 }

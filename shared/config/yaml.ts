@@ -25,7 +25,7 @@ export interface YamlFile {
 }
 
 /** The file's text, or undefined if there is no such file. */
-export function readSource(path: string, language: Language = 'en') {
+export function readYamlText(path: string, language: Language = 'en') {
   try {
     return readText(path);
   } catch (error) {

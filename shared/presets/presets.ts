@@ -5,7 +5,7 @@ import * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
 import { messageOf } from '../base/errors.ts';
 import { expandTilde, type Home, packageRoot } from '../base/home.ts';
-import { parseYaml, readSource } from '../config/yaml.ts';
+import { parseYaml, readYamlText } from '../config/yaml.ts';
 import {
   AcpMetaField,
   ArgumentList,
@@ -174,7 +174,7 @@ export function loadPresets(home: Pick<Home, 'presets'>, language?: Language, ne
 const parsedPresets = new Map<string, { text: string; preset: Preset }>();
 
 function readPreset(path: string, language?: Language) {
-  const text = readSource(path, language);
+  const text = readYamlText(path, language);
   if (text === undefined) return undefined;
   if (parsedPresets.get(path)?.text !== text)
     parsedPresets.set(path, { text, preset: parseYaml({ path, text, language }, Preset) });

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Language } from '../base/catalogue.ts';
-import { readRecord } from '../base/files.ts';
+import { readJsonFile } from '../base/files.ts';
 import type { Workspace } from '../config/schema.ts';
 import { findProgram, type Preset } from './presets.ts';
 import { BUBBLEWRAP_BASE_FLAGS, bubblewrapError, installCommand, isRoot, systemFirstPath } from './programs.ts';
@@ -40,7 +40,7 @@ function isAdapterOutdated(pinnedPackage: string, command: string) {
   const [, name = '', pinnedVersion = ''] = /^(.+)@(.+)$/.exec(pinnedPackage) ?? [];
   const packageFolder = `/node_modules/${name}/`;
   const [installFolder] = (existsSync(command) ? realpathSync(command) : '').split(packageFolder);
-  const version = readRecord<{ version?: string }>(`${installFolder}${packageFolder}package.json`)?.version;
+  const version = readJsonFile<{ version?: string }>(`${installFolder}${packageFolder}package.json`)?.version;
   return version !== undefined && isOlderVersion(version, pinnedVersion);
 }
 

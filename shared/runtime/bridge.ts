@@ -51,7 +51,7 @@ export function stateOf(bridge: Bridge, status: Status): ServiceView['state'] {
   return status.state === 'crashed' || isBackingOff ? 'restarting' : status.state;
 }
 
-export function viewOf(bridge: Bridge, name: string): ServiceView {
+export function serviceViewOf(bridge: Bridge, name: string): ServiceView {
   const status = bridge.statuses.find((status) => status.name === name);
   if (!status) return { name, pid: null, state: 'stopped', uptimeSeconds: null, restarts: 0 };
   const isProcessAlive = bridge.alive.includes(status);
@@ -68,4 +68,5 @@ export function viewOf(bridge: Bridge, name: string): ServiceView {
 }
 
 /** Whether the service is running or about to be restarted. */
-export const isUp = (home: Home, name: string) => !['stopped', 'failed'].includes(viewOf(readBridge(home), name).state);
+export const isUp = (home: Home, name: string) =>
+  !['stopped', 'failed'].includes(serviceViewOf(readBridge(home), name).state);

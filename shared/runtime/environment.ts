@@ -3,7 +3,7 @@
 // inherit.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecord, writeAtomically } from '../base/files.ts';
+import { readJsonFile, writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 
 /**
@@ -37,7 +37,7 @@ export function saveEnvironment(home: Home, environment: NodeJS.ProcessEnv) {
 
 export const removeSavedEnvironment = (home: Home) => rmSync(environmentFile(home), { force: true });
 
-export const savedEnvironment = (home: Home) => readRecord<NodeJS.ProcessEnv>(environmentFile(home));
+export const savedEnvironment = (home: Home) => readJsonFile<NodeJS.ProcessEnv>(environmentFile(home));
 
 /** The part of the user's environment that pm2 may see. */
 export const launchEnvironment = (home: Home) =>

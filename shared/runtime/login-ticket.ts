@@ -2,7 +2,7 @@
 import { createHmac } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { readRecord } from '../base/files.ts';
+import { readJsonFile } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import { isAlive, type ProcessStamp } from '../base/process.ts';
 
@@ -27,7 +27,7 @@ export const dashboardFile = (home: Home, port: number) => join(home.run, `dashb
 
 /** Finds the running dashboard that listens on `port`. Returns undefined if there is none. */
 export function findDashboard(home: Home, port: number) {
-  const dashboard = readRecord<RunningDashboard>(dashboardFile(home, port));
+  const dashboard = readJsonFile<RunningDashboard>(dashboardFile(home, port));
   return dashboard && isAlive(dashboard) ? dashboard : undefined;
 }
 

@@ -2,7 +2,7 @@
 // and one `caraka ctl` that restarts services.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { createOnce, readRecord } from '../base/files.ts';
+import { createOnce, readJsonFile } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import { currentProcessStamp, isAlive, type ProcessStamp } from '../base/process.ts';
 import { restoreIfDeleted } from '../base/run-folder.ts';
@@ -12,7 +12,7 @@ type LockRole = 'host' | 'chat' | 'ctl';
 const pidFileOf = (home: Home, role: LockRole) => join(home.run, `${role}.pid`);
 
 export function pidLockHolder(home: Home, role: LockRole) {
-  const lockHolder = readRecord<ProcessStamp>(pidFileOf(home, role));
+  const lockHolder = readJsonFile<ProcessStamp>(pidFileOf(home, role));
   return lockHolder && isAlive(lockHolder) ? lockHolder : undefined;
 }
 

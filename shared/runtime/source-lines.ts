@@ -2,7 +2,7 @@
 // when a trace needs it, whereas Node's --enable-source-maps would load every map at start and keep it in memory.
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { join, posix } from 'node:path';
-import { readRecord } from '../base/files.ts';
+import { readJsonFile } from '../base/files.ts';
 import { packageRoot } from '../base/home.ts';
 
 const BUNDLES_FOLDER = 'dist/bundles';
@@ -26,7 +26,7 @@ export function createStackMapper() {
 
     function findSource(bundle: string, line: number, column: number) {
       if (!sourceMaps.has(bundle)) {
-        const sourceMapJson = readRecord<SourceMapPayload>(`${bundlesFolder}${bundle}.map`);
+        const sourceMapJson = readJsonFile<SourceMapPayload>(`${bundlesFolder}${bundle}.map`);
         if (sourceMapJson) sourceMaps.set(bundle, new SourceMap(sourceMapJson));
       }
       // Stack traces number lines and columns from 1, but source maps from 0.

@@ -1,7 +1,7 @@
 // Each service keeps its state in run/<name>.json, so that reading it needs neither pm2 nor the gateway.
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readRecord, writeAtomically } from '../base/files.ts';
+import { readJsonFile, writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import type { ProcessStamp } from '../base/process.ts';
 import type { Containment } from './containment.ts';
@@ -28,7 +28,7 @@ export interface Status extends ProcessStamp {
 
 export const statusFile = (home: Home, name: string) => join(home.run, `${name}.json`);
 
-export const readStatus = (home: Home, name: string) => readRecord<Status>(statusFile(home, name));
+export const readStatus = (home: Home, name: string) => readJsonFile<Status>(statusFile(home, name));
 
 export function writeStatus(home: Home, status: Status) {
   const [path, text] = [statusFile(home, status.name), JSON.stringify(status)];

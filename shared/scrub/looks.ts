@@ -9,7 +9,7 @@ export const hasLettersAndDigits = (value: string, minLength: number) =>
 const countCharTypeSwitches = (value: string) =>
   (value.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) + (value.match(/[a-z][A-Z]{2}/g)?.length ?? 0);
 
-export const isRandom = (value: string, minLength = 16) =>
+export const looksRandom = (value: string, minLength = 16) =>
   value.length >= minLength && countCharTypeSwitches(value) >= 3;
 
 /** Whether the value looks like an identifier in code, such as `userPassword`, `sha256Digest` or `hashed_pw`. */
@@ -60,7 +60,7 @@ const SLUG = /^[a-z]+\d?(?:[-_/](?:[a-z]+\d?|\d+))+$/;
 /** Whether a value looks like a password by itself, and not like a word, identifier, path or technical term. */
 export function isPasswordLike(value: string) {
   if (POSSIBLE_PATH_OR_HOST.test(value) || isPlaceholder(value) || isIdentifier(value)) return false;
-  if (isRandom(value)) return true;
+  if (looksRandom(value)) return true;
   if (TECHNICAL_TERM.test(value) || SLUG.test(value)) return false;
   return hasLettersAndDigits(value, 7) || (value.length >= 8 && /[a-z][!@#$%^*][a-z]/i.test(value));
 }
@@ -68,7 +68,7 @@ export function isPasswordLike(value: string) {
 /** Whether a value is unusual enough to redact everywhere, because ordinary text is unlikely to contain it. */
 export function isDistinctive(value: string) {
   if (isPlaceholder(value)) return false;
-  if ((SECRET_LABEL.test(value) || OBVIOUS_PATH_OR_HOST.test(value)) && !isRandom(value)) return false;
+  if ((SECRET_LABEL.test(value) || OBVIOUS_PATH_OR_HOST.test(value)) && !looksRandom(value)) return false;
   const isWordsOrNumber = /^[A-Za-z][a-z_ -]*$|^[A-Z_]+$|^[\d.]+$/.test(value);
   return value.length >= (isWordsOrNumber ? 9 : 6);
 }

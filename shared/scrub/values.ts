@@ -1,6 +1,13 @@
 // Finds secrets by the text that introduces them, such as `PASSWORD=`, `--token `, `Bearer ` or `://user:`. This file
 // calls that text the "lead". In a lead, `separator` is what comes between the name and the value, such as `=` or `: `.
-import { hasLettersAndDigits, isDistinctive, isIdentifier, isPasswordLike, isPlaceholder, isRandom } from './looks.ts';
+import {
+  hasLettersAndDigits,
+  isDistinctive,
+  isIdentifier,
+  isPasswordLike,
+  isPlaceholder,
+  looksRandom,
+} from './looks.ts';
 import { isEnvStyleName, isSecretKind, kindOfName } from './names.ts';
 import {
   type Finder,
@@ -139,8 +146,8 @@ function isLikelySecret(name: string, candidate: SecretCandidate) {
   const kind = kindOfName(name);
   if (!kind || kind === 'harmless' || looksLikeCode(candidate) || (isInBackticks && !/[`\\]/.test(nextChar)))
     return false;
-  if (isEverydayWord(name) && isProse(candidate)) return isRandom(value, 10);
-  if (kind === 'vague') return isEnvStyleName(name) || /key_base$|_auth$/i.test(name) ? isRandom(value) : false;
+  if (isEverydayWord(name) && isProse(candidate)) return looksRandom(value, 10);
+  if (kind === 'vague') return isEnvStyleName(name) || /key_base$|_auth$/i.test(name) ? looksRandom(value) : false;
   const isPasswordVariableInBackticks =
     isInBackticks && kind === 'password' && isEnvStyleName(name) && !lead.separator?.endsWith('=');
   return (
@@ -170,7 +177,7 @@ function isAssignedSecret(name: string, candidate: SecretCandidate) {
   if (isQuoted)
     return (
       hasLettersAndDigits(value, 6) ||
-      isRandom(value) ||
+      looksRandom(value) ||
       (nextChar !== ' ' && (isPasswordName || isKeyName) && value.length >= (isPasswordName ? 4 : 8))
     );
   // An unquoted value after a quoted name, as in `"token": 42`, is a JSON number or code.
@@ -178,11 +185,11 @@ function isAssignedSecret(name: string, candidate: SecretCandidate) {
   // The value is part of a connection string, such as "Server=db;Password=x;".
   if (lead.separator === '=' && nextChar === ';')
     return isPasswordLike(value) || (name === 'Password' && isDistinctive(value));
-  if (/[,;)<]/.test(nextChar)) return isRandom(value);
+  if (/[,;)<]/.test(nextChar)) return looksRandom(value);
   const fillsWholeLine = lead.line !== undefined && /^[\r\n]?$/.test(nextChar) && !lead.separator?.startsWith(' ');
   return (
     hasLettersAndDigits(value, 6) ||
-    isRandom(value) ||
+    looksRandom(value) ||
     (fillsWholeLine && (isPasswordName || isKeyName || isVariableOrFlag) && value.length >= 6)
   );
 }
@@ -197,7 +204,7 @@ function isSecret(candidate: SecretCandidate) {
   if (lead.program || lead.sql) return value.length >= 4 && !/^-|^[\d:.]+$/.test(value) && !isPlaceholder(value);
   if (lead.user) return !/^pass(?:word)?$/i.test(value);
   if (looksLikeCode(candidate)) return false;
-  return lead.header ? value.length >= 8 : hasLettersAndDigits(value, lead.flag ? 6 : 12) || isRandom(value);
+  return lead.header ? value.length >= 8 : hasLettersAndDigits(value, lead.flag ? 6 : 12) || looksRandom(value);
 }
 
 function matchAt(regex: RegExp, text: string, index: number) {

@@ -3,7 +3,7 @@
 import * as z from 'zod/v4';
 import { Done, fact, type MessageOf, order, signal } from './define.ts';
 import { PermissionRequest } from './permission.ts';
-import { SandboxWish } from './sandbox.ts';
+import { SandboxOptions } from './sandbox.ts';
 import { Id, LongText, SpoolFile, Text, tagged } from './values.ts';
 
 const SelectOption = z.object({ value: z.string(), label: z.string(), description: z.string().optional() });
@@ -153,7 +153,7 @@ export type Progress = MessageOf<typeof progress>;
 const workspaceAndAgent = {
   workspace: Id,
   agent: Id,
-  sandbox: SandboxWish.optional(),
+  sandbox: SandboxOptions.optional(),
   /**
    * The digest of the hooks and MCP servers that the operator has allowed for this workspace and agent. The runner
    * reported it earlier, in a `code.found` fact.

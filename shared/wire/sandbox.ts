@@ -4,8 +4,8 @@ import { fact, order } from './define.ts';
 import { Id, tagged } from './values.ts';
 
 /** Asks the runner to start the agent in its sandbox. `folders` lists extra folders that commands may read. */
-export const SandboxWish = z.object({ folders: z.array(z.string()) });
-export type SandboxWish = z.infer<typeof SandboxWish>;
+export const SandboxOptions = z.object({ folders: z.array(z.string()) });
+export type SandboxOptions = z.infer<typeof SandboxOptions>;
 
 export const sandboxRequests = [
   fact('run.unconfined', {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readRecord } from '../../shared/base/files.ts';
+import { readJsonFile } from '../../shared/base/files.ts';
 import { isAlive, type ProcessStamp } from '../../shared/base/process.ts';
 import { isFolder } from '../../shared/config/load.ts';
 import type { Health } from '../../shared/runtime/service.ts';
@@ -18,7 +18,7 @@ const tail = (text: string) => text.trimEnd().split('\n').slice(-25).join('\n');
 
 function hasLiveWorker({ checkpoints }: TestHome) {
   const folders = isFolder(checkpoints) ? readdirSync(checkpoints) : [];
-  const workers = folders.flatMap((name) => readRecord<ProcessStamp>(join(checkpoints, name, 'worker.json')) ?? []);
+  const workers = folders.flatMap((name) => readJsonFile<ProcessStamp>(join(checkpoints, name, 'worker.json')) ?? []);
   return workers.some(isAlive);
 }
 

@@ -6,7 +6,7 @@ import { statSync } from 'node:fs';
 import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readRecord } from '../../../shared/base/files.ts';
+import { readJsonFile } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
 import { type OpenTurn, openTurnFile, type Target } from './layout.ts';
@@ -76,7 +76,7 @@ export class Checkpoints {
     const file = openTurnFile(this.folderOf(target));
     return this.workerOf(target).enqueue(async () => {
       // A failure to delete the file is harmless: the next `begin` then ends the turn.
-      if (readRecord<OpenTurn>(file)?.id === id) await rm(file).catch(() => {});
+      if (readJsonFile<OpenTurn>(file)?.id === id) await rm(file).catch(() => {});
     });
   }
 
@@ -110,7 +110,7 @@ export class Checkpoints {
     const startedAt = Date.now();
     this.sweepTimer ??= setInterval(() => this.removeExpired(), SWEEP_EVERY_MS).unref();
     for (const folder of await this.listFolders()) {
-      const openTurn = readRecord<OpenTurn>(openTurnFile(folder));
+      const openTurn = readJsonFile<OpenTurn>(openTurnFile(folder));
       if (openTurn && openTurn.beganAt <= startedAt) await this.end(openTurn.target, openTurn.id);
     }
     await this.removeExpired();

@@ -21,7 +21,7 @@ export interface Failure {
   detail: string;
 }
 
-export interface Done {
+export interface DoneResult {
   type: 'done';
 }
 
@@ -119,16 +119,16 @@ export interface TurnEndHints {
 
 /** The jobs that a checkout's worker process can run. See the `Checkpoints` methods of the same names. */
 export interface Jobs {
-  warm(): Promise<Done>;
-  begin(id: string): Promise<Done>;
-  end(id: string, hints: TurnEndHints): Promise<Done>;
+  warm(): Promise<DoneResult>;
+  begin(id: string): Promise<DoneResult>;
+  end(id: string, hints: TurnEndHints): Promise<DoneResult>;
   turns(): Promise<{ type: 'turns'; turns: RecordedTurn[] }>;
   changesOf(ids: string[]): Promise<Counts>;
   diffOf(ids: string[]): Promise<Diff>;
   planUndo(ids: string[]): Promise<UndoPlan | Collision>;
   undo(ids: string[], digest: string, undoId: string): Promise<UndoneResult | OutdatedResult | Collision>;
   /** Frees disk space by deleting the stored file contents that nothing refers to any more. */
-  tidy(): Promise<Done>;
+  tidy(): Promise<DoneResult>;
 }
 
 /** What a worker sends back for each job. */

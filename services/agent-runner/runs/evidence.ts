@@ -1,14 +1,14 @@
 // Takes the two checkpoints of each turn, and reports what changed between them.
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecord } from '../../../shared/base/files.ts';
+import { readJsonFile } from '../../../shared/base/files.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RequestOf } from '../../../shared/wire/messages.ts';
 import { relativeIfInside } from '../assess/paths.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { Target } from '../checkpoints/layout.ts';
-import type { Done, Failure } from '../checkpoints/results.ts';
+import type { DoneResult, Failure } from '../checkpoints/results.ts';
 import type { Checkout } from '../workspaces/find.ts';
 
 /** A turn that may have written, and whose evidence the gateway does not have yet. */
@@ -25,7 +25,7 @@ interface UnreportedTurn {
 /** The handle through which one turn reports its writes and its end to the `ChangeRecorder`. */
 export interface TurnRecord {
   /** Resolves once the checkpoint of the turn's start is made, or has failed. */
-  begun: Promise<Done | Failure>;
+  begun: Promise<DoneResult | Failure>;
   /** Gives up on the checkpoint of the turn's start, unless it is already made. */
   abortBegin(): void;
   /** Call this before the turn writes. What changes during a turn that never calls it is not the agent's work. */
@@ -119,7 +119,7 @@ export class ChangeRecorder {
   recover() {
     mkdirSync(this.recoveryFolder, { recursive: true });
     for (const name of readdirSync(this.recoveryFolder)) {
-      const turn = readRecord<UnreportedTurn>(join(this.recoveryFolder, name));
+      const turn = readJsonFile<UnreportedTurn>(join(this.recoveryFolder, name));
       if (turn)
         this.track(
           turn,

@@ -2,7 +2,7 @@
 // could run. The checkout is compared with a baseline taken beforehand, so that no command has to wait for a search.
 import { chmodSync, lstatSync, renameSync, rmSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../../shared/base/files.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { type Fingerprints, hasInvalidUtf8, ObeyedFiles, type WritableArea } from './obeyed-files.ts';
 import { isRealPath, isWithin } from './outside.ts';
@@ -52,7 +52,7 @@ const pathsChangedSince = (baseline: Fingerprints, currentFingerprints: Fingerpr
 
 /** Sets aside the files that sandboxed commands planted before the previous runner was killed, and returns them. */
 export async function setAsideAfterCrash({ home }: Service, baselineFile: string) {
-  const storedBaseline = readRecord<StoredBaseline>(baselineFile);
+  const storedBaseline = readJsonFile<StoredBaseline>(baselineFile);
   if (!storedBaseline) return [];
   const { area, baseline, storedAt } = storedBaseline;
   const currentFingerprints = await new ObeyedFiles(area, new Survey(area.root, home)).list();

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../../shared/base/files.ts';
 import { isFork } from '../../../shared/base/forks.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { removeFolder } from '../../../shared/base/remove-folder.ts';
@@ -46,7 +46,7 @@ export const storeLeftovers = (home: Home, slug: string, leftovers: Leftovers) =
  */
 export async function removeLeftovers({ home, log }: Service, slug: string) {
   try {
-    const leftovers = readRecord<Leftovers>(leftoversFileOf(home, slug));
+    const leftovers = readJsonFile<Leftovers>(leftoversFileOf(home, slug));
     if (leftovers) {
       removeStandIns(leftovers.standIns);
       await removeFolder(leftovers.temp);

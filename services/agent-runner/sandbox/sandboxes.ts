@@ -3,7 +3,7 @@ import type { Preset } from '../../../shared/presets/presets.ts';
 import type { Route } from '../../../shared/presets/routes.ts';
 import { probeNamespaces, sandboxProblem } from '../../../shared/presets/sandbox.ts';
 import { sandboxTexts } from '../../../shared/presets/sandbox-texts.ts';
-import type { SandboxWish } from '../../../shared/wire/sandbox.ts';
+import type { SandboxOptions } from '../../../shared/wire/sandbox.ts';
 import type { RunnerService } from '../process/contain.ts';
 import type { Checkout } from '../workspaces/find.ts';
 import { type PlantedFile, setAsideAfterCrash } from './planted.ts';
@@ -48,11 +48,11 @@ export class Sandboxes {
   }
 
   /** Returns the requested sandbox options, or undefined if the agent must run without a sandbox. */
-  wishIfPossible(agent: SandboxedAgentSpec, wish?: SandboxWish) {
+  wishIfPossible(agent: SandboxedAgentSpec, wish?: SandboxOptions) {
     return wish && !agent.bypass && !this.problemOf(agent) ? wish : undefined;
   }
 
-  create(agent: SandboxedAgentSpec, requestedOptions?: SandboxWish): Sandbox | undefined {
+  create(agent: SandboxedAgentSpec, requestedOptions?: SandboxOptions): Sandbox | undefined {
     const wish = this.wishIfPossible(agent, requestedOptions);
     const section = agent.preset.acp?.sandbox;
     if (!wish || !section) return undefined;

@@ -6,7 +6,7 @@ import type { Preset } from '../../../shared/presets/presets.ts';
 import type { SandboxSection } from '../../../shared/presets/sandbox-section.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { isSecretKind, kindOfName } from '../../../shared/scrub/names.ts';
-import type { SandboxWish } from '../../../shared/wire/sandbox.ts';
+import type { SandboxOptions } from '../../../shared/wire/sandbox.ts';
 import { configuredHookFolders } from '../assess/excludes.ts';
 import type { Fields } from '../base/fields.ts';
 import { secretsInEnvironment } from '../secrets/values.ts';
@@ -26,7 +26,7 @@ export interface SandboxRequest {
   workspace: Checkout;
   preset: Preset;
   section: SandboxSection;
-  wish: SandboxWish;
+  wish: SandboxOptions;
 }
 
 export interface Setup extends Leftovers {

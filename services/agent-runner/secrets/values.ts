@@ -7,7 +7,7 @@ import {
   isDistinctive,
   isIdentifier,
   isPasswordLike,
-  isRandom,
+  looksRandom,
 } from '../../../shared/scrub/looks.ts';
 import { isEnvStyleName, isSecretKind, kindOfName } from '../../../shared/scrub/names.ts';
 import { regexOfAlternatives } from '../../../shared/scrub/spans.ts';
@@ -94,7 +94,7 @@ function base64Decoded(value: string) {
 
 /** Whether a value looks generated. Names such as `Llama-3-8B-v2` have digits too, but only in short parts. */
 const looksGenerated = (value: string) =>
-  value.split(/[^A-Za-z\d]/).some((part) => isRandom(part, 12)) || (/[!$^*]/.test(value) && isRandom(value, 12));
+  value.split(/[^A-Za-z\d]/).some((part) => looksRandom(part, 12)) || (/[!$^*]/.test(value) && looksRandom(value, 12));
 
 /** The random-looking path segments and query values of a webhook or API URL, which work as its password. */
 function secretsInUrl([name, value]: Setting, acceptsAnyName: boolean) {
@@ -124,7 +124,7 @@ function isSecret([name, value]: Setting, acceptsAnyName: boolean) {
   if (/(?:^|_|DB)(?:PASS|PW)$/.test(name)) return hasLettersAndDigits(value, 7) && isDistinctive(value);
   if (!isPasswordLike(value)) return false;
   if (kind === 'likely') return true;
-  if (kind === 'vague') return looksGenerated(value) || isRandom(value);
+  if (kind === 'vague') return looksGenerated(value) || looksRandom(value);
   return acceptsAnyName && looksGenerated(value) && !RESOURCE_ID.test(value);
 }
 

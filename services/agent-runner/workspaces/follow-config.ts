@@ -1,5 +1,5 @@
 // Updates the runner's config to match the one that the gateway has applied.
-import { parseVersion, readAppliedText } from '../../../shared/config/applied.ts';
+import { parseConfigVersion, readAppliedText } from '../../../shared/config/applied.ts';
 import { lostWorkspaces } from '../../../shared/config/changes.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 
@@ -12,7 +12,7 @@ export function createConfigFollower(service: Service, startText: string, endAge
   return () => {
     const text = readAppliedText(home);
     if (text === undefined || text === loadedText) return;
-    const newConfig = parseVersion(home, channels, text).config;
+    const newConfig = parseConfigVersion(home, channels, text).config;
     const lostSlugs = lostWorkspaces(config, newConfig);
     loadedText = text;
     // Change the object in place, because the runner's parts hold references to it.

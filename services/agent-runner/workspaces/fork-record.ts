@@ -1,7 +1,7 @@
 // The stored record of a fork. The file is beside the worktree, where a contained agent cannot see it.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import type { Worktree } from '../git/git.ts';
 
@@ -27,6 +27,6 @@ export const recordPathOf = (home: Home, key: string) => join(home.forks, `${key
 /** The git ref for the fork's HEAD, in a form that also works from the main checkout. */
 export const headRefOf = ({ key }: Fork) => `worktrees/${key}/HEAD`;
 
-export const readFork = (home: Home, key: string) => readRecord<Fork>(recordPathOf(home, key));
+export const readFork = (home: Home, key: string) => readJsonFile<Fork>(recordPathOf(home, key));
 export const writeFork = (home: Home, fork: Fork) =>
   writeAtomically(recordPathOf(home, fork.key), JSON.stringify(fork));

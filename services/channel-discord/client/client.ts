@@ -1,7 +1,7 @@
 // Discord's REST API, with one attempt for each call and each failure as a ChannelError. No error holds the token.
 import { API, RESTJSONErrorCodes as Code } from '@discordjs/core/http-only';
 import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
-import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
+import { ChannelError, type Failure, SERVER_ERROR_FAILURE } from '../../../shared/channel-kit/failure.ts';
 import { createHttp, deadlineFor, networkError } from '../../../shared/channel-kit/http.ts';
 
 const ATTACHMENT_ORIGINS = ['https://cdn.discordapp.com', 'https://media.discordapp.net'];
@@ -29,7 +29,7 @@ function classifyError({ status, code }: DiscordAPIError): Failure {
   if (status === 401) return { kind: 'unreachable' };
   if (status === 413 || code === Code.RequestEntityTooLarge) return { kind: 'too-large' };
   // Discord's own errors have a numeric code. An error without one came from a proxy or a firewall.
-  if (typeof code !== 'number') return PLATFORM_FAULT;
+  if (typeof code !== 'number') return SERVER_ERROR_FAILURE;
   if (code === Code.CannotSendMessagesToThisUser || code === NO_SHARED_SERVER_CODE) return { kind: 'held' };
   if (code === Code.UnknownMessage || code === Code.MaximumNumberOfEditsToMessagesOlderThanOneHourReached)
     return { kind: 'message-gone' };
@@ -38,7 +38,7 @@ function classifyError({ status, code }: DiscordAPIError): Failure {
 
 function asChannelError(error: unknown) {
   if (error instanceof DiscordAPIError) return new Refusal(error);
-  if (error instanceof HTTPError) return new ChannelError(PLATFORM_FAULT, `HTTP ${error.status}`);
+  if (error instanceof HTTPError) return new ChannelError(SERVER_ERROR_FAILURE, `HTTP ${error.status}`);
   // `fetch` throws a TypeError with a cause when the connection breaks while a response is being read.
   if (error instanceof TypeError && error.cause) return networkError(error);
   if (!(error instanceof RateLimitError)) return error;

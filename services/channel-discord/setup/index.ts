@@ -1,11 +1,11 @@
 import { obtainBot } from '../../../shared/cli-kit/bot.ts';
-import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
+import type { ChannelSetup, ChannelSetupResult, Setup } from '../../../shared/cli-kit/step.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
 import { discord } from '../manifest.ts';
 import { initDiscordTexts } from './texts.ts';
 
-async function connect(setup: Setup): Promise<Connection> {
+async function connect(setup: Setup): Promise<ChannelSetupResult> {
   const { home, language, flags, dialog, config } = setup;
   const texts = initDiscordTexts[language];
   const { allowFrom = [], appId } = settingsOf(config, discord) ?? {};

@@ -3,7 +3,7 @@ import { obtainBot } from '../../../shared/cli-kit/bot.ts';
 import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
 import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import { pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
-import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
+import type { ChannelSetup, ChannelSetupResult, Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
@@ -43,7 +43,7 @@ function pairOperator(setup: Setup, bot: Bot) {
   });
 }
 
-async function connect(setup: Setup): Promise<Connection> {
+async function connect(setup: Setup): Promise<ChannelSetupResult> {
   const { home, language, flags, dialog, config } = setup;
   const texts = initTelegramTexts[language];
   const {

@@ -2,7 +2,7 @@
 import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AuthenticationState, BufferJSON, initAuthCreds, proto } from '@whiskeysockets/baileys';
-import { readRecord, readText, writeAtomically } from '../../../shared/base/files.ts';
+import { readJsonFile, readText, writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 
 interface BaileysAuthHelpers {
@@ -17,7 +17,7 @@ export const phoneOf = (jid: string) => /^(\d+)(?::\d+)?@s\.whatsapp\.net$/.exec
 
 /** The number that the keys in `folder` are linked to, if any. */
 export function linkedNumber(folder: string) {
-  const creds = readRecord<AuthenticationState['creds']>(join(folder, 'creds.json'));
+  const creds = readJsonFile<AuthenticationState['creds']>(join(folder, 'creds.json'));
   // Check `creds.account`, which only a completed link sets. `creds.me` is set as soon as a pairing code is requested.
   return creds?.account && phoneOf(creds.me?.id ?? '');
 }

@@ -1,6 +1,6 @@
 // The rate limiter for every write to WhatsApp. A number that sends faster than a person could risks a ban.
 import { randomInt } from 'node:crypto';
-import { readRecord, writeAtomically } from '../../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../../shared/base/files.ts';
 import { PRIORITIES, type Priority } from '../../../shared/channel-kit/channel.ts';
 
 const MAX_WRITES_PER_WINDOW = 12;
@@ -26,7 +26,7 @@ interface WaitingWrite {
 }
 
 export function createGate(path: string) {
-  const state = readRecord<RateState>(path) ?? { writes: [], gap: 0, progressAt: 0 };
+  const state = readJsonFile<RateState>(path) ?? { writes: [], gap: 0, progressAt: 0 };
   const waiters = new Set<WaitingWrite>();
   let timer: NodeJS.Timeout | undefined;
   let isConnected = false;

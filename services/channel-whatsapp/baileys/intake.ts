@@ -1,7 +1,7 @@
 // Intercepts each message as Baileys decrypts it. Baileys acknowledges a message to WhatsApp and then buffers it for up
 // to 30 seconds, so the message would be lost if the connection closed in that time.
 import type { BinaryNode, WAMessage, WASocket } from '@whiskeysockets/baileys';
-import { remember } from '../../../shared/channel-kit/recent.ts';
+import { setAndEvictOldest } from '../../../shared/channel-kit/recent.ts';
 import type { Baileys } from './library.ts';
 
 /** `nextMessage` is the following one in the same chat, if it has arrived. It may not be decrypted yet. */
@@ -56,7 +56,7 @@ export function interceptMessages(baileys: Baileys, socket: WASocket, handle: Me
     if (type === 'reaction') return;
     const previousStanza = newestStanzaBySender.get(from);
     if (previousStanza) nextStanzas.set(previousStanza, stanza);
-    remember(newestStanzaBySender, from, stanza);
+    setAndEvictOldest(newestStanzaBySender, from, stanza);
   });
 
   // Save each message inside the transaction that decrypts it, because its one-time key is used up only when that

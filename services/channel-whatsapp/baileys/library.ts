@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Library from '@whiskeysockets/baileys';
 import { peerDependencies } from '../../../package.json';
-import { readRecord } from '../../../shared/base/files.ts';
+import { readJsonFile } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { pathInHome } from '../manifest.ts';
@@ -18,7 +18,7 @@ export const PINNED_BAILEYS = `${PACKAGE_NAME}@${peerDependencies[PACKAGE_NAME]}
 /** Loads Baileys from Caraka's home. Returns undefined unless exactly the pinned version is installed. */
 export function loadBaileys(home: Home): Baileys | undefined {
   const manifestPath = join(pathInHome(home, 'baileys'), 'node_modules', PACKAGE_NAME, 'package.json');
-  if (readRecord<{ version: string }>(manifestPath)?.version !== peerDependencies[PACKAGE_NAME]) return;
+  if (readJsonFile<{ version: string }>(manifestPath)?.version !== peerDependencies[PACKAGE_NAME]) return;
   // libsignal logs whole sessions, private keys included, with `console.info` and `console.warn`.
   console.info = console.warn = () => {};
   return createRequire(manifestPath)(PACKAGE_NAME);

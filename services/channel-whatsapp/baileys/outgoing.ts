@@ -5,7 +5,7 @@ import { messageOf } from '../../../shared/base/errors.ts';
 import type { Channel } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
 import { idempotencyKeyOf } from '../../../shared/channel-kit/kit.ts';
-import { remember } from '../../../shared/channel-kit/recent.ts';
+import { setAndEvictOldest } from '../../../shared/channel-kit/recent.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { format } from '../markup.ts';
@@ -88,10 +88,10 @@ export function createOutgoing(
     const message = await pendingWrite.catch((error) => {
       // Count only failures on an open socket. Baileys can report a close 30 seconds after writes began to fail.
       const failureCount = (failureCounts.get(key) ?? 0) + Number(socket.ws.isOpen);
-      remember(failureCounts, key, failureCount);
+      setAndEvictOldest(failureCounts, key, failureCount);
       throw new ChannelError({ kind: failureCount < MAX_WRITE_FAILURES ? 'unreachable' : 'refused' }, messageOf(error));
     });
-    remember(sentMessages, messageId, { at: Date.now(), message });
+    setAndEvictOldest(sentMessages, messageId, { at: Date.now(), message });
     return messageId;
   }
 

@@ -1,6 +1,6 @@
 // A client for Meta's Graph API. The token is sent in a header, so no error that quotes a URL can leak it.
 import { randomUUID } from 'node:crypto';
-import { ChannelError, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
+import { ChannelError, SERVER_ERROR_FAILURE } from '../../../shared/channel-kit/failure.ts';
 import { createHttp, type RequestOptions } from '../../../shared/channel-kit/http.ts';
 
 const API_VERSION = 'v25.0';
@@ -56,7 +56,7 @@ export function openGraph(account: { apiRoot: string; phoneNumberId: string; tok
     const responseBody = tryParseJson(`${bytes}`);
     if (responseBody?.error) throw new GraphError(status, responseBody.error);
     if (responseBody && status === 200) return responseBody;
-    throw new ChannelError(status === 413 ? { kind: 'too-large' } : PLATFORM_FAULT, `HTTP ${status}`);
+    throw new ChannelError(status === 413 ? { kind: 'too-large' } : SERVER_ERROR_FAILURE, `HTTP ${status}`);
   }
 
   return {

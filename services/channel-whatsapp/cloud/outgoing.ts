@@ -2,8 +2,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import type { Envelope, Part } from '../../../shared/channel-kit/channel.ts';
-import { ChannelError, type Failure, PLATFORM_FAULT } from '../../../shared/channel-kit/failure.ts';
-import { remember } from '../../../shared/channel-kit/recent.ts';
+import { ChannelError, type Failure, SERVER_ERROR_FAILURE } from '../../../shared/channel-kit/failure.ts';
+import { setAndEvictOldest } from '../../../shared/channel-kit/recent.ts';
 import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { toPhoneNumber } from '../contacts.ts';
 import type { MessageContent } from '../inbound.ts';
@@ -51,7 +51,7 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
       rateLimitCounts.set(chat, attemptCount + 1);
       return { kind: 'rate-limited', retryAfterMs: BACKOFF_STEPS_MS[attemptCount] ?? Math.max(...BACKOFF_STEPS_MS) };
     }
-    if (!isFatal(errorKind)) return errorKind || error.status >= 500 ? PLATFORM_FAULT : { kind: 'refused' };
+    if (!isFatal(errorKind)) return errorKind || error.status >= 500 ? SERVER_ERROR_FAILURE : { kind: 'refused' };
     onFatal(error);
     // `unreachable` makes the gateway keep the message, to be sent once the service has restarted.
     return { kind: 'unreachable' };
@@ -77,7 +77,7 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
       const fields = { recipient_type: 'individual', to, type, [type]: content };
       const [{ id }] = (await graph.sendMessage<{ messages: [{ id: string }] }>(fields)).messages;
       rateLimitCounts.delete(chat);
-      remember(recentContent, id, messageContent);
+      setAndEvictOldest(recentContent, id, messageContent);
       return id;
     } catch (error) {
       if (!(error instanceof GraphError) || error.code !== NOT_A_TEST_RECIPIENT_CODE || to === toPhoneNumber(chat))
@@ -91,7 +91,7 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     const body = format({ blocks });
     if (!buttons?.length) return send(chat.id, 'text', { body, preview_url: false }, { text: body });
     const sentMessageIds = sentIdsByCardKey.get(key) ?? [];
-    remember(sentIdsByCardKey, key, sentMessageIds);
+    setAndEvictOldest(sentIdsByCardKey, key, sentMessageIds);
     for (const interactive of interactiveMessages(body, buttons, texts).slice(sentMessageIds.length))
       sentMessageIds.push(await send(chat.id, 'interactive', interactive, { text: body }));
     sentIdsByCardKey.delete(key);

@@ -1,7 +1,7 @@
 // Forwards a webhook's messages, button taps and delivery failures to the gateway.
 
 import type { Say } from '../../../shared/channel-kit/channel.ts';
-import { remember } from '../../../shared/channel-kit/recent.ts';
+import { setAndEvictOldest } from '../../../shared/channel-kit/recent.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { openContacts } from '../contacts.ts';
@@ -38,7 +38,7 @@ export function createReceiver(service: Service, settings: Settings, options: Re
     ) {
       if (message.timestamp >= (latestMessages.get(fact.chat.id)?.timestamp ?? 0))
         latestMessages.set(fact.chat.id, message);
-      if (fact.type === 'message') remember(recentContent, fact.message, fact);
+      if (fact.type === 'message') setAndEvictOldest(recentContent, fact.message, fact);
     }
     const reply = await say(fact, id);
     const text = 'text' in reply ? reply.text : undefined;

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { SetupError } from '../../../shared/base/errors.ts';
 import { parseSetting } from '../../../shared/cli-kit/flags.ts';
 import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
-import type { ChannelSetup, Connection, Setup } from '../../../shared/cli-kit/step.ts';
+import type { ChannelSetup, ChannelSetupResult, Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
@@ -44,7 +44,7 @@ async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
   return true;
 }
 
-async function connect(setup: Setup): Promise<Connection> {
+async function connect(setup: Setup): Promise<ChannelSetupResult> {
   const { home, language, flags, config } = setup;
   const provider = await chooseProvider(setup);
   const namedSenders =

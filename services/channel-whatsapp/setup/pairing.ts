@@ -1,14 +1,14 @@
 // Pairs a sender, with either provider. The sender must write a message, since nothing else reveals their WhatsApp id.
 
 import { type Person, pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
-import type { Connection, Setup } from '../../../shared/cli-kit/step.ts';
+import type { ChannelSetupResult, Setup } from '../../../shared/cli-kit/step.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import type { InboundEvent } from '../inbound.ts';
 import { whatsapp } from '../manifest.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
 /** The result of setting up the Cloud API or Baileys. */
-export interface WhatsAppConnection extends Connection {
+export interface WhatsAppConnection extends ChannelSetupResult {
   /** The ids of the people who paired. */
   paired: string[];
 }

@@ -1,7 +1,7 @@
 // Keeps one agent for each workspace in use, with its open sessions.
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../../shared/base/errors.ts';
-import type { SandboxWish } from '../../../../shared/wire/sandbox.ts';
+import type { SandboxOptions } from '../../../../shared/wire/sandbox.ts';
 import { warmAssessor } from '../../assess/index.ts';
 import { NotStarted, Problem } from '../../base/problem.ts';
 import type { RunnerService } from '../../process/contain.ts';
@@ -29,7 +29,7 @@ interface AgentRequest {
   workspace: string;
   agent: string;
   bypass?: boolean;
-  sandbox?: SandboxWish;
+  sandbox?: SandboxOptions;
   grantedCode?: string;
 }
 
@@ -130,12 +130,12 @@ export class AgentPool {
     return fallbackSpec || { ...newSpec, grantedCode, sandbox: this.sandboxes.create(newSpec, wish) };
   }
 
-  private hasRequestedSandbox(spec: AgentSpec, wish?: SandboxWish) {
+  private hasRequestedSandbox(spec: AgentSpec, wish?: SandboxOptions) {
     return isDeepStrictEqual(spec.sandbox?.wish, this.sandboxes.wishIfPossible(spec, wish));
   }
 
   /** An agent receives its deny and ask rules and its sandbox only when it starts, so a change needs a restart. */
-  private isUpToDate(spec: AgentSpec, workspace: Checkout, wish?: SandboxWish) {
+  private isUpToDate(spec: AgentSpec, workspace: Checkout, wish?: SandboxOptions) {
     return (
       (['path', 'driver', 'projectSettings'] as const).every((key) => spec.workspace[key] === workspace[key]) &&
       this.hasRequestedSandbox(spec, wish) &&

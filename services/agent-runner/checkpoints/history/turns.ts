@@ -1,7 +1,7 @@
 // The stored turns of one checkout. A turn holds only what differs between its two snapshots.
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../../../shared/base/files.ts';
 import { newId } from '../../../../shared/base/ids.ts';
 import type { Location } from '../files/git-folders.ts';
 import { type Change, hasBlob } from '../files/snapshot.ts';
@@ -45,7 +45,7 @@ export class Turns {
   ) {
     this.folder = join(parent, 'turns');
     mkdirSync(this.folder, { recursive: true });
-    this.summaries = readRecord<TurnSummary[]>(join(this.folder, 'list.json')) ?? [];
+    this.summaries = readJsonFile<TurnSummary[]>(join(this.folder, 'list.json')) ?? [];
   }
 
   /** Lists the stored turns, oldest first. */

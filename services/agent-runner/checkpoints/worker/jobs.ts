@@ -1,7 +1,7 @@
 // Implements the jobs of a checkout's worker. While a turn is open, the latest snapshot is that turn's starting state.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../../../shared/base/files.ts';
 import { type Location, lostObjectsAmong, rootsOf } from '../files/git-folders.ts';
 import { compareSnapshots, entryAt, hasBlob, isReversible, parentOf, type Snapshot } from '../files/snapshot.ts';
 import { countChanges, readDiff } from '../history/diff.ts';
@@ -11,7 +11,7 @@ import { changesGit, groupChangesByRepository } from '../history/repository-chan
 import { refreshRescue, rescueIfNeeded, storedRescue } from '../history/rescue.ts';
 import { allChangesOf, type Turn, Turns } from '../history/turns.ts';
 import { type OpenTurn, openTurnFile, type WorkerSetup } from '../layout.ts';
-import { CheckpointError, type Done, type Jobs, type TurnEndHints, type UndoPlan } from '../results.ts';
+import { CheckpointError, type DoneResult, type Jobs, type TurnEndHints, type UndoPlan } from '../results.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { withoutStandInFolders } from '../scan/stand-ins.ts';
 import { Blobs } from '../store/blobs.ts';
@@ -21,7 +21,7 @@ import { applyJournal, type Journal } from '../undo/apply.ts';
 import { Draft } from '../undo/draft.ts';
 import { planUndo } from '../undo/plan.ts';
 
-const DONE: Done = { type: 'done' };
+const DONE: DoneResult = { type: 'done' };
 const LARGE_CHECKOUT_FILES = 20_000;
 
 interface StartedTurn extends OpenTurn {
@@ -150,7 +150,7 @@ export class CheckoutJobs implements Jobs {
   }
 
   private get openTurn() {
-    return readRecord<StartedTurn>(openTurnFile(this.setup.folder));
+    return readJsonFile<StartedTurn>(openTurnFile(this.setup.folder));
   }
 
   private open(turn: Omit<StartedTurn, 'beganAt' | 'target'>) {

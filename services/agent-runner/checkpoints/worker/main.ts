@@ -7,7 +7,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../../shared/base/errors.ts';
-import { ensureFolder, readRecord, writeAtomically } from '../../../../shared/base/files.ts';
+import { ensureFolder, readJsonFile, writeAtomically } from '../../../../shared/base/files.ts';
 import { currentProcessStamp, isAlive, killGroup, type ProcessStamp } from '../../../../shared/base/process.ts';
 import { GitError } from '../../git/git.ts';
 import type { WorkerSetup } from '../layout.ts';
@@ -33,7 +33,7 @@ async function takeOverFolder(setup: WorkerSetup) {
   ensureFolder(dirname(setup.folder));
   ensureFolder(setup.folder);
   const ownerFile = join(setup.folder, 'worker.json');
-  const previousWorker = readRecord<ProcessStamp>(ownerFile);
+  const previousWorker = readJsonFile<ProcessStamp>(ownerFile);
   while (previousWorker && previousWorker.pid !== process.pid && isAlive(previousWorker)) {
     killGroup(previousWorker.pid);
     await sleep(5);

@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs';
 import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createOnce, readRecord } from '../../../../shared/base/files.ts';
+import { createOnce, readJsonFile } from '../../../../shared/base/files.ts';
 import {
   branchOf,
   endedForkFilesFolder,
@@ -80,7 +80,7 @@ export async function removeFork({ home }: Service, key: string) {
 
 async function deleteArchiveIfExpired(home: Home, key: string) {
   const folder = archiveFolderOf(home, key);
-  const fork = readRecord<EndedFork>(archiveRecordPathOf(home, key));
+  const fork = readJsonFile<EndedFork>(archiveRecordPathOf(home, key));
   if (Date.now() - (fork?.endedAt ?? lstatSync(folder).mtimeMs) < ARCHIVE_RETENTION_MS) return;
   if (fork) {
     // If the fork still has a record, its removal failed half-way, so finish removing its worktree.

@@ -19,7 +19,7 @@ import { open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../../shared/base/errors.ts';
-import { readRecord, writeAtomically } from '../../../../shared/base/files.ts';
+import { readJsonFile, writeAtomically } from '../../../../shared/base/files.ts';
 import type { Home } from '../../../../shared/base/home.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { resolveInside } from '../../assess/paths.ts';
@@ -169,7 +169,7 @@ async function rollBack(
  */
 export async function cleanUpAfterMerge({ home, config, scrubber }: Service, fork: Fork) {
   const path = journalPathOf(home, fork);
-  const journal = readRecord<RollbackJournal>(path);
+  const journal = readJsonFile<RollbackJournal>(path);
   if (!journal) return;
   const main = await openMain(fork);
   // Roll back only if HEAD is where it was before the merge. Otherwise the merge finished or the user has committed

@@ -78,7 +78,7 @@ export const unknownWorkspaceChoice = choiceKind({
  * Asks the sender what an unknown `@word` means, and holds the message until they answer. The likeliest workspace is
  * the first button.
  */
-export function askAboutName(gw: Gateway, message: Incoming, { word }: UnknownWorkspaceName) {
+export function askAboutUnknownWorkspace(gw: Gateway, message: Incoming, { word }: UnknownWorkspaceName) {
   const texts = addressingTexts[gw.language];
   const slugs = slugsOf(workspacesOf(gw, message));
   const offeredSlugs = [...new Set([findSimilarSlug(word, slugs) ?? [], slugs].flat())].slice(0, MAX_WORKSPACE_BUTTONS);

@@ -12,7 +12,7 @@ import { clearTimer } from '../../kernel/timers/store.ts';
 import type { Incoming } from '../conversations/incoming.ts';
 import { notify } from '../conversations/messages.ts';
 import { findSession } from '../conversations/store.ts';
-import { showState } from '../conversations/threads.ts';
+import { showSessionState } from '../conversations/threads.ts';
 import { isOperator } from '../people/access.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
 import type { Choice, ChoiceKind, Decision } from './kind.ts';
@@ -60,7 +60,7 @@ function showOutcome(gw: Gateway, row: ChoiceRow, note: string) {
 
 function showClosedChoice(gw: Gateway, row: ChoiceRow, note: string | undefined) {
   if (note) showOutcome(gw, row, note);
-  if (row.session) showState(gw, row.session);
+  if (row.session) showSessionState(gw, row.session);
 }
 
 function refuseDecision(

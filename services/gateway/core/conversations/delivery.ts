@@ -7,8 +7,8 @@ import type { Gateway } from '../../kernel/context.ts';
 import { dropOrder } from '../../kernel/outbox/dispatch.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { handleResult } from '../../kernel/outbox/settle.ts';
-import type { Job, OrderContext, OutboxRow } from '../../kernel/outbox/store.ts';
-import { findSentOrder, jobOf, retryOrder } from '../../kernel/outbox/store.ts';
+import type { OrderContext, OutboxEntry, OutboxRow } from '../../kernel/outbox/store.ts';
+import { findSentOrder, retryOrder, unsealEntry } from '../../kernel/outbox/store.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { operatorChatsOnApps } from '../people/access.ts';
 import { failureTextOf, notify, send } from './messages.ts';
@@ -41,8 +41,8 @@ export function setChatHeld(gw: Gateway, place: Place, held: boolean) {
  * Schedules a retry of an undelivered message, and returns whether it did. If the platform refuses the chat for now,
  * the retry waits until that ends. If the thread was deleted, the message goes to the chat's main view.
  */
-export function retryDelivery(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow) {
-  const { order, place } = job;
+export function retryDelivery(gw: Gateway, result: ResultOf, entry: OutboxEntry, row: OutboxRow) {
+  const { order, place } = entry;
   if (!place) return false;
   if (result.type === 'held' && (isChatMessageOrder(order) || order.type === 'thread.open')) {
     setChatHeld(gw, place, true);
@@ -53,7 +53,7 @@ export function retryDelivery(gw: Gateway, result: ResultOf, job: Job, row: Outb
   forgetThread(gw, place);
   if (!isChatMessageOrder(order) || (!place.thread && !place.session)) return false;
   retryOrder(gw, row, {
-    ...job,
+    ...entry,
     order: { ...order, to: { chat: order.to.chat } },
     place: { ...place, thread: undefined },
   });
@@ -63,7 +63,7 @@ export function retryDelivery(gw: Gateway, result: ResultOf, job: Job, row: Outb
 export function onDeliveryResult(
   gw: Gateway,
   result: ResultOf<'send'>,
-  { order, place, card, run }: Job<'send'> | Job<'edit'>,
+  { order, place, card, run }: OutboxEntry<'send'> | OutboxEntry<'edit'>,
 ) {
   // Do not hash a card that has a reply code. The rest of its text is stored, so the short code could be brute-forced
   // from the hash.
@@ -88,12 +88,12 @@ export function onMessageBounced(
 ) {
   const row = findSentOrder(gw, channel, messageId);
   if (!row) return IGNORED;
-  const job = jobOf(gw, row);
+  const entry = unsealEntry(gw, row);
   audit(gw, 'message.bounced', { actor: channel }, { chat: row.chat ?? '', why, hold });
-  if (hold && job.place) setChatHeld(gw, job.place, true);
-  if (hold || again) return retryOrder(gw, row, job);
+  if (hold && entry.place) setChatHeld(gw, entry.place, true);
+  if (hold || again) return retryOrder(gw, row, entry);
   dropOrder(gw, channel, row.id);
-  handleResult(gw, { type: 'failed', text: literal(why) }, job);
+  handleResult(gw, { type: 'failed', text: literal(why) }, entry);
 }
 
 /**

@@ -15,7 +15,7 @@ import {
   touchSession,
   updateSession,
 } from './store.ts';
-import { openThread, showState } from './threads.ts';
+import { openThread, showSessionState } from './threads.ts';
 
 /**
  * Returns the workspace for a message sent at `place`: the thread's workspace, else the workspace or fork last picked
@@ -82,7 +82,7 @@ export function openSession(gw: Gateway, message: Incoming, { workspace, title, 
   if (message.newThread && !previousSession) {
     const sessionInNewThread = createSession(message.thread, true);
     // `enqueue` renames the thread when it queues a task. There is no task here, so rename the thread now.
-    if (!hasTask) showState(gw, sessionInNewThread.id);
+    if (!hasTask) showSessionState(gw, sessionInNewThread.id);
     return sessionInNewThread;
   }
   const isInThreadWithoutOpenSession = message.thread && (!previousSession || previousSession.closedAt);

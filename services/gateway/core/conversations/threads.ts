@@ -76,7 +76,7 @@ export function onThreadOpened(gw: Gateway, result: ResultOf<'thread.open'>, { p
     updateChat(gw, placeOf(session), { linear: true });
     if (isFork(session.workspace)) pickWorkspace(gw, placeOf(session), session.workspace);
   }
-  showState(gw, session.id);
+  showSessionState(gw, session.id);
 }
 
 export function forgetThread(gw: Gateway, place: Place) {
@@ -86,7 +86,7 @@ export function forgetThread(gw: Gateway, place: Place) {
 }
 
 /** Updates the session's thread name to match its state, and lets other modules refresh what they show of it. */
-export function showState(gw: Gateway, sessionId: string) {
+export function showSessionState(gw: Gateway, sessionId: string) {
   const session = sessionById(gw, sessionId);
   for (const module of gw.modules) module.onSessionChanged?.(gw, session);
   if (!session.ownThread || !session.thread) return;

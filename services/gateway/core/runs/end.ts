@@ -13,7 +13,7 @@ import { openChoicesOfRun } from '../choices/store.ts';
 import { notify } from '../conversations/messages.ts';
 import { placeFor } from '../conversations/sessions.ts';
 import { conversationTexts } from '../conversations/texts.ts';
-import { showState } from '../conversations/threads.ts';
+import { showSessionState } from '../conversations/threads.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
 import { findLiveRun, isRunning, subjectOf } from './lookup.ts';
 import { removePreview } from './progress.ts';
@@ -91,7 +91,7 @@ export function endRun(
   for (const module of gw.modules) module.onRunEnded?.(gw, run, state, report);
   removePreview(gw, run);
   startNext(gw, run.workspace);
-  showState(gw, run.session);
+  showSessionState(gw, run.session);
 }
 
 /** Cancels a run that has not started, and does not allow a retry. */

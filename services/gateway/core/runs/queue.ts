@@ -4,7 +4,7 @@
 import { newId } from '../../../../shared/base/ids.ts';
 import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import type { SandboxWish } from '../../../../shared/wire/sandbox.ts';
+import type { SandboxOptions } from '../../../../shared/wire/sandbox.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
@@ -13,7 +13,7 @@ import { notify, orderOutOfSequence } from '../conversations/messages.ts';
 import { placeOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
 import { findSession, sessionById, touchSession, updateSession } from '../conversations/store.ts';
-import { showState } from '../conversations/threads.ts';
+import { showSessionState } from '../conversations/threads.ts';
 import { hasTripped } from '../workspaces/store.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
 import { isAsk, isRunning, promptOf, subjectOf } from './lookup.ts';
@@ -40,7 +40,7 @@ interface StartExtras {
   bypass?: string;
   /** The sender has agreed that the agent may act without asking. */
   consented?: boolean;
-  sandbox?: SandboxWish;
+  sandbox?: SandboxOptions;
   /** Work that stays inside the sandbox needs no card. */
   sandboxGranted?: boolean;
 }
@@ -77,7 +77,7 @@ function announceRunAdded(gw: Gateway, id: string) {
   const run = findRun(gw, id);
   if (!run) return;
   for (const module of gw.modules) module.onRunAdded?.(gw, run);
-  showState(gw, run.session);
+  showSessionState(gw, run.session);
 }
 
 /** Tells the chat what a new run waits for: its turn in the queue, or the runner. */
@@ -150,7 +150,7 @@ function startRun(gw: Gateway, run: Run) {
     sandboxGranted: startExtras.sandboxGranted,
     tripped: hasTripped(gw, workspace, agent),
   });
-  showState(gw, session.id);
+  showSessionState(gw, session.id);
 }
 
 /** Starts the run if every gate lets it. Returns whether it has started or is about to. */

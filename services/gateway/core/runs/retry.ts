@@ -93,7 +93,7 @@ export function offerContinue(gw: Gateway, run: Run, reason: string) {
 }
 
 /** Pauses a run because nobody answered its card, and replaces that card with one that offers Resume. */
-export function pauseRun(gw: Gateway, run: Run, expiredCard: Card, summary: string): undefined {
+export function pauseForUnansweredCard(gw: Gateway, run: Run, expiredCard: Card, summary: string): undefined {
   stopRun(gw, run, 'parked');
   offerToUnpause(gw, run, runTexts[gw.language].resumeButton, summary, expiredCard);
 }

@@ -5,7 +5,7 @@ import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { notify } from '../conversations/messages.ts';
 import { placeOf } from '../conversations/sessions.ts';
 import { sessionById } from '../conversations/store.ts';
@@ -22,7 +22,7 @@ export function steer(gw: Gateway, run: Run, text: string): undefined {
   orderAnyRunner(gw, { type: 'steer', run: run.id, text });
 }
 
-export function onSteerResult(gw: Gateway, result: ResultOf<'steer'>, { order }: Job<'steer'>) {
+export function onSteerResult(gw: Gateway, result: ResultOf<'steer'>, { order }: OutboxEntry<'steer'>) {
   const run = findRun(gw, order.run);
   if (!run) return;
   const session = sessionById(gw, run.session);

@@ -2,7 +2,7 @@
 
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { askAboutName, parseAddressedMessage } from '../addressing/at-name.ts';
+import { askAboutUnknownWorkspace, parseAddressedMessage } from '../addressing/at-name.ts';
 import { askForWorkspace, describeWorkspacePick } from '../addressing/which-workspace.ts';
 import { pickWorkspace } from '../conversations/chats.ts';
 import type { Incoming } from '../conversations/incoming.ts';
@@ -60,7 +60,7 @@ export function submitTask(
   { named: namedWorkspace, unknown: unknownName, rest: taskText } = parseAddressedMessage(gw, message),
   enqueueRun = enqueueMessage,
 ): undefined {
-  if (unknownName) return askAboutName(gw, message, unknownName);
+  if (unknownName) return askAboutUnknownWorkspace(gw, message, unknownName);
   const workspace = namedWorkspace ?? workspaceAt(gw, message);
   if (!workspace) return askForWorkspace(gw, message);
   if (namedWorkspace) pickWorkspace(gw, message, namedWorkspace);

@@ -17,7 +17,7 @@ import { placeFor } from '../../core/conversations/sessions.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { stopRun } from '../../core/runs/end.ts';
 import { findLiveRun, subjectOf } from '../../core/runs/lookup.ts';
-import { pauseRun } from '../../core/runs/retry.ts';
+import { pauseForUnansweredCard } from '../../core/runs/retry.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { findRun, updateRun } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
@@ -45,7 +45,7 @@ function cancelUnstartedRun(gw: Gateway, run: Run) {
 
 function pauseUnstartedRun(gw: Gateway, run: Run, card: Card, text: string) {
   markNeverStarted(gw, run);
-  return pauseRun(gw, run, card, text);
+  return pauseForUnansweredCard(gw, run, card, text);
 }
 
 function refuseInReadOnly(gw: Gateway, run: Run, name: string) {

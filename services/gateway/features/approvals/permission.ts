@@ -12,7 +12,7 @@ import type { Choice } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { showState } from '../../core/conversations/threads.ts';
+import { showSessionState } from '../../core/conversations/threads.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { findLiveRun, isAsk, subjectOf } from '../../core/runs/lookup.ts';
 import { steer } from '../../core/runs/steer.ts';
@@ -178,7 +178,7 @@ export function allowWithoutCard(
   // List auto-allowed requests in the chat, except reads and work inside the sandbox, which would flood the list.
   if (decisionBasis === 'read' || decisionBasis === 'sandbox') return;
   addAutoAllowed(gw, run.id, openRequest.name);
-  showState(gw, run.session);
+  showSessionState(gw, run.session);
 }
 
 /** Allows or refuses the request if the policy does. Returns false if it needs a card. */

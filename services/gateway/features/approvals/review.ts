@@ -3,7 +3,7 @@
 
 import { withdraw } from '../../core/choices/close.ts';
 import { findChoice, openChoicesOfRun } from '../../core/choices/store.ts';
-import { showState } from '../../core/conversations/threads.ts';
+import { showSessionState } from '../../core/conversations/threads.ts';
 import { findLiveRun } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -46,7 +46,7 @@ export function reviewRequests(gw: Gateway, runId: string) {
   if (!run) return;
   closeCardsThatGrantsCover(gw, run);
   advanceQueue(gw, run);
-  showState(gw, run.session);
+  showSessionState(gw, run.session);
 }
 
 /** A run may have only a few cards open. When a card closes, this lets the run's next queued request get its card. */

@@ -11,9 +11,9 @@ import { cardLifetimeMs, offer } from '../../core/choices/offer.ts';
 import { findChoice, openChoices, openChoicesOfRun } from '../../core/choices/store.ts';
 import { send } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { showState } from '../../core/conversations/threads.ts';
+import { showSessionState } from '../../core/conversations/threads.ts';
 import { findLiveRun } from '../../core/runs/lookup.ts';
-import { pauseRun } from '../../core/runs/retry.ts';
+import { pauseForUnansweredCard } from '../../core/runs/retry.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -43,7 +43,7 @@ export function askSender<Payload>(
   const text = paragraphs(card.text, kind.takesText && place.chat.room && approvalTexts[gw.language].replyInRoom);
   const id = offer(gw, kind, { ...card, text, place, principal: run.sender, run: run.id, openFor: lifetimeMs });
   setTimer(gw, 'reminder', id, Date.now() + lifetimeMs * REMINDER_LIFETIME_FRACTION);
-  showState(gw, run.session);
+  showSessionState(gw, run.session);
   return id;
 }
 
@@ -64,7 +64,7 @@ export function sendCardReminder(gw: Gateway, id: string) {
 export function pauseOnExpiry(gw: Gateway, choice: Choice) {
   const run = findLiveRun(gw, choice.run);
   if (!run) return runTexts[gw.language].runEnded;
-  return pauseRun(gw, run, choice, paragraphs(choice.summary, approvalTexts[gw.language].paused));
+  return pauseForUnansweredCard(gw, run, choice, paragraphs(choice.summary, approvalTexts[gw.language].paused));
 }
 
 export function withdrawRequest(gw: Gateway, { id }: RequestOf<'withdrawn'>) {
@@ -72,5 +72,5 @@ export function withdrawRequest(gw: Gateway, { id }: RequestOf<'withdrawn'>) {
   const [choice] = openChoices(gw, { request: id });
   if (!choice?.session) return;
   withdraw(gw, choice, approvalTexts[gw.language].withdrawn);
-  showState(gw, choice.session);
+  showSessionState(gw, choice.session);
 }

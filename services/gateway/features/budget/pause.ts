@@ -10,7 +10,7 @@ import { offer } from '../../core/choices/offer.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { showState } from '../../core/conversations/threads.ts';
+import { showSessionState } from '../../core/conversations/threads.ts';
 import { isOperator, isOperatorsChat, operatorChat } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { startNext } from '../../core/runs/queue.ts';
@@ -101,7 +101,7 @@ export function explainBudgetWait(gw: Gateway, run: Run) {
 }
 
 function showStatesOfOpenRuns(gw: Gateway) {
-  for (const session of new Set(allOpenRuns(gw).map((run) => run.session))) showState(gw, session);
+  for (const session of new Set(allOpenRuns(gw).map((run) => run.session))) showSessionState(gw, session);
 }
 
 function pauseWork(gw: Gateway, cost: CostAndLimit, cause?: Run) {

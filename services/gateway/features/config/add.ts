@@ -12,7 +12,7 @@ import { findWorkspace } from '../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { afterCommit, tryToCommit } from '../../kernel/transactions/transactions.ts';
 import { considerEdit } from './edits.ts';
@@ -72,7 +72,11 @@ function offerToAdd(gw: Gateway, place: Place, project: Of<ResultOf<'project.fin
   });
 }
 
-export function onProjectsFound(gw: Gateway, result: ResultOf<'project.find'>, { order, place }: Job<'project.find'>) {
+export function onProjectsFound(
+  gw: Gateway,
+  result: ResultOf<'project.find'>,
+  { order, place }: OutboxEntry<'project.find'>,
+) {
   if (!place) return;
   const texts = addTexts[gw.language];
   if (result.type === 'project') offerToAdd(gw, place, result);
@@ -91,7 +95,11 @@ export function onProjectsFound(gw: Gateway, result: ResultOf<'project.find'>, {
   }
 }
 
-export function onProjectAdded(gw: Gateway, result: ResultOf<'project.add'>, { order, place }: Job<'project.add'>) {
+export function onProjectAdded(
+  gw: Gateway,
+  result: ResultOf<'project.add'>,
+  { order, place }: OutboxEntry<'project.add'>,
+) {
   if (result.type !== 'done' || !place) return showResult(gw, result, { place });
   const { slug } = order;
   afterCommit(gw, () => {

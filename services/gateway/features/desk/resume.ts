@@ -20,7 +20,7 @@ import { hasTripped } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner, orderRunner } from '../../kernel/outbox/orders.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { deskTexts } from './texts.ts';
 
@@ -52,7 +52,7 @@ export const resumeCommand: Command = {
     message.chat.room ? deskTexts[gw.language].onlyDirect : requestTerminalSessions(gw, message, argument),
 };
 
-export function offerSessions(gw: Gateway, result: ResultOf<'desk.list'>, { order, memo }: Job<'desk.list'>) {
+export function offerSessions(gw: Gateway, result: ResultOf<'desk.list'>, { order, memo }: OutboxEntry<'desk.list'>) {
   const texts = deskTexts[gw.language];
   const message = Incoming.parse(memo);
   const { workspace, agent } = order;

@@ -15,7 +15,7 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { fileTexts } from './texts.ts';
 
@@ -54,7 +54,7 @@ export const entryChoice = choiceKind({
 export function offerEntries(
   gw: Gateway,
   { folder, paths, total }: Of<ResultOf<'export'>, 'entries'>,
-  { order: { workspace, path: query }, place, memo }: Job<'export'>,
+  { order: { workspace, path: query }, place, memo }: OutboxEntry<'export'>,
 ) {
   if (!place) return;
   const texts = fileTexts[gw.language];

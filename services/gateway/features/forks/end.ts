@@ -8,14 +8,14 @@ import { openChoices } from '../../core/choices/store.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { closeForkSessions, latestSessionIn } from '../../core/conversations/store.ts';
-import { closeThread, showState } from '../../core/conversations/threads.ts';
+import { closeThread, showSessionState } from '../../core/conversations/threads.ts';
 import { dropRun } from '../../core/runs/end.ts';
 import { startNext } from '../../core/runs/queue.ts';
 import { forgetTasksOf, openRunsIn } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import type { Fork } from './store.ts';
 import { deleteFork } from './store.ts';
 import { forkTexts } from './texts.ts';
@@ -47,12 +47,16 @@ export function endFork(gw: Gateway, fork: Fork, closingText: string) {
   const previousSession = latestSessionIn(gw, place, workspace);
   closeForkSessions(gw, key, previousSession && previousSession.usedAt - 1);
   orderAnyRunner(gw, { type: 'fork.remove', workspace: key }, { place });
-  showState(gw, session);
+  showSessionState(gw, session);
   closeThread(gw, session);
   startNext(gw, workspace);
 }
 
-export function onWorktreeRemoved(gw: Gateway, result: ResultOf<'fork.remove'>, { order, place }: Job<'fork.remove'>) {
+export function onWorktreeRemoved(
+  gw: Gateway,
+  result: ResultOf<'fork.remove'>,
+  { order, place }: OutboxEntry<'fork.remove'>,
+) {
   const hasFailed = result.type === 'failed';
   audit(gw, hasFailed ? 'fork.failed' : 'fork.removed', { session: place?.session }, { fork: order.workspace });
   if (hasFailed && place) notify(gw, place, forkTexts[gw.language].notRemoved(order.workspace, result.text));

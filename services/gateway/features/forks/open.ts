@@ -3,7 +3,7 @@
 import { branchOf, MAX_COMMIT_MESSAGE_CHARS, mainWorkspaceOf, newForkKey } from '../../../../shared/base/forks.ts';
 import { paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';
+import { askAboutUnknownWorkspace, splitWorkspace } from '../../core/addressing/at-name.ts';
 import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -18,7 +18,7 @@ import { enqueue, startNext } from '../../core/runs/queue.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { endFork } from './end.ts';
 import { findFork, forksOf, insertFork, updateFork } from './store.ts';
 import { forkTexts } from './texts.ts';
@@ -62,7 +62,7 @@ export const forkCommand: Command = {
       unknown: unknownName,
       rest: taskText,
     } = splitWorkspace(gw, message, argument);
-    if (unknownName) return askAboutName(gw, message, unknownName);
+    if (unknownName) return askAboutUnknownWorkspace(gw, message, unknownName);
     if (!taskText) return texts.noTask;
     if (!targetWorkspace) return askForWorkspace(gw, message);
     const workspace = mainWorkspaceOf(targetWorkspace);
@@ -81,7 +81,7 @@ export const forkCommand: Command = {
   },
 };
 
-export function onWorktreeMade(gw: Gateway, result: ResultOf<'fork.open'>, { order }: Job<'fork.open'>) {
+export function onWorktreeMade(gw: Gateway, result: ResultOf<'fork.open'>, { order }: OutboxEntry<'fork.open'>) {
   const texts = forkTexts[gw.language];
   const fork = findFork(gw, order.workspace);
   if (!fork) return;

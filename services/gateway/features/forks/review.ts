@@ -23,7 +23,7 @@ import { openRunsIn } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { endFork } from './end.ts';
 import type { Fork } from './store.ts';
@@ -129,7 +129,7 @@ function offerAgain(gw: Gateway, fork: Fork, payload: MergeCardPayload, wasMerge
   });
 }
 
-export function onForkReviewed(gw: Gateway, result: ResultOf<'fork.review'>, { order }: Job<'fork.review'>) {
+export function onForkReviewed(gw: Gateway, result: ResultOf<'fork.review'>, { order }: OutboxEntry<'fork.review'>) {
   const fork = findFork(gw, order.workspace);
   if (fork && isForkIdle(gw, fork)) offerMergeCard(gw, fork, result);
 }
@@ -185,7 +185,11 @@ export const forkChoice = choiceKind<MergeCardPayload>({
   },
 });
 
-export function onForkSettled(gw: Gateway, result: ResultOf<'fork.settle'>, { order, memo }: Job<'fork.settle'>) {
+export function onForkSettled(
+  gw: Gateway,
+  result: ResultOf<'fork.settle'>,
+  { order, memo }: OutboxEntry<'fork.settle'>,
+) {
   const texts = forkTexts[gw.language];
   const { workspace: key, digest } = order;
   const fork = findFork(gw, key);

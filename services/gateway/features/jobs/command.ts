@@ -8,7 +8,7 @@ import { offerInReply } from '../../core/choices/offer.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { labelOf } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
-import { showState } from '../../core/conversations/threads.ts';
+import { showSessionState } from '../../core/conversations/threads.ts';
 import { isOperatorsChat } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
@@ -45,7 +45,7 @@ export const stopJobsChoice = choiceKind({
     audit(gw, 'jobs.stopped', { actor, session }, { count: jobs.titles.length });
     saveJobs(gw, session, []);
     orderRunner(gw, { type: 'session.close', session });
-    showState(gw, session);
+    showSessionState(gw, session);
     return texts.stopped(jobs.titles);
   },
 });

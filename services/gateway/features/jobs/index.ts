@@ -6,7 +6,7 @@ import { notify } from '../../core/conversations/messages.ts';
 import { placeOf } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { findSession } from '../../core/conversations/store.ts';
-import { showState } from '../../core/conversations/threads.ts';
+import { showSessionState } from '../../core/conversations/threads.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { jobsCommand, jobsVisibleIn, stopJobsChoice } from './command.ts';
@@ -22,7 +22,7 @@ function onJobsChanged(gw: Gateway, { session: id, titles, lost }: Omit<RequestO
     notify(gw, placeOf(session), jobTexts[gw.language].lost(lostTitles));
   }
   saveJobs(gw, id, titles);
-  showState(gw, id);
+  showSessionState(gw, id);
 }
 
 function describeJobs(gw: Gateway, session: Session) {

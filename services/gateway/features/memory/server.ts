@@ -5,7 +5,7 @@ import type { Order, ResultOf } from '../../../../shared/wire/messages.ts';
 import { auditRateLimited } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { giveOrder } from '../../kernel/outbox/orders.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { isLaneBusy } from '../../kernel/outbox/store.ts';
 import { nextUncopiedItem, saveRemoteId } from './store.ts';
 
@@ -31,7 +31,7 @@ export function copyNextItem(gw: Gateway) {
     orderMemoryServer(gw, { type: 'memory.store', item: item.id, scope: item.scope, kind: item.kind, text: item.text });
 }
 
-export function onItemCopied(gw: Gateway, result: ResultOf<'memory.store'>, { order }: Job<'memory.store'>) {
+export function onItemCopied(gw: Gateway, result: ResultOf<'memory.store'>, { order }: OutboxEntry<'memory.store'>) {
   if (result.type === 'failed') {
     saveRemoteId(gw, order.item, '');
     auditMemoryFailure(gw, 'store', result.text);

@@ -3,7 +3,7 @@ import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import { fence, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import { askAboutName, splitWorkspace } from '../../core/addressing/at-name.ts';
+import { askAboutUnknownWorkspace, splitWorkspace } from '../../core/addressing/at-name.ts';
 import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { cardLifetimeMs, offerInReply } from '../../core/choices/offer.ts';
@@ -67,7 +67,7 @@ const handleAdd: CommandHandler = (gw, message, argument) => {
   const texts = scheduleTexts[gw.language];
   const now = Date.now();
   const leadingWorkspace = splitWorkspace(gw, message, argument);
-  if (leadingWorkspace.unknown) return askAboutName(gw, message, leadingWorkspace.unknown);
+  if (leadingWorkspace.unknown) return askAboutUnknownWorkspace(gw, message, leadingWorkspace.unknown);
   const timeAndTask = splitTimeAndTask(leadingWorkspace.rest, now);
   if (!timeAndTask) return paragraphs(argument && texts.unreadable, texts.howTo);
   const { rule, when: whenText } = timeAndTask;
@@ -76,7 +76,7 @@ const handleAdd: CommandHandler = (gw, message, argument) => {
     unknown: unknownName,
     rest: task,
   } = splitWorkspace(gw, message, timeAndTask.task);
-  if (unknownName) return askAboutName(gw, message, unknownName);
+  if (unknownName) return askAboutUnknownWorkspace(gw, message, unknownName);
   const upcomingTimes = nextTimes(rule, 3, now, gw.config.timeZone);
   if (!upcomingTimes.length) return texts.never(whenText);
   if (!task) return texts.noTask(whenText);

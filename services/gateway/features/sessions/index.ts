@@ -12,7 +12,7 @@ import { notify } from '../../core/conversations/messages.ts';
 import { sessionToContinue } from '../../core/conversations/routing.ts';
 import { labelOf, openSessionsOf, placeOf } from '../../core/conversations/sessions.ts';
 import { findSession, sessionStateOf, touchSession, updateSession } from '../../core/conversations/store.ts';
-import { closeThread, openThread, STATE_MARKS, showState } from '../../core/conversations/threads.ts';
+import { closeThread, openThread, STATE_MARKS, showSessionState } from '../../core/conversations/threads.ts';
 import { hasOpenRun } from '../../core/runs/lookup.ts';
 import { mayUse } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -76,7 +76,7 @@ const closeCommand: Command = {
     audit(gw, 'session.closed', { actor: authorOf(message), session: session.id });
     orderRunner(gw, { type: 'session.close', session: session.id });
     notify(gw, placeOf(session), texts.sessionClosed);
-    showState(gw, session.id);
+    showSessionState(gw, session.id);
     closeThread(gw, session.id);
     return undefined;
   },

@@ -11,7 +11,7 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { giveOrder, orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import {
   auditDetailOf,
@@ -66,7 +66,7 @@ export function showPlan(gw: Gateway, place: Place, request: UndoRequest, result
   });
 }
 
-export function onUndoPlanned(gw: Gateway, result: ResultOf<'undo.plan'>, { place, memo }: Job<'undo.plan'>) {
+export function onUndoPlanned(gw: Gateway, result: ResultOf<'undo.plan'>, { place, memo }: OutboxEntry<'undo.plan'>) {
   if (place) showPlan(gw, place, UndoRequest.parse(memo), result);
 }
 

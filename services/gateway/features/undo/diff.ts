@@ -8,7 +8,7 @@ import { notify, showResult } from '../../core/conversations/messages.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { undoTexts } from './texts.ts';
 import { runOnceTurnsAreReported, turnsAt } from './turns.ts';
 
@@ -30,7 +30,7 @@ export const diffCommand: Command = {
 };
 
 /** Shows the result of `/diff`. If nothing is uncommitted, shows the last turn's changes instead. */
-export function onDiff(gw: Gateway, result: ResultOf<'diff'>, { order, place }: Job<'diff'>) {
+export function onDiff(gw: Gateway, result: ResultOf<'diff'>, { order, place }: OutboxEntry<'diff'>) {
   if (result.type !== 'nothing' || !place) showResult(gw, result, { place });
   else if (order.against) notify(gw, place, result.text);
   else runOnceTurnsAreReported(gw, place, order.workspace, { name: 'diff', whyNoDiff: result.text });
@@ -46,7 +46,7 @@ export function diffLastTurn(gw: Gateway, place: Place, workspace: string, whyNo
 }
 
 /** Shows a turn's changes, after the preface in `memo` if there is one. */
-export function onTurnDiff(gw: Gateway, result: ResultOf<'diff.turn'>, { place, memo }: Job<'diff.turn'>) {
+export function onTurnDiff(gw: Gateway, result: ResultOf<'diff.turn'>, { place, memo }: OutboxEntry<'diff.turn'>) {
   const preface = result.type === 'text' && typeof memo === 'string' && memo;
   showResult(gw, { ...result, text: paragraphs(preface, result.text) }, { place });
 }

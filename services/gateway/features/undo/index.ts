@@ -3,7 +3,7 @@
 
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { onUndoPlanned, undoChoice } from './card.ts';
 import { redoCommand, redoLastUndo, undoCommand, undoLastTurns } from './commands.ts';
 import { diffCommand, diffLastTurn, onDiff, onTurnDiff } from './diff.ts';
@@ -14,7 +14,11 @@ import { onUndoSettled } from './result.ts';
 import { shortcutChoice } from './shortcuts.ts';
 import { TurnCommand } from './turns.ts';
 
-function runTurnCommand(gw: Gateway, _result: ResultOf, { order: { workspace }, place, memo }: Job<'evidence.flush'>) {
+function runTurnCommand(
+  gw: Gateway,
+  _result: ResultOf,
+  { order: { workspace }, place, memo }: OutboxEntry<'evidence.flush'>,
+) {
   if (!place) return;
   const command = TurnCommand.parse(memo);
   if (command.name === 'diff') diffLastTurn(gw, place, workspace, command.whyNoDiff);

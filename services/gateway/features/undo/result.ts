@@ -7,7 +7,7 @@ import { startNext } from '../../core/runs/queue.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
-import type { Job } from '../../kernel/outbox/store.ts';
+import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { showPlan } from './card.ts';
 import { leaveNotes } from './notes.ts';
 import { auditDetailOf, auditRefusal, auditSubjectOf, turnsOf, UndoRequest } from './request.ts';
@@ -37,7 +37,7 @@ function finishUndo(
   }
 }
 
-export function onUndoSettled(gw: Gateway, result: ResultOf<'undo'>, { order, place, memo }: Job<'undo'>) {
+export function onUndoSettled(gw: Gateway, result: ResultOf<'undo'>, { order, place, memo }: OutboxEntry<'undo'>) {
   if (!place) return;
   const request = UndoRequest.parse(memo);
   if (result.type === 'plan') {

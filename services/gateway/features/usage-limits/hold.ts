@@ -7,7 +7,7 @@ import { openChoices } from '../../core/choices/store.ts';
 import { agentOf } from '../../core/conversations/agent.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
-import { showState } from '../../core/conversations/threads.ts';
+import { showSessionState } from '../../core/conversations/threads.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { startNext } from '../../core/runs/queue.ts';
 import type { Run } from '../../core/runs/store.ts';
@@ -52,7 +52,7 @@ export function markHeldRuns(gw: Gateway) {
     const isHeld = Boolean(findLimitOfRun(gw, run));
     if (run.pauseReason !== (isHeld ? null : 'usage')) continue;
     updateRun(gw, run.id, { pauseReason: isHeld ? 'usage' : null });
-    showState(gw, run.session);
+    showSessionState(gw, run.session);
     if (isHeld) newlyHeldRuns.push(run);
   }
   return newlyHeldRuns;

@@ -4,7 +4,7 @@ import { sha256 } from '../../../../shared/base/ids.ts';
 import {
   appliedConfigFile,
   type ConfigVersion,
-  parseVersion,
+  parseConfigVersion,
   readAppliedText,
 } from '../../../../shared/config/applied.ts';
 import { changedServices } from '../../../../shared/config/changes.ts';
@@ -33,7 +33,7 @@ export function readConfigFile(gw: Gateway): ConfigVersion {
   const text = readConfigText(gw.home);
   // The gateway looks for an edit as it starts, and must not spend that time on parsing the same text again.
   if (text && text === appliedConfig(gw).text) return { text, config: gw.config };
-  return parseVersion(gw.home, gw[INTERNALS].service.channels, text);
+  return parseConfigVersion(gw.home, gw[INTERNALS].service.channels, text);
 }
 
 /** Writes the copy of the config that the other services follow. Without `text`, writes the last one again. */
@@ -46,7 +46,7 @@ export function publishConfig(gw: Gateway, text = appliedConfig(gw).text) {
 export function catchUpServices(gw: Gateway, startText: string) {
   const text = readAppliedText(gw.home);
   if (text === undefined || text === startText) return;
-  const services = changedServices(parseVersion(gw.home, gw[INTERNALS].service.channels, text).config, gw.config);
+  const services = changedServices(parseConfigVersion(gw.home, gw[INTERNALS].service.channels, text).config, gw.config);
   if (services.length) tryToCommit(gw, 'config', () => orderAnyRunner(gw, { type: 'config.follow', services }));
 }
 

@@ -9,7 +9,7 @@ import { isPeerConnected, sendFrame } from '../peers/presence.ts';
 import { isStorageFault } from '../store/faults.ts';
 import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
 import type { OrderContext, OutboxRow } from './store.ts';
-import { deleteOrder, findOpenOrder, jobOf, oldestOrderOfEachLane } from './store.ts';
+import { deleteOrder, findOpenOrder, oldestOrderOfEachLane, unsealEntry } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
@@ -36,7 +36,7 @@ const dispatchState = inMemory(() => ({
 }));
 
 function orderToSend(gw: Gateway, row: OutboxRow) {
-  const { order: storedOrder, ...context } = jobOf(gw, row);
+  const { order: storedOrder, ...context } = unsealEntry(gw, row);
   const order = storedOrder.type === 'send' ? { ...storedOrder, partsSent: row.partsSent } : storedOrder;
   return gw.modules.reduce<Order>(
     (partialOrder, module) => module.completeOrder?.(gw, partialOrder, context) ?? partialOrder,

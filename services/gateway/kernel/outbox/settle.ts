@@ -9,17 +9,17 @@ import { capabilitiesOf } from '../peers/store.ts';
 import { peerTexts } from '../peers/texts.ts';
 import { transactAfterCommit } from '../transactions/transactions.ts';
 import { dropOrder, stopTrackingOrder } from './dispatch.ts';
-import type { Job, OutboxRow } from './store.ts';
-import { deleteOrder, findOpenOrder, jobOf, markOrderSent } from './store.ts';
+import type { OutboxEntry, OutboxRow } from './store.ts';
+import { deleteOrder, findOpenOrder, markOrderSent, unsealEntry } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
     /** The handlers of orders' results, by the order's type. Several modules may handle the same type. */
-    results?: { [Type in Order['type']]?: (gw: Gateway, result: ResultOf<Type>, job: Job<Type>) => void };
+    results?: { [Type in Order['type']]?: (gw: Gateway, result: ResultOf<Type>, entry: OutboxEntry<Type>) => void };
     /**
      * Lets a module retry an order after seeing its result. If it returns true, the handlers in `results` are skipped.
      */
-    retryOnResult?(gw: Gateway, result: ResultOf, job: Job, row: OutboxRow): boolean;
+    retryOnResult?(gw: Gateway, result: ResultOf, entry: OutboxEntry, row: OutboxRow): boolean;
   }
 }
 
@@ -32,11 +32,13 @@ export function parseResult(order: Order, result: unknown): ResultOf {
   return (RESULT_SCHEMAS.get(order.type) ?? z.never()).parse(result);
 }
 
-export function handleResult(gw: Gateway, result: ResultOf, job: Job) {
+export function handleResult(gw: Gateway, result: ResultOf, entry: OutboxEntry) {
   for (const module of gw.modules) {
-    // The cast is needed because TypeScript cannot tell that the handler, the result and the job share one order type.
-    const handler = module.results?.[job.order.type] as ((gw: Gateway, result: ResultOf, job: Job) => void) | undefined;
-    handler?.(gw, result, job);
+    // The cast is needed because TypeScript cannot tell that the handler, the result and the entry share one order type.
+    const handler = module.results?.[entry.order.type] as
+      | ((gw: Gateway, result: ResultOf, entry: OutboxEntry) => void)
+      | undefined;
+    handler?.(gw, result, entry);
   }
 }
 
@@ -45,12 +47,12 @@ export function settleOrder(gw: Gateway, fact: RequestOf<'settled'>, peer: strin
   if (row && row.attempt !== fact.attempt) return;
   stopTrackingOrder(gw, fact.order);
   if (!row) return;
-  const job = jobOf(gw, row);
-  const result = parseResult(job.order, fact.result);
-  if (gw.modules.some((module) => module.retryOnResult?.(gw, result, job, row))) return;
+  const entry = unsealEntry(gw, row);
+  const result = parseResult(entry.order, fact.result);
+  if (gw.modules.some((module) => module.retryOnResult?.(gw, result, entry, row))) return;
   if (result.type === 'sent' && capabilitiesOf(gw, peer).bounces) markOrderSent(gw, row.id, result.message);
   else deleteOrder(gw, peer, row.id);
-  handleResult(gw, result, job);
+  handleResult(gw, result, entry);
 }
 
 /** Drops an order whose result could not be handled. Reports it as failed, so that nothing keeps waiting for it. */
@@ -59,9 +61,9 @@ export function failOrder(gw: Gateway, peer: string, id: string) {
   dropOrder(gw, peer, id);
   if (!row) return;
   transactAfterCommit(gw, 'failed order', () => {
-    const job = jobOf(gw, row);
+    const entry = unsealEntry(gw, row);
     // Do not report a failed chat message. The report is a chat message too, so it could fail in an endless loop.
-    if (job.order.type === 'send' || job.order.type === 'edit') return;
-    handleResult(gw, { type: 'failed', text: peerTexts[gw.language].internalError }, job);
+    if (entry.order.type === 'send' || entry.order.type === 'edit') return;
+    handleResult(gw, { type: 'failed', text: peerTexts[gw.language].internalError }, entry);
   });
 }

@@ -24,15 +24,15 @@ const OrderContext = z.object({
 export type OrderContext = z.infer<typeof OrderContext>;
 
 /** An order, together with the data that the handler of its result needs. */
-export type Job<Type extends Order['type'] = Order['type']> = OrderContext & { order: OrderOf<Type> };
+export type OutboxEntry<Type extends Order['type'] = Order['type']> = OrderContext & { order: OrderOf<Type> };
 
-/** Upgrades a stored job from format version 1, in which the `memo` field was called `message`. */
-const renameMessageToMemo = (oldJob: unknown) => {
-  const { message, ...otherFields } = z.looseObject({ message: z.unknown().optional() }).parse(oldJob);
+/** Upgrades a stored entry from format version 1, in which the `memo` field was called `message`. */
+const renameMessageToMemo = (oldEntry: unknown) => {
+  const { message, ...otherFields } = z.looseObject({ message: z.unknown().optional() }).parse(oldEntry);
   return { ...otherFields, memo: message };
 };
 
-const SealedJob = sealedAs<Job>(OrderContext.extend({ order: AnyOrder }), renameMessageToMemo);
+const SealedEntry = sealedAs<OutboxEntry>(OrderContext.extend({ order: AnyOrder }), renameMessageToMemo);
 
 export type OutboxRow = Row<'outbox'>;
 
@@ -45,15 +45,15 @@ export interface Routing {
   chat?: string;
 }
 
-export function insertOrder(gw: Gateway, peer: string, job: Job, { lane, boot, chat }: Routing) {
+export function insertOrder(gw: Gateway, peer: string, entry: OutboxEntry, { lane, boot, chat }: Routing) {
   const id = newId();
   // Callers may pass a whole chat message as the place. Parsing drops its other fields, so that they are not stored.
-  const sealedJob = seal(gw, SealedJob, { ...job, place: job.place && Place.parse(job.place) });
-  sqlOf(gw).insert('outbox', { id, peer, lane: lane ?? id, boot, chat, content: sealedJob, createdAt: Date.now() });
+  const sealedEntry = seal(gw, SealedEntry, { ...entry, place: entry.place && Place.parse(entry.place) });
+  sqlOf(gw).insert('outbox', { id, peer, lane: lane ?? id, boot, chat, content: sealedEntry, createdAt: Date.now() });
   return id;
 }
 
-export const jobOf = (gw: Gateway, row: OutboxRow) => unseal(gw, SealedJob, row.content);
+export const unsealEntry = (gw: Gateway, row: OutboxRow) => unseal(gw, SealedEntry, row.content);
 
 export const findOpenOrder = (gw: Gateway, peer: string, id: string) =>
   sqlOf(gw).from('outbox').get`WHERE id = ${id} AND peer = ${peer} AND message IS NULL`;
@@ -95,11 +95,11 @@ export const openOrdersInLane = (gw: Gateway, lane: string) =>
   sqlOf(gw).from('outbox').all`WHERE lane = ${lane} AND message IS NULL`;
 
 /**
- * Schedules another attempt at an order. If `job` is given, it replaces the order's content and sending starts over.
+ * Schedules another attempt at an order. If `entry` is given, it replaces the order's content and sending starts over.
  * Otherwise a long message resumes at its first unsent part.
  */
-export function retryOrder(gw: Gateway, row: OutboxRow, job?: Job) {
-  const columnsForFreshStart = job && { content: seal(gw, SealedJob, job), partsSent: 0 };
+export function retryOrder(gw: Gateway, row: OutboxRow, entry?: OutboxEntry) {
+  const columnsForFreshStart = entry && { content: seal(gw, SealedEntry, entry), partsSent: 0 };
   sqlOf(gw).update('outbox', { id: row.id }, { attempt: row.attempt + 1, message: null, ...columnsForFreshStart });
 }
 

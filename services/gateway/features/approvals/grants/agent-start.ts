@@ -4,7 +4,7 @@ import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { isLasting } from '../../../../../shared/schema/grants.ts';
 import type { Order } from '../../../../../shared/wire/messages.ts';
-import type { SandboxWish } from '../../../../../shared/wire/sandbox.ts';
+import type { SandboxOptions } from '../../../../../shared/wire/sandbox.ts';
 import { isAsk } from '../../../core/runs/lookup.ts';
 import type { Run } from '../../../core/runs/store.ts';
 import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
@@ -22,7 +22,7 @@ const isLastingFolder = (grant: Grant) => grant.scope === 'folder' && isLasting(
  * Returns the sandbox options for an agent's start, or undefined for no sandbox. A sandbox that is on confines the
  * agent even when no grant applies, as in a locked workspace or for a forwarded message.
  */
-function sandboxWishFor(gw: Gateway, slug: string, grants: Grant[]): SandboxWish | undefined {
+function sandboxWishFor(gw: Gateway, slug: string, grants: Grant[]): SandboxOptions | undefined {
   const hasTimedGrant = grants.some(({ term, scope }) => term === 'timed' && scope === 'ordinary');
   if (!hasTimedGrant && !isSandboxOn(gw, slug)) return undefined;
   return { folders: [...new Set(grants.filter(isLastingFolder).map(({ value }) => value))].sort() };
