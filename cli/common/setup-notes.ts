@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Language } from '../../shared/base/catalogue.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
 import type { Preset } from '../../shared/presets/presets.ts';
-import { countCode, findSetup, hasCode } from '../../shared/presets/setup.ts';
+import { countCode, findHooksAndServers, hasCode } from '../../shared/presets/setup.ts';
 import { setupTexts } from '../../shared/presets/setup-texts.ts';
 
 export function setupNotes(
@@ -19,7 +19,7 @@ export function setupNotes(
     const hasIgnoredSettings = driver !== 'cli' && acp?.projectSettings && !projectSettings && files.length;
     return hasIgnoredSettings ? [texts.settingsOff(slug, name, files.join(', '))] : [];
   }
-  const { code, entries } = findSetup(acp.setup, {
+  const { code, entries } = findHooksAndServers(acp.setup, {
     path,
     projectSettings,
     isSandboxed: Boolean(workspace.sandbox),

@@ -8,8 +8,8 @@ import { containsPath, withTilde } from '../../shared/cli-kit/paths.ts';
 import type { Setup, SetupChange } from '../../shared/cli-kit/step.ts';
 
 /**
- * Offers the folder that holds a workspace as the config's `projectRoots`, if it holds another repository too. It never
- * offers the user's whole home, and sets nothing without an answer.
+ * Offers to set `projectRoots` to the workspace's parent folder, if that folder contains another repository. The user's
+ * home folder is never offered, and nothing is set without an answer.
  */
 export async function offerProjectRoot(
   { config, dialog, language }: Setup,

@@ -79,7 +79,7 @@ export function createSendMethods(
    * Sends a message. If Telegram has upgraded the group to a supergroup, which changes its id, reports the new id and
    * sends the message there.
    */
-  async function sendFollowingMigration<Outgoing extends Envelope>(
+  async function sendAndRetryIfChatMoved<Outgoing extends Envelope>(
     outgoing: Outgoing,
     send: (outgoing: Outgoing) => Promise<{ message_id: number }>,
   ) {
@@ -126,8 +126,8 @@ export function createSendMethods(
   }
 
   return {
-    post: (part) => sendFollowingMigration(part, post),
-    upload: (file, envelope) => sendFollowingMigration(envelope, (currentEnvelope) => upload(file, currentEnvelope)),
+    post: (part) => sendAndRetryIfChatMoved(part, post),
+    upload: (file, envelope) => sendAndRetryIfChatMoved(envelope, (currentEnvelope) => upload(file, currentEnvelope)),
     maxUploadBytes: 50 * 2 ** 20,
     folds: true,
     edit,

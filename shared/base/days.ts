@@ -1,8 +1,8 @@
 // Calendar days in a time zone, written as 2027-01-31. Without a time zone, the machine's own applies.
 
-/** Every time zone's offset from UTC is a multiple of 15 minutes, so midnight always falls on a quarter hour. */
 import type { Language } from './catalogue.ts';
 
+/** Every time zone's offset from UTC is a multiple of 15 minutes, so midnight always falls on a quarter hour. */
 const QUARTER_HOUR_MS = 15 * 60_000;
 const DAY_MS = 24 * 60 * 60_000;
 

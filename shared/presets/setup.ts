@@ -62,7 +62,7 @@ function hooksIn(settings: Record<string, unknown>) {
   );
 }
 
-export function findSetup(section: SetupSection, { path, projectSettings, isSandboxed }: SetupSite) {
+export function findHooksAndServers(section: SetupSection, { path, projectSettings, isSandboxed }: SetupSite) {
   const [userFile] = section.userFiles.flatMap((name) => userLevelPaths(name) ?? []);
   const projectFiles = section.projectFiles.map((name) => readSettings(join(path, name)));
   const [userEntries, projectEntries] = [hooksIn(readSettings(userFile)), projectFiles.flatMap(hooksIn)];

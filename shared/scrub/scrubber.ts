@@ -21,7 +21,8 @@ export interface Scrubber {
   stream(): { push(chunk: string): string; end(): string };
 }
 
-const RUN_WITHOUT_SHELL_SYNTAX = /(?:\\\\|\\?[^\s;&|<>()$`'"\\])+/g;
+/** Only these parts of a secret are redacted, so that a redaction cannot hide the structure of a command. */
+const TEXT_BETWEEN_SHELL_SYNTAX = /(?:\\\\|\\?[^\s;&|<>()$`'"\\])+/g;
 /** Matches at the end of a word, except inside a quoted passphrase such as `PASSWORD="red fox`. */
 const WORD_END = new RegExp(`(?<=${WORD_BREAK})(?<!${UNFINISHED_PASSPHRASE})`, 'y');
 
@@ -43,7 +44,7 @@ function redact(finders: Finder[], text: string, from: number) {
   for (const [spanStart, end] of spans) {
     if (end <= copiedEndIndex) continue;
     const start = Math.max(copiedEndIndex, spanStart + remainingEscapeLength(text, spanStart));
-    const redactedText = text.slice(start, end).replace(RUN_WITHOUT_SHELL_SYNTAX, REDACTION);
+    const redactedText = text.slice(start, end).replace(TEXT_BETWEEN_SHELL_SYNTAX, REDACTION);
     scrubbedText +=
       spanStart < copiedEndIndex && redactedText.startsWith(REDACTION)
         ? redactedText.slice(REDACTION.length)

@@ -61,8 +61,8 @@ export function gitExcludeTexts(repository: Repository) {
 }
 
 /**
- * The texts of the exclude files that ripgrep is sure to apply. It reads only the user's own git configs, and skips a
- * submodule's `info/exclude`.
+ * The texts of the exclude files that ripgrep is sure to apply. Ripgrep reads only the user's own git configs, and
+ * skips a submodule's `info/exclude`.
  */
 export function ripgrepExcludeTexts({ root, gitDir, commonDir }: Repository) {
   const userFiles = userGitFiles();

@@ -5,7 +5,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isFile } from '../../../shared/presets/overrides.ts';
 import type { Preset } from '../../../shared/presets/presets.ts';
-import { findSetup, hasCode, type SetupCode } from '../../../shared/presets/setup.ts';
+import { findHooksAndServers, hasCode, type SetupCode } from '../../../shared/presets/setup.ts';
 import { relativeIfInside } from '../assess/paths.ts';
 import type { AgentSite } from '../process/spawn.ts';
 import type { Checkout } from '../workspaces/find.ts';
@@ -62,7 +62,7 @@ export function inspectSetup({ workspace, preset, sandbox, grantedCode }: Projec
   const section = preset.acp?.setup;
   if (!section) return undefined;
   const isSandboxed = Boolean(sandbox);
-  const { code, ownHooks } = findSetup(section, { ...workspace, isSandboxed });
+  const { code, ownHooks } = findHooksAndServers(section, { ...workspace, isSandboxed });
   if (!hasCode(code)) return { section, ownHooks };
   const files = namedFiles(code, workspace.path, section.folderVariable);
   // The digest has only relative paths, so that a fork shares its workspace's grant.

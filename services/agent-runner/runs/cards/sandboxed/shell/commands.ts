@@ -193,7 +193,10 @@ export function visibleCommands(checker: AccessChecker, source: string, startFol
     return NO_INPUT;
   }
 
-  /** Records the commands in a syntax node, and updates `shell`. Returns the node's predicted output. */
+  /**
+   * Records the commands in a syntax node, and updates `shell`. Returns what the node would print, as far as that is
+   * known, for use in a pipe or in `$(…)`.
+   */
   function visit(node: SyntaxNode, shell: ShellState, input = NO_INPUT): Argument {
     checker.countSteps(shell.folders.length, source);
     switch (node.type) {
