@@ -32,7 +32,9 @@ describe('the verb table', async () => {
   for (const [name, load] of Object.entries(VERBS))
     if (name !== 'welcome') (await load()).defineVerb(program.command(name), { home: findHome(), language: 'en' });
   const under = (command, path) =>
-    command.commands.flatMap((verb) => [[`${path} ${verb.name()}`, verb], ...under(verb, `${path} ${verb.name()}`)]);
+    command.commands
+      .filter((verb) => command.createHelp().visibleCommands(command).includes(verb))
+      .flatMap((verb) => [[`${path} ${verb.name()}`, verb], ...under(verb, `${path} ${verb.name()}`)]);
   const verbs = under(program, 'caraka');
 
   it('is what docs/cli.md lists, option for option', () => {

@@ -2,7 +2,7 @@
 import type * as Library from '@whiskeysockets/baileys';
 import { createHttp } from '../../../shared/channel-kit/http.ts';
 
-const FETCH_TIMEOUT_MS = 5000;
+const FETCH_TIMEOUT_MS = 10_000;
 /** WhatsApp Web's site answers only requests that look like a browser's. */
 const BROWSER_HEADERS = {
   'user-agent': 'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Safari/537.36',

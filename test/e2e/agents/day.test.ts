@@ -147,6 +147,10 @@ it.runIf(hasTools('bwrap', 'socat', 'chromium'))('lives a day with no command at
   );
   fork.tap(await fork.card('Merge this into'), 'Keep as a branch');
   await fork.sees('caraka/add-a-dark-theme');
+  const shownTexts = () => bridge.tg.view(bridge.owner.chat).map(({ text }) => text);
+  await bridge.until('the evidence line to outlast its fork', () =>
+    shownTexts().some((text) => /^📊 1 file changed.*This fork has ended/s.test(text)),
+  );
   expect(git('log', '--format=%s', 'caraka/add-a-dark-theme')).toBe('Add a dark theme\nAdd coupons\nStart');
   expect(existsSync(join(store, 'dark.css'))).toBe(false);
 

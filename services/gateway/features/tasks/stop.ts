@@ -45,14 +45,21 @@ function preferOwnRuns(gw: Gateway, message: Incoming, runs: Run[]) {
   return ownRuns.length ? ownRuns : runs;
 }
 
+/** The operator may drop another chat's run while its attachments download, since a stuck one would block the queue. */
+const mayDropDownload = (gw: Gateway, message: Incoming, run: Run) =>
+  run.state === 'preparing' && isOperator(gw, message.channel, message.sender.id);
+
+/** The run that /stop applies to when none is running: a download that blocks the queue, or else the first waiting. */
+function waitingRunToStop(gw: Gateway, message: Incoming, runs: Run[]) {
+  const [head] = runs;
+  return head && mayDropDownload(gw, message, head) ? head : preferOwnRuns(gw, message, runs)[0];
+}
+
 /** Handles /stop when the first task in the queue has not started. Returns the reply. */
 function dropWaitingRun(gw: Gateway, message: Incoming, run: Run) {
   const { stopped: stoppedText } = runTexts[gw.language];
   const isFromThisChat = isRunFromChat(gw, run, message);
-  // The operator may also drop another chat's run while its attachments download, since a stuck download would block
-  // the whole queue.
-  const mayDropStuckDownload = run.state === 'preparing' && isOperator(gw, message.channel, message.sender.id);
-  if (!isFromThisChat && !mayDropStuckDownload) return taskTexts[gw.language].nothingRuns;
+  if (!isFromThisChat && !mayDropDownload(gw, message, run)) return taskTexts[gw.language].nothingRuns;
   audit(gw, 'run.stop', { ...subjectOf(run), actor: authorOf(message) });
   dropRun(gw, run);
   if (!isFromThisChat) notify(gw, placeFor(gw, run), stoppedText);
@@ -89,7 +96,7 @@ export const stopCommand: Command = {
     const session = sessionForCommand(gw, message);
     const backgroundWork = describeBackgroundWork(gw, session);
     const runningRuns = preferOwnRuns(gw, message, activeRuns.filter(isRunning));
-    const [firstRun = preferOwnRuns(gw, message, activeRuns)[0]] = runningRuns;
+    const firstRun = runningRuns[0] ?? waitingRunToStop(gw, message, activeRuns);
     if (!firstRun) return backgroundWork ? paragraphs(texts.noTaskRuns, backgroundWork) : texts.nothingRuns;
     if (!isRunning(firstRun)) return dropWaitingRun(gw, message, firstRun);
     for (const run of runningRuns) {
