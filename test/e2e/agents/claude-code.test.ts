@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { isAlive } from '../../services/agent-runner/processes.ts';
 import { type Bridge, startBridge } from '../../support/bridge.ts';
-import { type Model, startModel } from '../../support/fakes/model.ts';
+import { type Model, proposePlan, startModel } from '../../support/fakes/model.ts';
 import type { Person } from '../../support/person.ts';
 import { bash, files, offline, permissive, write } from './claude.ts';
 import { AGENTS } from './install.ts';
@@ -136,7 +136,7 @@ it('shows its whole plan, and goes on asking once that is approved', async () =>
   await owner.sees('the mode is');
 
   const plan = '# Plan\n1. Add planned.txt\n2. Run the tests';
-  send([{ tool: 'ExitPlanMode', input: { plan } }, write(at('planned.txt')), { text: 'Carried out.' }]);
+  send([...proposePlan(plan), write(at('planned.txt')), { text: 'Carried out.' }]);
   const card = await owner.card('Add planned.txt');
   expect(card.text).toContain('Run the tests');
   owner.tap(card, 'Approve');

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { startModel } from '../../support/fakes/model.ts';
+import { proposePlan, startModel } from '../../support/fakes/model.ts';
 import { hasTools } from '../../support/tools.ts';
 import { close, patiently, startWith } from './rig.ts';
 import { offlineWithSubscription } from './subscription.ts';
@@ -69,7 +69,7 @@ it.runIf(hasTools('bwrap', 'socat', 'chromium'))('lives a day with no command at
     `/plan @store Add coupons to the cart ${script(
       { text: "I'll look at the cart code first.", ...readCart },
       { tool: 'Skill', input: { skill: 'house-style' } },
-      { tool: 'ExitPlanMode', input: { plan: '# Coupons\n1. Add `src/coupon.js`, in whole cents\n2. Commit it' } },
+      ...proposePlan('# Coupons\n1. Add `src/coupon.js`, in whole cents\n2. Commit it'),
       { text: 'Now the code.', ...write('src/coupon.js', coupon) },
       bash('Commit the feature', 'git add -A && git commit -qm "Add coupons"'),
       { text: 'Coupons work now, in whole cents.' },

@@ -47,8 +47,28 @@ const ERRORS: Record<number, string> = {
 };
 const newId = (prefix: string) => `${prefix}_${randomBytes(8).toString('hex')}`;
 
+/** A reply, or a function that makes one from what the model was sent. */
+type ScriptedReply = Reply | ((request: ModelRequest) => Reply);
+
+/**
+ * The replies with which Claude Code's model proposes a plan. It writes the plan to the file that its instructions name,
+ * and the agent takes the plan from there.
+ */
+export const proposePlan = (plan: string): ScriptedReply[] => [
+  (request) => ({
+    tool: 'Write',
+    input: {
+      file_path: JSON.stringify(request)
+        .match(/\/[\w/.-]+\/plans\/[\w-]+\.md/g)
+        ?.at(-1),
+      content: plan,
+    },
+  }),
+  { tool: 'ExitPlanMode' },
+];
+
 /** Counts the replies since the prompt that named a script, so retries and parallel sessions need no reset. */
-function pickReply(scripts: Map<string, Reply[]>, { messages, tools }: ModelRequest) {
+function pickReply(scripts: Map<string, ScriptedReply[]>, { messages, tools }: ModelRequest) {
   // A request without tools is a side errand, such as a title.
   if (!tools?.length) return;
   let replies = 0;
@@ -139,7 +159,7 @@ function answer(response: ServerResponse, { model, stream }: ModelRequest, reply
 }
 
 export async function startModel() {
-  const scripts = new Map<string, Reply[]>();
+  const scripts = new Map<string, ScriptedReply[]>();
   const requests: ModelRequest[] = [];
   let forcedReply: Reply | undefined;
   const server = createServer(async (request, response) => {
@@ -152,7 +172,8 @@ export async function startModel() {
       const sent = (await json(request)) as ModelRequest;
       const body = dialect?.read(sent) ?? sent;
       requests.push(body);
-      const reply = forcedReply ?? pickReply(scripts, body);
+      const scripted = forcedReply ?? pickReply(scripts, body);
+      const reply = typeof scripted === 'function' ? scripted(body) : scripted;
       await reply?.after;
       (dialect?.answer ?? answer)(response, body, reply);
     } catch (error) {
@@ -169,7 +190,7 @@ export async function startModel() {
       forcedReply = reply;
     },
     /** A prompt that contains `prompt` gets these replies in turn, and "ok" once they run out. */
-    script(replies: Reply[], name = `m${scripts.size + 1}`) {
+    script(replies: ScriptedReply[], name = `m${scripts.size + 1}`) {
       scripts.set(name, replies);
       return { prompt: `script:${name}` };
     },
