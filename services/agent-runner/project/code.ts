@@ -1,8 +1,8 @@
 // Computes a digest of the code in a repository's agent setup: its hooks, MCP servers and helper commands. That code
 // may run only while its digest is the one that the operator turned on.
-import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { sha256 } from '../../../shared/base/ids.ts';
 import { isFile } from '../../../shared/presets/overrides.ts';
 import type { Preset } from '../../../shared/presets/presets.ts';
 import { findHooksAndServers, hasCode, type SetupCode } from '../../../shared/presets/setup.ts';
@@ -21,8 +21,6 @@ export interface ProjectSite {
   /** The digest of the hooks, MCP servers and helper commands that the operator last turned on. */
   grantedCode?: string;
 }
-
-export const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];

@@ -5,10 +5,10 @@ import { dirname, join, relative } from 'node:path';
 import { parse } from 'yaml';
 import { writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { sha256 } from '../../../shared/base/ids.ts';
 import type { SetupSection } from '../../../shared/presets/setup-section.ts';
 import { workspaceAttachmentsOf } from '../workspaces/attachments.ts';
 import type { Checkout } from '../workspaces/find.ts';
-import { sha256 } from './code.ts';
 import { markdownFilesIn, namesIn, readTextFile } from './text-files.ts';
 
 /**

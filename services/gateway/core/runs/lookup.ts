@@ -2,6 +2,7 @@
 
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import type { Place } from '../../kernel/outbox/place.ts';
 import type { Incoming } from '../conversations/incoming.ts';
 import { sessionToContinue, usesSessionThreads } from '../conversations/routing.ts';
 import { openSessionsOf } from '../conversations/sessions.ts';
@@ -43,3 +44,8 @@ export const promptOf = ({ preface, prompt, transcripts = [] }: Task) => paragra
 
 /** Returns the ids that link an audit row to this run and its session. */
 export const subjectOf = (run: Run) => ({ session: run.session, run: run.id });
+
+export function isRunFromChat(gw: Gateway, run: Run, { channel, chat }: Place) {
+  const session = sessionById(gw, run.session);
+  return session.channel === channel && session.chat === chat.id;
+}

@@ -5,10 +5,14 @@ import { sqlOf } from '../../kernel/store/sql.ts';
 
 export type SessionJobs = Omit<Row<'jobs'>, 'titles'> & { titles: string[] };
 
-export const allJobs = (gw: Gateway): SessionJobs[] =>
-  sqlOf(gw).from('jobs').all`ORDER BY since`.map((row) => ({ ...row, titles: JSON.parse(row.titles) }));
+const parseJobs = (row: Row<'jobs'>): SessionJobs => ({ ...row, titles: JSON.parse(row.titles) });
 
-export const jobsOf = (gw: Gateway, session: string) => allJobs(gw).find((jobs) => jobs.session === session);
+export const allJobs = (gw: Gateway) => sqlOf(gw).from('jobs').all`ORDER BY since`.map(parseJobs);
+
+export function jobsOf(gw: Gateway, session: string) {
+  const row = sqlOf(gw).from('jobs').get`WHERE session = ${session}`;
+  return row && parseJobs(row);
+}
 
 export function saveJobs(gw: Gateway, session: string, titles: string[]) {
   if (!titles.length) sqlOf(gw).run`DELETE FROM jobs WHERE session = ${session}`;

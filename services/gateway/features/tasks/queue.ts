@@ -4,22 +4,15 @@ import { choiceKind, NoPayload } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { titleFrom } from '../../core/conversations/sessions.ts';
-import { sessionById } from '../../core/conversations/store.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { dropRun } from '../../core/runs/end.ts';
-import { isRunning, promptOf } from '../../core/runs/lookup.ts';
+import { isRunFromChat, isRunning, promptOf } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { findRun, openRunsIn, shownStateOf, taskOf } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
 import { taskTexts } from './texts.ts';
 
 const MAX_LISTED_TASKS = 20;
-
-export function isRunFromChat(gw: Gateway, run: Run, { channel, chat }: Place) {
-  const session = sessionById(gw, run.session);
-  return session.channel === channel && session.chat === chat.id;
-}
 
 /** Returns the "⏸ …" suffix for a task in /queue that a pause keeps from starting, or else an empty string. */
 function pauseNoteFor(gw: Gateway, run: Run) {

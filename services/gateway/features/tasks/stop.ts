@@ -11,7 +11,7 @@ import { sessionById } from '../../core/conversations/store.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
 import { isOperator } from '../../core/people/access.ts';
 import { dropRun, stopRun } from '../../core/runs/end.ts';
-import { isRunning, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
+import { isRunFromChat, isRunning, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { openRunsIn, openRunsOfChat } from '../../core/runs/store.ts';
@@ -19,7 +19,6 @@ import { runTexts } from '../../core/runs/texts.ts';
 import { findSlugByName } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { isRunFromChat } from './queue.ts';
 import { taskTexts } from './texts.ts';
 
 /**

@@ -9,11 +9,12 @@ import { offer } from '../../core/choices/offer.ts';
 import { switchAgent } from '../../core/conversations/agent.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { isOperator } from '../../core/people/access.ts';
+import { isRunFromChat } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { DAY, MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
-import { isInChat, LIMIT_CARD_KIND, liftLimit, waitingRunsOf } from './hold.ts';
+import { LIMIT_CARD_KIND, liftLimit, waitingRunsOf } from './hold.ts';
 import type { LimitRow } from './store.ts';
 import { findLimit, setContinuesAt } from './store.ts';
 import { limitTexts } from './texts.ts';
@@ -45,7 +46,7 @@ export const limitChoice = choiceKind({
     if (!limit) return texts.continuing;
     const alternative = alternativesOf(limit).find(({ id }) => SWITCH_PREFIX + id === value);
     if (alternative && isOperator(gw, place.channel, by.id)) {
-      const runs = waitingRunsOf(gw, agent).filter((run) => isInChat(gw, run, place));
+      const runs = waitingRunsOf(gw, agent).filter((run) => isRunFromChat(gw, run, place));
       switchAgent(gw, new Set(runs.map(({ session }) => session)), alternative.id, actor);
       return texts.switched(alternative.name);
     }
@@ -76,7 +77,7 @@ export function offerLimitCard(gw: Gateway, limit: LimitRow, run: Run) {
         ...alternatives.map(({ id, name }) => ({ value: SWITCH_PREFIX + id, label: texts.switchButton(name) })),
         { value: 'now', label: texts.nowButton },
       ];
-  const waitingCount = waitingRunsOf(gw, limit.agent).filter((other) => isInChat(gw, other, place)).length;
+  const waitingCount = waitingRunsOf(gw, limit.agent).filter((other) => isRunFromChat(gw, other, place)).length;
   offer(gw, limitChoice, {
     place,
     principal: run.sender,

@@ -5,16 +5,14 @@ import { placeOfChoice } from '../../core/choices/kind.ts';
 import type { ChoiceRow } from '../../core/choices/store.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import { agentOf } from '../../core/conversations/agent.ts';
-import { placeFor } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
-import { isRunning } from '../../core/runs/lookup.ts';
+import { isRunFromChat, isRunning } from '../../core/runs/lookup.ts';
 import { startNext } from '../../core/runs/queue.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { allOpenRuns, updateRun, workspacesWithOpenRuns } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { allLimits, deleteLimit, findLimit } from './store.ts';
 import { limitTexts } from './texts.ts';
@@ -32,14 +30,9 @@ export const waitingRunsOf = (gw: Gateway, agent: string) =>
 export const openCardsOf = (gw: Gateway, agent: string) =>
   openChoices(gw, { kind: LIMIT_CARD_KIND }).filter(({ digest }) => digest === agent);
 
-export function isInChat(gw: Gateway, run: Run, { channel, chat }: Place) {
-  const place = placeFor(gw, run);
-  return place.channel === channel && place.chat.id === chat.id;
-}
-
 /** Whether the card is for this run's sender, in this run's chat. */
 export function isCardFor(gw: Gateway, card: ChoiceRow, run: Run) {
-  return card.principal === run.sender && isInChat(gw, run, placeOfChoice(card));
+  return card.principal === run.sender && isRunFromChat(gw, run, placeOfChoice(card));
 }
 
 /**
