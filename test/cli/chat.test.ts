@@ -92,7 +92,7 @@ describe('joining a running bridge', () => {
     const task = rig.agent.script([write('a.txt'), write('b.txt'), write('c.txt'), { say: 'All asked.' }]);
     const { code, stdout } = await chat(task.prompt, '9', '2', '1');
     expect([code, outcomes(task)]).toEqual([0, ['reject_once', 'allow_once', 'reject_once']]);
-    expect(stdout).toMatch(/Type a number from 1 to \d[\s\S]*All asked\./);
+    expect(stdout).toMatch(/Type a number from 1 to \d[\s\S]*All asked\.[\s\S]*1 file/);
     const folder = rig.config.workspaces[0].path;
     expect([existsSync(join(folder, 'a.txt')), readFileSync(join(folder, 'b.txt'), 'utf8')]).toEqual([false, 'x\n']);
     expect(await rig.ready()).toEqual(before);
@@ -100,14 +100,7 @@ describe('joining a running bridge', () => {
 
   it('names the session once, and again when it changes', async () => {
     const { stdout } = await chat('/new first', 'one', 'two', '/new second', 'three');
-    // The evidence line of an earlier chat's last task may be delivered first.
-    expect(stdout.replace(/^.*?(?=shop · first)/s, '').match(/shop · \w+|Noted/g)).toEqual([
-      'shop · first',
-      'Noted',
-      'Noted',
-      'shop · second',
-      'Noted',
-    ]);
+    expect(stdout.match(/shop · \w+|Noted/g)).toEqual(['shop · first', 'Noted', 'Noted', 'shop · second', 'Noted']);
   });
 
   it('offers to resume the task whose card was open when the last chat was killed', async () => {

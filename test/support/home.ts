@@ -10,6 +10,19 @@ function write(path: string, content: string) {
   writeFileSync(path, content, { mode: 0o600 });
 }
 
+/**
+ * An agent or a git command can outlive its killed runner by a moment, and add a file meanwhile. Node's own retries do
+ * not list a folder again, so they never remove that file.
+ */
+function removeFolder(folder: string, attemptsLeft = 20) {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (error.code !== 'ENOTEMPTY' || !attemptsLeft) throw error;
+    removeFolder(folder, attemptsLeft - 1);
+  }
+}
+
 /** A temporary CARAKA_HOME, with a HOME and room for workspaces beside it. It can stand wherever a `Home` is wanted. */
 export function makeHome() {
   // A short name, since the path of a Unix socket holds about a hundred bytes.
@@ -40,7 +53,7 @@ export function makeHome() {
         execFileSync('git', args, { cwd, env, stdio: 'pipe' });
       return cwd;
     },
-    remove: () => rmSync(base, { recursive: true, force: true, maxRetries: 5 }),
+    remove: () => removeFolder(base),
   };
 }
 export type TestHome = ReturnType<typeof makeHome>;

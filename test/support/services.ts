@@ -1,12 +1,9 @@
 // Runs built services as direct children, without pm2.
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readJsonFile } from '../../shared/base/files.ts';
-import { isAlive, type ProcessStamp } from '../../shared/base/process.ts';
-import { isFolder } from '../../shared/config/load.ts';
 import type { Health } from '../../shared/runtime/service.ts';
 import type { TestHome } from './home.ts';
 import { until } from './until.ts';
@@ -16,11 +13,9 @@ export const bundle = (name: string) => fileURLToPath(new URL(`../../dist/${name
 const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null;
 const tail = (text: string) => text.trimEnd().split('\n').slice(-25).join('\n');
 
-function hasLiveWorker({ checkpoints }: TestHome) {
-  const folders = isFolder(checkpoints) ? readdirSync(checkpoints) : [];
-  const workers = folders.flatMap((name) => readJsonFile<ProcessStamp>(join(checkpoints, name, 'worker.json')) ?? []);
-  return workers.some(isAlive);
-}
+/** Looks at command lines, since a worker that has only just started has written no file that names it. */
+const hasLiveWorker = ({ checkpoints }: TestHome) =>
+  execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8', maxBuffer: 1 << 28 }).includes(checkpoints);
 
 export function createServices(home: TestHome, env: NodeJS.ProcessEnv) {
   const children = new Map<string, ChildProcess>();

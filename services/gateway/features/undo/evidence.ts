@@ -4,8 +4,10 @@
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { findRun } from '../../core/runs/store.ts';
+import { findRun, type Run } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { sendWithShortcuts } from './shortcuts.ts';
 import { insertChangedTurn, isChangedTurn } from './store.ts';
 import { undoTexts } from './texts.ts';
@@ -23,4 +25,14 @@ export function showEvidence(gw: Gateway, evidence: RequestOf<'run.evidence'>) {
   if (checkpoints !== 'same') insertChangedTurn(gw, id, workspace, checkpoints !== 'missing');
   if (checkpoints === 'same' || checkpoints === 'missing') notify(gw, place, text);
   else sendWithShortcuts(gw, { place, principal: sender, text, payload: { workspace, kind: 'turn', id } });
+}
+
+/**
+ * A piped terminal chat ends once its backlog is empty, and the evidence line comes after the answer. This order counts
+ * as backlog until the runner has reported the turn.
+ */
+export function keepChatOpenForEvidence(gw: Gateway, run: Run) {
+  const place = placeFor(gw, run);
+  if (capabilitiesOf(gw, place.channel).forgets)
+    orderAnyRunner(gw, { type: 'evidence.flush', workspace: run.workspace }, { place });
 }

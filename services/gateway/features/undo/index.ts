@@ -7,7 +7,7 @@ import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { onUndoPlanned, undoChoice } from './card.ts';
 import { redoCommand, redoLastUndo, undoCommand, undoLastTurns } from './commands.ts';
 import { diffCommand, diffLastTurn, onDiff, onTurnDiff } from './diff.ts';
-import { showEvidence } from './evidence.ts';
+import { keepChatOpenForEvidence, showEvidence } from './evidence.ts';
 import { clearDeliveredNotes, notesFor } from './notes.ts';
 import { isUndoing } from './request.ts';
 import { onUndoSettled } from './result.ts';
@@ -19,7 +19,7 @@ function runTurnCommand(
   _result: ResultOf,
   { order: { workspace }, place, memo }: OutboxEntry<'evidence.flush'>,
 ) {
-  if (!place) return;
+  if (!place || !memo) return;
   const command = TurnCommand.parse(memo);
   if (command.name === 'diff') diffLastTurn(gw, place, workspace, command.whyNoDiff);
   if (command.name === 'undo') undoLastTurns(gw, place, workspace, command.by, command.count);
@@ -39,5 +39,8 @@ export const undo: Module = {
   },
   startGate: (gw, run) => (isUndoing(gw, run.workspace) ? 'wait' : 'go'),
   onRunStarting: (gw, run) => ({ context: notesFor(gw, run) }),
-  onRunEnded: clearDeliveredNotes,
+  onRunEnded(gw, run, state, report) {
+    clearDeliveredNotes(gw, run, state, report);
+    if (report) keepChatOpenForEvidence(gw, run);
+  },
 };
