@@ -21,6 +21,7 @@ export const discord = {
     threads: z.boolean().default(true),
     apiRoot: Url.default('https://discord.com/api'),
   }),
+  userId: DiscordId,
   secrets: { token: { file: 'discord.token', variable: 'CARAKA_DISCORD_TOKEN' } },
   homeFiles: { state: 'discord.json' },
   tokenShapes: [

@@ -29,6 +29,7 @@ export const telegram = {
     richMessages: z.boolean().default(true),
     apiRoot: Url.default('https://api.telegram.org'),
   }),
+  userId: TelegramUserId,
   secrets: { token: { file: 'telegram.token', variable: 'CARAKA_TELEGRAM_TOKEN' } },
   tokenShapes: [
     // A bot's token looks like `123456789:AAF…`. The pattern finds the colon, then looks back to capture the bot's id.

@@ -58,6 +58,7 @@ export const whatsapp = {
       .prefault({}),
     apiRoot: Url.default('https://graph.facebook.com'),
   }),
+  userId: Phone,
   secrets: {
     token: { file: 'whatsapp.token', variable: 'CARAKA_WHATSAPP_TOKEN' },
     verifyToken: { file: 'whatsapp.verify', variable: 'CARAKA_WHATSAPP_VERIFY_TOKEN' },

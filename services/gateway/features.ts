@@ -7,6 +7,7 @@ import { budget } from './features/budget/index.ts';
 import { compact } from './features/compact/index.ts';
 import { config } from './features/config/index.ts';
 import { desk } from './features/desk/index.ts';
+import { escalation } from './features/escalation/index.ts';
 import { files } from './features/files/index.ts';
 import { followUps } from './features/follow-ups/index.ts';
 import { forks } from './features/forks/index.ts';
@@ -41,6 +42,7 @@ export const FEATURES = [
   desk,
   settings,
   approvals,
+  escalation,
   sandbox,
   budget,
   groups,

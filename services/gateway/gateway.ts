@@ -3,6 +3,7 @@
 import { addressing } from './core/addressing/index.ts';
 import { choices } from './core/choices/index.ts';
 import { conversations } from './core/conversations/index.ts';
+import { people } from './core/people/index.ts';
 import { runs } from './core/runs/index.ts';
 import type { Gateway, Module } from './kernel/context.ts';
 import { createGateway } from './kernel/context.ts';
@@ -15,7 +16,7 @@ import { upkeep } from './kernel/upkeep/index.ts';
 /**
  * The kernel's and the core's modules, lowest layer first. Hooks are called in this order, before the features' hooks.
  */
-const BUILT_IN_MODULES = [upkeep, peers, outbox, conversations, choices, addressing, runs];
+const BUILT_IN_MODULES = [upkeep, peers, outbox, people, conversations, choices, addressing, runs];
 
 export function startGateway(resources: Resources, features: Module[]) {
   const gw = createGateway(resources, [...BUILT_IN_MODULES, ...features]);

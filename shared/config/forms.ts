@@ -4,8 +4,9 @@ import { basename } from 'node:path';
 import * as z from 'zod/v4';
 import { rule } from './hints.ts';
 import type { ChannelManifest } from './manifest.ts';
+import { faultsAboutPeople } from './people-checks.ts';
 import type { Config } from './schema.ts';
-import { GeneralSettings, PresetId, Workspace } from './schema.ts';
+import { GeneralSettings, PersonSettings, PresetId, Workspace } from './schema.ts';
 
 /**
  * A config with a single `workspace` names its agent by adapter (`agent.adapter`). This maps that name to a preset id.
@@ -50,12 +51,27 @@ function toWorkspaceList({ workspaces, workspace, agent }: SingleOrMultiWorkspac
   return [singleWorkspace];
 }
 
+/** The schema of an entry of `people`. It gathers the person's ids, which the file has under the channels' names. */
+function personSchema(channels: ChannelManifest[]) {
+  const idSchemas: z.ZodRawShape = Object.fromEntries(channels.map(({ name, userId }) => [name, userId.optional()]));
+  return z
+    .strictObject({ ...idSchemas, ...PersonSettings.shape, confirmOn: z.enum(Object.keys(idSchemas)).optional() })
+    .transform(({ name, role, workspaces, confirmOn, ...ids }) => ({
+      name,
+      role,
+      workspaces,
+      confirmOn,
+      ids: Object.fromEntries(Object.entries(ids).filter(([, id]) => id)),
+    }));
+}
+
 /** The config file's schema, with an optional section for each channel. It transforms the file into a Config. */
-function buildFileSchema(generalSchema: z.ZodObject, sections: [name: string, schema: z.ZodType][]) {
-  const channelNames = sections.map(([name]) => name);
-  const fileSchema = generalSchema.extend(
-    Object.fromEntries(sections.map(([name, schema]) => [name, schema.optional()])),
-  );
+function buildFileSchema(generalSchema: z.ZodObject, manifests: ChannelManifest[]) {
+  const channelNames = manifests.map(({ name }) => name);
+  const fileSchema = generalSchema.extend({
+    people: z.array(personSchema(manifests)).optional(),
+    ...Object.fromEntries(manifests.map(({ name, settings }) => [name, settings.optional()])),
+  });
   return fileSchema.transform((parsedFile, context) => {
     const entries = Object.entries(parsedFile);
     const {
@@ -74,14 +90,13 @@ function buildFileSchema(generalSchema: z.ZodObject, sections: [name: string, sc
 }
 
 export const configFileSchema = (channels: ChannelManifest[]) =>
-  buildFileSchema(
-    SingleOrMultiWorkspaceSettings,
-    channels.map(({ name, settings }) => [name, settings]),
-  ).refine(({ workspaces }) => workspaces.length > 0, { path: ['workspaces'], ...rule('workspaces') });
+  buildFileSchema(SingleOrMultiWorkspaceSettings, channels).superRefine((config, context) => {
+    // These rules compare settings with each other, so they would only repeat a mistake in a single one.
+    if (context.issues.length) return;
+    const faults = config.workspaces.length ? faultsAboutPeople(config) : [[['workspaces'], 'workspaces'] as const];
+    for (const [path, name] of faults) context.addIssue({ code: 'custom', path: [...path], message: rule(name).error });
+  });
 
-/** The schema for a config that `caraka init` has not finished. It may lack a workspace, or a channel's `allowFrom`. */
+/** The schema for a config that `caraka init` has not finished. It may lack a workspace, or anyone to serve. */
 export const unfinishedConfigSchema = (channels: ChannelManifest[]) =>
-  buildFileSchema(
-    SingleOrMultiWorkspaceSettings.extend({ workspaces: z.array(Workspace).optional() }),
-    channels.map(({ name, settings }) => [name, settings.extend({ allowFrom: z.array(z.string()).default([]) })]),
-  );
+  buildFileSchema(SingleOrMultiWorkspaceSettings.extend({ workspaces: z.array(Workspace).optional() }), channels);

@@ -2,7 +2,7 @@
 
 import * as z from 'zod/v4';
 import type { Language } from '../base/catalogue.ts';
-import { hint, rule } from './hints.ts';
+import { hint } from './hints.ts';
 
 /** Where a secret is read from: a file in secrets/, or an environment variable that overrides the file. */
 export interface Secret {
@@ -30,6 +30,8 @@ export interface ChannelManifest {
   name: string;
   title: string;
   settings: z.ZodObject & z.ZodType<ChannelSettings>;
+  /** The schema of a person's id on this channel. */
+  userId: z.ZodString;
   secrets: Record<string, Secret>;
   /** The files and folders that the channel keeps directly in Caraka's home. `caraka uninstall` removes them. */
   homeFiles?: Record<string, string>;
@@ -46,6 +48,6 @@ export const idSetting = (pattern: RegExp, howToFix: Record<Language, string>) =
 
 /** Builds the schema fields for a channel's `Access` settings, from its schemas for sender ids and chat ids. */
 export const accessSettings = (sender: z.ZodString, chat: z.ZodString) => ({
-  allowFrom: z.array(sender).min(1, rule('senders')),
+  allowFrom: z.array(sender).default([]),
   modes: z.record(chat, z.enum(['assisted', 'read-only'])).default({}),
 });

@@ -3,12 +3,18 @@
 import * as z from 'zod/v4';
 import { LastingGrants } from './allow.ts';
 import { rule } from './hints.ts';
-import type { Access, ChannelManifest, ChannelSettings } from './manifest.ts';
+import type { ChannelManifest, ChannelSettings } from './manifest.ts';
+import { ROLES } from './rights.ts';
 
 export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((url) => url.replace(/\/+$/, ''));
 /** A time limit in minutes. It is capped at a week, since a much longer setTimeout overflows and fires at once. */
 const TimeLimitMinutes = z.number().positive().max(10_080);
 export const PresetId = z.string().regex(/^[a-zA-Z0-9][\w.-]{0,39}$/, rule('preset'));
+
+const PersonName = z
+  .string()
+  .normalize()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,31}$/u, rule('personName'));
 
 export const Workspace = z.strictObject({
   slug: z.string().regex(/^[a-zA-Z0-9][\w-]{0,31}$/, rule('slug')),
@@ -22,6 +28,10 @@ export const Workspace = z.strictObject({
   allow: LastingGrants.optional(),
   /** Files and folders that git ignores, such as `.env`, to copy into each fork. */
   copyToForks: z.array(z.string().min(1)).optional(),
+  /** The people of whom one must also allow a high-stakes request. */
+  secondApproval: z.array(PersonName).min(1).optional(),
+  /** The people who are sent a card that its own person has not answered. */
+  escalateTo: z.array(PersonName).optional(),
 });
 export type Workspace = z.infer<typeof Workspace>;
 
@@ -37,6 +47,19 @@ const Workspaces = z
       seenSlugs.add(slug.toLowerCase());
     }
   });
+
+/** The settings of an entry of `people`. In the file, the entry also has the person's id under each channel's name. */
+export const PersonSettings = z.strictObject({
+  name: PersonName,
+  role: z.enum(ROLES),
+  workspaces: z.array(z.string()).min(1).optional(),
+  confirmOn: z.string().optional(),
+});
+
+export interface PersonEntry extends z.infer<typeof PersonSettings> {
+  /** The person's id on each channel, by the channel's name. */
+  ids: Record<string, string>;
+}
 
 function isTimeZone(timeZone: string) {
   try {
@@ -91,6 +114,7 @@ export const GeneralSettings = z.strictObject({
 export interface Config extends z.infer<typeof GeneralSettings> {
   /** The sections of the channels that are turned on, by name. */
   channels: Record<string, ChannelSettings>;
+  people?: PersonEntry[];
 }
 
 /** The channel's section, if the config has one. */
@@ -103,13 +127,3 @@ export const settingsOf = <Manifest extends ChannelManifest>(config: Config, { n
  * controls the machine.
  */
 export const TERMINAL_USER = 'local';
-
-/** The access rules of every channel that the config turns on, by the name of its peer on the wire. */
-export function accessByChannel(config: Config) {
-  const accessByPeer = new Map<string, Required<Access>>([
-    ['channel-terminal', { allowFrom: [TERMINAL_USER], allowChats: [], modes: {} }],
-  ]);
-  for (const [name, settings] of Object.entries(config.channels))
-    accessByPeer.set(`channel-${name}`, { allowChats: [], ...settings });
-  return accessByPeer;
-}

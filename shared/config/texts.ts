@@ -86,6 +86,19 @@ export const ruleTexts = catalogue(
     allowedFolderTooWide:
       "This would open your whole home folder, or Caraka's own files. Name a folder such as ~/dev/docs.",
     twoForms: 'This does not go with `workspaces`. Move what it says into that list.',
+    personName: 'Use up to 32 letters, digits, dots, - or _, starting with a letter or digit.',
+    duplicateName: 'An earlier person has this name. Give each their own.',
+    duplicateId: 'An earlier person has this id. An id belongs to one person.',
+    personWithoutId: 'Give this person an id on at least one channel, under the name of that channel.',
+    unknownWorkspace: 'No workspace has this slug. Write it exactly as it is under `workspaces`.',
+    unknownPerson: 'Nobody has this name. Write it exactly as it is under `people`.',
+    mayNotSee: 'This person may not see this workspace. Add it to their `workspaces`, or name someone else.',
+    mayNotApprove:
+      'This person cannot decide cards in this workspace. Name an operator or a member who may use it, and whose channel is set up.',
+    tooFewApprovers:
+      'Fewer than two people can decide cards in this workspace. Add an operator or a member, or remove `secondApproval`.',
+    confirmOnWithoutCards: 'Only an operator or a member decides cards. Remove `confirmOn`, or change the role.',
+    confirmOnWithoutIds: 'This person needs an id on this channel and on another one, and both must be set up.',
   },
   {
     senders: 'Belum ada yang boleh mengirim tugas. Cantumkan setidaknya id Anda, atau jalankan `caraka init`.',
@@ -104,6 +117,20 @@ export const ruleTexts = catalogue(
     allowedFolderTooWide:
       'Ini akan membuka seluruh folder home Anda, atau berkas milik Caraka. Sebutkan folder seperti ~/dev/docs.',
     twoForms: 'Ini tidak bisa dipakai bersama `workspaces`. Pindahkan isinya ke daftar itu.',
+    personName: 'Pakai paling banyak 32 huruf, angka, titik, - atau _, diawali huruf atau angka.',
+    duplicateName: 'Nama ini sudah dipakai orang sebelumnya. Beri masing-masing nama sendiri.',
+    duplicateId: 'Id ini sudah dipakai orang sebelumnya. Satu id hanya untuk satu orang.',
+    personWithoutId: 'Beri orang ini id di setidaknya satu kanal, dengan nama kanal itu sebagai kuncinya.',
+    unknownWorkspace: 'Tidak ada workspace dengan slug ini. Tulis persis seperti di `workspaces`.',
+    unknownPerson: 'Tidak ada orang dengan nama ini. Tulis persis seperti di `people`.',
+    mayNotSee:
+      'Orang ini tidak boleh melihat workspace ini. Tambahkan ke `workspaces` miliknya, atau sebut orang lain.',
+    mayNotApprove:
+      'Orang ini tidak bisa memutuskan kartu di workspace ini. Sebut operator atau member yang boleh memakainya, dan yang kanalnya sudah disiapkan.',
+    tooFewApprovers:
+      'Kurang dari dua orang bisa memutuskan kartu di workspace ini. Tambahkan operator atau member, atau hapus `secondApproval`.',
+    confirmOnWithoutCards: 'Hanya operator atau member yang memutuskan kartu. Hapus `confirmOn`, atau ubah perannya.',
+    confirmOnWithoutIds: 'Orang ini perlu id di kanal ini dan di satu kanal lain, dan keduanya harus sudah disiapkan.',
   },
 );
 export type RuleName = keyof typeof ruleTexts.en;

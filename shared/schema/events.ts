@@ -1,4 +1,5 @@
 // Every event of the audit log, with the fields of its `detail` column. These names are stored, so they never change.
+// If the actor has an entry in `people`, the detail of any event also has their name as `person`.
 
 import * as z from 'zod/v4';
 
@@ -32,7 +33,17 @@ const undoFields = { workspace: textField, runs: z.array(textField), redoes: opt
 const spendingFields = { currency: textField, amount: numberField, limit: numberField };
 
 /** Why a permission request was allowed or rejected. `window` is a timed grant. `too-many` is in old rows only. */
-const DecisionBasis = z.enum(['card', 'read', 'sandbox', 'window', 'grant', 'read-only', 'too-many', 'run-ended']);
+const DecisionBasis = z.enum([
+  'card',
+  'read',
+  'sandbox',
+  'window',
+  'grant',
+  'read-only',
+  'no-approver',
+  'too-many',
+  'run-ended',
+]);
 
 export const AUDIT_EVENTS = {
   'gateway.started': {},
@@ -109,6 +120,18 @@ export const AUDIT_EVENTS = {
   'trust.resumed': { workspace: textField },
 
   'choice.offered': { choice: textField, kind: textField, to: textField, chat: textField, shown: textField },
+  /** A card went to someone else than the choice's owner, or to another place. `recipient` is their name in `people`. */
+  'choice.delivered': {
+    choice: textField,
+    to: textField,
+    recipient: optionalTextField,
+    chat: textField,
+    why: textField,
+  },
+  /** A vote that left the choice open, since it needs another. The vote that closes it is `choice.decided`. */
+  'choice.voted': outcomeFields,
+  /** Messages that a channel could not deliver were copied to their person's direct chat on another channel. */
+  'result.followed': { to: textField, count: numberField },
   'choice.decided': outcomeFields,
   'choice.closed': outcomeFields,
   'choice.refused': { why: textField, choice: optionalTextField },

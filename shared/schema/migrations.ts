@@ -442,4 +442,42 @@ export const MIGRATIONS = [
     continuesAt INTEGER                 -- set once a person has asked the tasks to go on by themselves
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  -- A delivery is a choice's card for one person in one chat. A choice's first delivery has the choice's id.
+  CREATE TABLE deliveries (
+    id TEXT PRIMARY KEY,
+    choice TEXT NOT NULL REFERENCES choices ON DELETE CASCADE,
+    channel TEXT NOT NULL, chat TEXT NOT NULL, room INTEGER NOT NULL, thread TEXT,
+    recipient TEXT NOT NULL,            -- their id on that channel
+    person TEXT,                        -- their name at the time, if they had an entry in 'people'
+    why TEXT NOT NULL,
+    offered TEXT,                       -- a JSON list of the options' values, unless it has them all
+    code TEXT,                          -- an HMAC of it
+    card TEXT NOT NULL,                 -- the first delivery shown in the same chat message
+    message TEXT,
+    createdAt INTEGER NOT NULL,
+    ending TEXT                         -- set if the delivery ended apart from its choice
+  ) STRICT;
+  CREATE INDEX deliveries_choice ON deliveries (choice);
+  INSERT INTO deliveries (id, choice, channel, chat, room, thread, recipient, why, code, card, message, createdAt)
+    SELECT id, id, channel, chat, room, thread, principal, 'own', code, card, message, createdAt FROM choices;
+  ALTER TABLE choices DROP COLUMN code;
+  ALTER TABLE choices DROP COLUMN message;
+  -- The file with the card's full text, if 'shown' is only its beginning.
+  ALTER TABLE choices ADD COLUMN whole TEXT;
+
+  -- A vote is one person's tap on one channel.
+  CREATE TABLE votes (
+    choice TEXT NOT NULL REFERENCES choices ON DELETE CASCADE,
+    channel TEXT NOT NULL, voter TEXT NOT NULL,
+    person TEXT,                        -- their name at the time, if they had an entry in 'people'
+    name TEXT NOT NULL,                 -- as cards show it
+    value TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (choice, channel, voter, value)
+  ) STRICT;
+  INSERT INTO votes (choice, channel, voter, name, value, at)
+    SELECT id, channel, substr(decidedBy, instr(decidedBy, ':') + 1), decidedBy, outcome, closedAt
+    FROM choices WHERE decidedBy IS NOT NULL;
+  `,
 ];

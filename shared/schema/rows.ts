@@ -33,6 +33,16 @@ interface EnumColumns {
      */
     scope: Scope['kind'] | 'ordinary' | 'sandbox' | 'bypass' | 'consent' | 'code';
   };
+  deliveries: {
+    /**
+     * Why the person got the card. `own`: in the place where the choice arose. `decider`: they decide for its owner, or
+     * beside them. `second`: as a second approver. `confirm`: on the further channel that `confirmOn` asks for.
+     * `unanswered` and `unreachable`: by escalation. `requested`: they asked for it under /status.
+     */
+    why: 'own' | 'decider' | 'second' | 'confirm' | 'unanswered' | 'unreachable' | 'requested';
+    /** `replaced` by a newer card, `void` since its person lost the right to it, or `failed` to send. */
+    ending: 'replaced' | 'void' | 'failed' | null;
+  };
   memories: { kind: 'note' | 'observation' };
   cards: { outcome: (typeof CARD_OUTCOMES)[number] };
   sessionStates: { state: SessionState };

@@ -63,14 +63,30 @@ export interface Tables {
     options: string;
     payload: Buffer | null;
     takesText: number;
-    code: string | null;
     card: string;
-    message: string | null;
     createdAt: number;
     expiresAt: number;
     closedAt: number | null;
     outcome: string | null;
     decidedBy: string | null;
+    whole: string | null;
+  };
+  deliveries: {
+    id: string;
+    choice: string;
+    channel: string;
+    chat: string;
+    room: number;
+    thread: string | null;
+    recipient: string;
+    person: string | null;
+    why: string;
+    offered: string | null;
+    code: string | null;
+    card: string;
+    message: string | null;
+    createdAt: number;
+    ending: string | null;
   };
   endedConfigGrants: {
     id: string;
@@ -334,6 +350,15 @@ export interface Tables {
     resetsAt: number | null;
     continuesAt: number | null;
   };
+  votes: {
+    choice: string;
+    channel: string;
+    voter: string;
+    person: string | null;
+    name: string;
+    value: string;
+    at: number;
+  };
   wrongCodes: {
     scope: string;
     count: number;
@@ -348,6 +373,7 @@ export interface RequiredColumns {
   changedTurns: 'run' | 'workspace' | 'hasCheckpoint';
   chats: 'channel' | 'id';
   choices: 'id' | 'kind' | 'channel' | 'chat' | 'room' | 'principal' | 'digest' | 'shown' | 'summary' | 'options' | 'takesText' | 'card' | 'createdAt' | 'expiresAt';
+  deliveries: 'id' | 'choice' | 'channel' | 'chat' | 'room' | 'recipient' | 'why' | 'card' | 'createdAt';
   endedConfigGrants: 'id';
   forks: 'key' | 'workspace' | 'session' | 'principal' | 'state';
   foundCode: 'workspace' | 'agent' | 'digest' | 'summary' | 'text' | 'leavesSandbox';
@@ -381,5 +407,6 @@ export interface RequiredColumns {
   titenJobs: 'kind' | 'content' | 'dueAt';
   undoNotes: 'session' | 'text';
   usageLimits: 'agent' | 'name' | 'alternatives';
+  votes: 'choice' | 'channel' | 'voter' | 'name' | 'value' | 'at';
   wrongCodes: 'scope' | 'count';
 }

@@ -33,7 +33,7 @@ import { createPairing, type WhatsAppConnection } from './pairing.ts';
 import { watchQr } from './qr.ts';
 import { initWhatsAppTexts } from './texts.ts';
 
-const Phone = whatsapp.settings.shape.allowFrom.element;
+const Phone = whatsapp.userId;
 const MAX_CONNECT_ATTEMPTS = 4;
 const RECONNECT_DELAY_MS = 1000;
 

@@ -76,9 +76,7 @@ async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, 
 
 function askForNumber({ language, dialog }: Setup) {
   const texts = initWhatsAppTexts[language];
-  return dialog.ask(texts.yourNumber, (input) =>
-    parseSetting(texts.number, input, settingSchemas.allowFrom.element, language),
-  );
+  return dialog.ask(texts.yourNumber, (input) => parseSetting(texts.number, input, whatsapp.userId, language));
 }
 
 export async function connectProvider(setup: Setup, shouldPair: boolean): Promise<WhatsAppConnection> {

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { actorOf } from '../../../shared/schema/actor.ts';
+import { actorOf } from '../../../shared/base/actor.ts';
 import { readListPage, searchConditions } from '../store/list.ts';
 import { drawListing, drawSearchForm, workspaceFilter } from '../view/listing.ts';
 import { labelFor, type Panel } from '../view/page.ts';

@@ -2,10 +2,10 @@
 // database.
 
 import { html } from 'hono/html';
-import { acceptedRoomsIn, operatorIn } from '../../../shared/config/access.ts';
-import { accessByChannel, type Config } from '../../../shared/config/schema.ts';
+import { actorOf } from '../../../shared/base/actor.ts';
+import { acceptedRoomsIn, accessByChannel } from '../../../shared/config/access.ts';
+import type { Config } from '../../../shared/config/schema.ts';
 import { presetTexts } from '../../../shared/presets/texts.ts';
-import { actorOf } from '../../../shared/schema/actor.ts';
 import { scopeTexts } from '../../../shared/schema/grant-texts.ts';
 import type { Grant } from '../../../shared/schema/grants.ts';
 import { consentReasonsFor } from '../store/consent.ts';
@@ -63,7 +63,7 @@ function drawAccessList(page: Page, config: Config) {
       ];
       return [
         ...access.allowFrom.map((id) =>
-          accessListItem(id, id === operatorIn(access) ? texts.roles.operator : texts.roles.sender),
+          accessListItem(id, id === access.allowFrom[0] ? texts.roles.operator : texts.roles.sender),
         ),
         ...acceptedRoomsIn(access, confirmedRoomIds).map((id) =>
           accessListItem(id, describeRoomRole(page, config, channel, id)),

@@ -1,7 +1,7 @@
 // One run as a timeline: its audit rows, with each card as it was shown and who decided it.
 
 import { html } from 'hono/html';
-import { actorOf } from '../../../shared/schema/actor.ts';
+import { actorOf } from '../../../shared/base/actor.ts';
 import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
 import type { AuditEvent } from '../../../shared/schema/events.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';

@@ -1,4 +1,4 @@
-import { actorOf } from '../../../shared/schema/actor.ts';
+import { actorOf } from '../../../shared/base/actor.ts';
 import { readListPage, searchConditions } from '../store/list.ts';
 import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
 import { hrefTo, type Panel } from '../view/page.ts';

@@ -3,8 +3,9 @@
 
 import type { Language } from '../../../shared/base/catalogue.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { accessByChannel } from '../../../shared/config/access.ts';
+import { type Roster, rosterOf } from '../../../shared/config/people.ts';
 import type { Config } from '../../../shared/config/schema.ts';
-import { accessByChannel } from '../../../shared/config/schema.ts';
 import type { Log } from '../../../shared/runtime/log.ts';
 import { createSql } from '../../../shared/schema/sql.ts';
 import { createViews } from '../../../shared/schema/views.ts';
@@ -32,6 +33,7 @@ export interface Gateway {
   scrub(text: string): string;
   /** Maps each channel's name to its access rules, which say who may use it. */
   access: ReturnType<typeof accessByChannel>;
+  people: Roster;
   modules: Module[];
   [INTERNALS]: Internals;
 }
@@ -46,6 +48,7 @@ export function createGateway(resources: Resources, modules: Module[]): Gateway 
     log,
     scrub: scrubber.scrub,
     access: accessByChannel(config),
+    people: rosterOf(config),
     modules,
     [INTERNALS]: { ...resources, sql: createSql(resources.database), memory: new Map() },
   };

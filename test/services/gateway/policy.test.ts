@@ -35,9 +35,18 @@ const situation = fc
     origin: fc.constantFrom('typed', 'typed', 'schedule', 'forward'),
     inOperatorsOwnChat: fc.boolean(),
     readOnly: rarely,
+    isGuest: rarely,
+    needsSecondTap: rarely,
+    isSandboxOn: fc.boolean(),
     grants: fc.array(grant, { minLength: 3 }),
   })
-  .map((run) => ({ ...run, typed: run.origin === 'typed', forwarded: run.origin === 'forward', now: 10 }));
+  .map((run) => ({
+    ...run,
+    ownChats: [run],
+    typed: run.origin === 'typed',
+    forwarded: run.origin === 'forward',
+    now: 10,
+  }));
 const request = fc.record({
   form: fc.constantFrom('command', 'command', 'other', 'host', 'plan'),
   risk: fc.constantFrom('read', 'ordinary', 'ordinary', 'unknown', 'dangerous'),

@@ -14,7 +14,7 @@ function row(command) {
   const cells = [
     names.map((name) => `\`${name}\``).join(', '),
     command.about.en,
-    command.operatorOnly ? 'operator' : 'anyone',
+    command.needs ? 'operator' : 'anyone',
   ];
   return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`;
 }

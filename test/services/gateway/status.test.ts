@@ -54,8 +54,8 @@ it.each(['copy', 'original'])('brings the whole card, which is decided once if t
   inThread('/status');
   tap(lastCard(), 'Show card: Fix the cart');
   const copy = lastCard();
-  expect([copy.to.thread, copy.text.startsWith(original.text)]).toEqual([undefined, true]);
-  expect(copy.buttons.map(({ label }) => label)).toEqual(['Allow', 'Reject']);
+  expect([copy.to.thread, copy.text.endsWith(original.text.replace(/^.*?(?=🔐)/s, ''))]).toEqual([undefined, true]);
+  expect(copy.buttons.map(({ label }) => label)).toEqual(original.buttons.map(({ label }) => label));
   tap(copy, 'Reject', { from: COLLEAGUE });
 
   const [firstCard, secondCard] = first === 'copy' ? [copy, original] : [original, copy];

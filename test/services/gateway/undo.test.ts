@@ -141,14 +141,15 @@ it("lets a turn's sender or the operator undo it, and shows a group only its own
   expect(last('undo.plan').targets).toEqual([direct, colleagues]);
 });
 
-it("lets the operator tap the buttons of a colleague's turn, and records who did", () => {
+it("lets the operator tap the buttons of a colleague's turn, but not the colleague's own card", () => {
   const { turn, card, tap, last, lastCard, database } = start();
   database.prepare("INSERT OR IGNORE INTO roomWorkspaces VALUES ('channel-telegram', ?, 'shop')").run(ROOM.id);
   const [operator, colleague] = [OPERATOR, COLLEAGUE].map((from) => ({ from, chat: ROOM }));
   const run = turn(colleague);
   tap(lastCard(), 'Undo', operator);
   expect(last('undo.plan').targets).toEqual([run]);
-  tap(card('/undo', colleague), 'Undo', operator);
+  expect(tap(card('/undo', colleague), 'Undo', operator).refused).toBe(true);
+  tap(card('/undo', operator), 'Undo', operator);
   expect(last('undo').targets).toEqual([run]);
   expect(database.prepare("SELECT actor FROM audit WHERE event = 'undo.started'").pluck().get()).toContain(OPERATOR);
 });

@@ -6,7 +6,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { telegram } from '../../../services/channel-telegram/manifest.ts';
 import { SetupError } from '../../../shared/base/errors.ts';
-import { accessByChannel } from '../../../shared/config/schema.ts';
+import { accessByChannel } from '../../../shared/config/access.ts';
 import { readSecret } from '../../../shared/secrets/secrets.ts';
 import { loadConfig, missingFolders, parseConfig } from '../../support/config.ts';
 import { makeHome } from '../../support/home.ts';
@@ -126,7 +126,7 @@ describe('what is refused', () => {
     [`${ONE}telegram:\n  allow_from: [1]`, /Did you mean allowFrom\?$/],
     [`${ONE}topics: true`, /^line 2: topics: Unknown key\. Check its indentation.* telegram,/],
     [`${ONE}telegram:\n  allowFrom: []`, /^line 3: telegram\.allowFrom: Nobody is allowed/],
-    [`${ONE}telegram:\n  topics: true`, /^line 2: telegram\.allowFrom: This is required/],
+    [`${ONE}telegram:\n  topics: true`, /^line 2: telegram\.allowFrom: Nobody is allowed/],
     [`${ONE}telegram:\n  allowFrom: 1`, /^line 3: telegram\.allowFrom: Use a list/],
     [`${ONE}telegram:\n  allowFrom: [“1”]`, /^line 3: telegram\.allowFrom\[0\]: .*curly quotes/],
     [`${TELEGRAM}  modes:\n    007: read-only`, /^line 5: telegram\.modes\.007: .*leading zero/],

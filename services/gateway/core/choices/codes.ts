@@ -6,12 +6,12 @@ import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import type { Incoming } from '../conversations/incoming.ts';
 import { authorOf } from '../conversations/incoming.ts';
 import { notify } from '../conversations/messages.ts';
-import { decide } from './close.ts';
+import { decide } from './decide.ts';
+import { optionsAt } from './deliver.ts';
 import type { Option } from './kind.ts';
-import { optionsOf } from './kind.ts';
 import { hashCode } from './signing.ts';
-import type { ChoiceRow } from './store.ts';
-import { openChoicesIn, recordWrongCode, wrongCodeCount } from './store.ts';
+import type { ChoiceRow, Delivery } from './store.ts';
+import { findChoice, openDeliveriesIn, recordWrongCode, wrongCodeCount } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
 const MAX_WRONG_CODES = 5;
@@ -21,17 +21,22 @@ const FOUR_CHARACTER_WORD = /(?<![a-z\d])[a-z\d]{4}(?![a-z\d])/gi;
 const CODE_IN_QUOTED_CARD = /(?<=\b(?:ok|no|\d{1,2}) )[A-Z\d]{4}(?=`? →)/g;
 const CODE_PLACEHOLDER = '[code]';
 
+interface OpenCard {
+  choice: ChoiceRow;
+  delivery: Delivery;
+}
+
 /** Wrong codes are counted for the whole session, so that a new card does not reset the limit on guesses. */
-const guessScopeOf = (choice: ChoiceRow) => choice.session ?? choice.id;
+const guessScopeOf = ({ choice }: OpenCard) => choice.session ?? choice.id;
 
 function findOptionForAnswer(options: Option[], word: string) {
   if (word === 'ok') return options.length === 1 ? options[0] : options.find((option) => option.style === 'good');
   return word === 'no' ? options.find((option) => option.style === 'danger') : options[Number(word) - 1];
 }
 
-function refuseWrongCode(gw: Gateway, message: Incoming, answerableChoices: ChoiceRow[]) {
+function refuseWrongCode(gw: Gateway, message: Incoming, answerableCards: OpenCard[]) {
   const texts = choiceTexts[gw.language];
-  const guessScopes = [...new Set(answerableChoices.map(guessScopeOf))];
+  const guessScopes = [...new Set(answerableCards.map(guessScopeOf))];
   for (const scope of guessScopes) recordWrongCode(gw, scope);
   const wasLastTry = guessScopes.some((scope) => wrongCodeCount(gw, scope) === MAX_WRONG_CODES);
   audit(gw, wasLastTry ? 'code.closed' : 'code.wrong', { actor: authorOf(message) });
@@ -44,7 +49,7 @@ function refuseWrongCode(gw: Gateway, message: Incoming, answerableChoices: Choi
  */
 export function withoutCodes(gw: Gateway, message: Incoming): Incoming {
   if (capabilitiesOf(gw, message.channel).buttons) return message;
-  const hashesOfCardCodes = openChoicesIn(gw, message).map(({ code }) => code);
+  const hashesOfCardCodes = openDeliveriesIn(gw, message).map(({ code }) => code);
   const isCodeOfOpenCard = (word: string) =>
     hashesOfCardCodes.length > 0 && hashesOfCardCodes.includes(hashCode(gw, word));
   const hideCodes = (text: string) =>
@@ -62,20 +67,21 @@ export function decideByCode(gw: Gateway, message: Incoming) {
   const [, answerWord, code] = ANSWER_WITH_CODE.exec(message.text) ?? [];
   if (!answerWord || !code || capabilitiesOf(gw, message.channel).buttons) return false;
   const texts = choiceTexts[gw.language];
-  const choicesOfferedToSender = openChoicesIn(gw, message).filter(({ principal }) => principal === message.sender.id);
-  const answerableChoices = choicesOfferedToSender.filter(
-    (choice) => wrongCodeCount(gw, guessScopeOf(choice)) < MAX_WRONG_CODES,
-  );
-  const choice = answerableChoices.find((row) => row.code === hashCode(gw, code));
+  const sendersCards = openDeliveriesIn(gw, message).flatMap((delivery) => {
+    const choice = delivery.code && delivery.recipient === message.sender.id && findChoice(gw, delivery.choice);
+    return choice ? { choice, delivery } : [];
+  });
+  const answerableCards = sendersCards.filter((card) => wrongCodeCount(gw, guessScopeOf(card)) < MAX_WRONG_CODES);
+  const card = answerableCards.find(({ delivery }) => delivery.code === hashCode(gw, code));
 
   if (message.forwardedFrom || message.edited) notify(gw, message, texts.codeNotTyped);
-  else if (!choicesOfferedToSender.length) notify(gw, message, texts.noOpenCard);
-  else if (!answerableChoices.length) audit(gw, 'code.ignored', { actor: authorOf(message) });
-  else if (!choice) refuseWrongCode(gw, message, answerableChoices);
+  else if (!sendersCards.length) notify(gw, message, texts.noOpenCard);
+  else if (!answerableCards.length) audit(gw, 'code.ignored', { actor: authorOf(message) });
+  else if (!card) refuseWrongCode(gw, message, answerableCards);
   else {
-    const option = findOptionForAnswer(optionsOf(choice), answerWord.toLowerCase());
+    const option = findOptionForAnswer(optionsAt(card.choice, card.delivery), answerWord.toLowerCase());
     const refusalText = option
-      ? decide(gw, choice, { by: message.sender, value: option.value })?.text
+      ? decide(gw, card.delivery, { by: message.sender, value: option.value })?.text
       : texts.noSuchOption;
     if (refusalText) notify(gw, message, refusalText);
   }

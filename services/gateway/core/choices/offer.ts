@@ -1,44 +1,44 @@
-// Offers a choice as a card. Each card is signed for one person in one chat, and can be closed only once.
+// Offers a choice: stores it, starts its expiry timer, and delivers it to those who must decide it.
 
+import { actorOf } from '../../../../shared/base/actor.ts';
 import { newId, sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK, withoutCardMark } from '../../../../shared/markdown/mark.ts';
-import { paragraphs, shorten } from '../../../../shared/markdown/write.ts';
-import { actorOf } from '../../../../shared/schema/actor.ts';
+import { shorten } from '../../../../shared/markdown/write.ts';
 import { cardHash } from '../../../../shared/schema/chain.ts';
-import type { Button } from '../../../../shared/wire/channel.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
-import { addressOf } from '../../kernel/outbox/place.ts';
-import { capabilitiesOf } from '../../kernel/peers/store.ts';
+import { type Place, placeOfRow } from '../../kernel/outbox/place.ts';
 import { seal } from '../../kernel/store/sealed.ts';
 import { DAY, MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import type { Incoming } from '../conversations/incoming.ts';
-import { orderInSequence, send } from '../conversations/messages.ts';
-import type { ChoiceKind, Option } from './kind.ts';
-import type { SignedFields } from './signing.ts';
-import { hashCode, newCode, signOption } from './signing.ts';
-import type { ChoiceRow } from './store.ts';
-import { insertChoice, openChoicesIn } from './store.ts';
-import { choiceTexts } from './texts.ts';
+import { chatsOfThoseWhoMay, findPerson } from '../people/access.ts';
+import { deliver, deliverToAwaited, describeAwaited, recipientOf } from './deliver.ts';
+import { type Choice, type ChoiceKind, type Option, placeOfChoice } from './kind.ts';
+import { type ChoiceRow, deliveriesOf, insertChoice, saveExpiry } from './store.ts';
+import { ownerOf, tallyOf } from './voters.ts';
 
 export const MAX_OPTIONS = 25;
 const MAX_LABEL_CHARS = 60;
-/** A card longer than this may be cut off in the chat, so the instructions for answering it go above its text. */
-export const SHORT_CARD_CHARS = 1500;
+/** The fraction of a card's lifetime after which its one reminder is sent. */
+const REMINDER_LIFETIME_FRACTION = 0.8;
 
-/** A reference to a card that is already in the chat, so that a new choice can replace it. */
-export type Card = Pick<ChoiceRow, 'card'>;
+/** A reference to a choice whose card is already in the chat, so that a new choice can replace it. */
+export type Card = Pick<ChoiceRow, 'id' | 'card'>;
 
 export interface Offer<Payload> {
   place: Place;
-  /** The id of the person to whom the card is offered. */
+  /** The id of the choice's owner: the person to whom it is offered, or whose request it is. */
   principal: string;
+  /** Further direct chats that get the same card. Their owners must be allowed to decide it. */
+  alsoTo?: Place[];
   text: string;
   /** The path of a file that holds the full text, if `text` is only its beginning. */
   whole?: string;
-  /** Extra text that is shown after `text` but not stored with the choice. The caller must include it in `digest`. */
+  /**
+   * Extra text that is shown after `text` but not stored with the choice. The caller must include it in `digest`. Such a
+   * card must be `quiet`, which keeps it from being copied without that text.
+   */
   unstored?: string;
   /** The text that stays on the card after the choice is closed. */
   summary?: string;
@@ -59,10 +59,12 @@ export interface Offer<Payload> {
 /** The lifetime of a card that grants permission, in milliseconds. */
 export const cardLifetimeMs = (gw: Gateway) => gw.config.limits.cardMinutes * MINUTE;
 
-function newUnusedCode(gw: Gateway, place: Place): string {
-  const code = newCode();
-  const isTaken = openChoicesIn(gw, place).some((choice) => choice.code === hashCode(gw, code));
-  return isTaken ? newUnusedCode(gw, place) : code;
+/** When to remind people of a card that is offered now, and that an agent waits for. */
+export const nextReminderTime = (gw: Gateway) => Date.now() + cardLifetimeMs(gw) * REMINDER_LIFETIME_FRACTION;
+
+export function keepOpenUntil(gw: Gateway, id: string, time: number) {
+  saveExpiry(gw, id, Math.ceil(time));
+  setTimer(gw, 'choice', id, time);
 }
 
 /**
@@ -74,88 +76,112 @@ function keepCardMarkOnlyAtStart(text: string) {
   return leadingCardMark + withoutCardMark(text.slice(leadingCardMark.length));
 }
 
-export function rewriteCard(gw: Gateway, place: Place, cardId: string, text: string, buttons?: Button[]) {
-  orderInSequence(
-    gw,
-    place,
-    { type: 'edit', to: addressOf(place), message: cardId, text: gw.scrub(text), buttons },
-    { card: cardId },
-  );
-}
-
-/** Stores a choice, starts its expiry timer and sends its card. Returns the choice's id. */
-export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer: Offer<Payload>) {
-  const { place, principal, run, openFor: openForMs = DAY } = cardOffer;
-  const capabilities = capabilitiesOf(gw, place.channel);
+function storeChoice<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer: Offer<Payload>): Choice {
+  const { place, principal, run, payload, openFor: openForMs = DAY } = cardOffer;
   const id = newId();
   const now = Date.now();
-  const cardText = keepCardMarkOnlyAtStart(gw.scrub(cardOffer.text));
+  const shown = keepCardMarkOnlyAtStart(gw.scrub(cardOffer.text));
   const options = cardOffer.options
     .slice(0, MAX_OPTIONS)
     .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), MAX_LABEL_CHARS) }));
-  const signedFields: SignedFields = {
+  const row: ChoiceRow = {
     id,
     kind: kind.name,
     channel: place.channel,
     chat: place.chat.id,
+    room: Number(place.chat.room),
+    thread: place.thread ?? null,
     session: place.session ?? null,
     principal,
-    digest: cardOffer.digest ?? sha256(cardText),
-  };
-  const code = capabilities.buttons ? undefined : newUnusedCode(gw, place);
-  const cardId = capabilities.edit && cardOffer.replaces ? cardOffer.replaces.card : id;
-
-  insertChoice(gw, {
-    ...signedFields,
-    room: place.chat.room,
-    thread: place.thread,
-    run,
-    request: cardOffer.request,
-    shown: cardText,
+    run: run ?? null,
+    request: cardOffer.request ?? null,
+    digest: cardOffer.digest ?? sha256(shown),
+    shown,
+    whole: cardOffer.whole ?? null,
     summary: gw.scrub(cardOffer.summary ?? ''),
     options: JSON.stringify(options),
-    payload: seal(gw, kind.payload, cardOffer.payload),
-    takesText: kind.takesText ?? false,
-    code: code && hashCode(gw, code),
-    card: cardId,
+    payload: seal(gw, kind.payload, payload),
+    takesText: Number(kind.takesText ?? false),
+    card: cardOffer.replaces?.card ?? id,
     createdAt: now,
     expiresAt: Math.ceil(now + openForMs),
-  });
-  setTimer(gw, 'choice', id, now + openForMs);
-  const auditDetail = { choice: id, kind: kind.name, to: actorOf(place.channel, principal), chat: place.chat.id };
-  audit(
-    gw,
-    'choice.offered',
-    { session: place.session, run },
-    { ...auditDetail, shown: cardHash(cardText, JSON.stringify(options)) },
-  );
-
-  const howToAnswer = code && choiceTexts[gw.language].howToAnswer(code, options);
-  const body = paragraphs(cardText, cardOffer.unstored && withoutCardMark(cardOffer.unstored));
-  const text = body.length > SHORT_CARD_CHARS ? paragraphs(howToAnswer, body) : paragraphs(body, howToAnswer);
-  const toButton = ({ label, style }: Option, index: number) => ({
-    label,
-    style,
-    data: signOption(gw, signedFields, index),
-  });
-  const buttons = code ? undefined : options.map(toButton);
-  if (cardId === id)
-    send(
-      gw,
-      place,
-      { kind: cardOffer.quiet ? 'notice' : 'card', text, whole: cardOffer.whole, buttons },
-      { card: cardId, run },
-    );
-  else rewriteCard(gw, place, cardId, text, buttons);
-  return id;
+    closedAt: null,
+    outcome: null,
+    decidedBy: null,
+  };
+  insertChoice(gw, row);
+  setTimer(gw, 'choice', id, row.expiresAt);
+  const to = { to: actorOf(place.channel, principal), chat: place.chat.id };
+  audit(gw, 'choice.offered', row, { choice: id, kind: kind.name, ...to, shown: cardHash(shown, row.options) });
+  return { ...row, place: placeOfChoice(row), payload };
 }
+
+/** Stores a choice, starts its expiry timer and sends its cards. Returns the choice's id. */
+export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer: Offer<Payload>) {
+  const { place, principal, alsoTo = [], unstored, quiet, replaces } = cardOffer;
+  const choice = storeChoice(gw, kind, cardOffer);
+  const owner = ownerOf(gw, choice);
+  const tally = tallyOf(gw, choice);
+  const isGuests = kind.needs === 'approve' && !tally.quorum.deciders.some((decider) => decider === owner);
+  // An agent's request goes to everyone who is needed at once. Any other card may well be declined, so a second approver
+  // is asked only after the first tap.
+  const needsMoreTaps = Boolean(tally.quorum.seconds || (tally.quorum.isHighStakes && owner?.confirmOn));
+  const asksOthers = isGuests || (needsMoreTaps && Boolean(choice.request));
+
+  const ownersCards = (replaces ? deliveriesOf(gw, replaces.id) : []).filter(
+    (delivery) => !delivery.ending && recipientOf(gw, delivery) === owner,
+  );
+  const cardHere = ownersCards.find(({ channel, chat }) => channel === place.channel && chat === place.chat.id);
+  deliver(gw, choice, {
+    place,
+    recipient: principal,
+    why: 'own',
+    options: isGuests ? [] : undefined,
+    note: asksOthers ? describeAwaited(gw, tally) : undefined,
+    unstored,
+    replaces: cardHere,
+    quiet: quiet || isGuests,
+  });
+  for (const copy of ownersCards.filter((delivery) => delivery !== cardHere))
+    deliver(gw, choice, {
+      place: placeOfRow(copy),
+      recipient: copy.recipient,
+      why: copy.why === 'own' ? 'requested' : copy.why,
+      replaces: copy,
+      quiet,
+    });
+  for (const chat of alsoTo) deliver(gw, choice, { place: chat, recipient: chat.chat.id, why: 'decider', quiet });
+  if (asksOthers) deliverToAwaited(gw, choice, tally);
+  return choice.id;
+}
+
+type CardWithoutAddress<Payload> = Omit<Offer<Payload>, 'place' | 'principal'>;
 
 /** Offers a choice to the sender of a message, in the chat and thread that the message came from. */
 export function offerInReply<Payload>(
   gw: Gateway,
   kind: ChoiceKind<Payload>,
   message: Incoming,
-  card: Omit<Offer<Payload>, 'place' | 'principal'>,
+  card: CardWithoutAddress<Payload>,
 ): undefined {
   offer(gw, kind, { ...card, place: message, principal: message.sender.id });
+}
+
+/**
+ * Offers one choice to the operators who may decide it, each in one direct chat. With `channel`, only to those on that
+ * channel, if there are any. Returns the choice's id, or undefined if no such operator is on a chat app.
+ */
+export function offerToOperators<Payload>(
+  gw: Gateway,
+  kind: ChoiceKind<Payload>,
+  card: CardWithoutAddress<Payload>,
+  channel?: string,
+) {
+  const allChats = chatsOfThoseWhoMay(gw, kind.needs ?? 'operate', kind.workspaceOf?.(card.payload));
+  const chatsOnChannel = allChats.filter((chat) => chat.channel === channel);
+  const personAt = (chat: Place) => findPerson(gw, chat.channel, chat.chat.id);
+  const [place, ...alsoTo] = (chatsOnChannel.length ? chatsOnChannel : allChats).filter(
+    (chat, index, chats) => chats.findIndex((other) => personAt(other) === personAt(chat)) === index,
+  );
+  return place && offer(gw, kind, { ...card, place, principal: place.chat.id, alsoTo });
 }

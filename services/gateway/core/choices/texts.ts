@@ -16,11 +16,28 @@ export const choiceTexts = catalogue(
   {
     howToAnswer: (code: string, options: Options) => lines('Reply with:', replyInstructions(code, options)),
     expired: '⌛ This card has expired.',
+    closed: 'This card is closed.',
+    void: '🚫 This card is closed, because the rights of the people concerned have changed.',
+    decidedBy: (names: string) => md`Decided by ${names}.`,
+    together: (names: string[]) => names.join(' and '),
+    chose: (name: string, label: string) => md`☑️ ${name} chose “${label}”.`,
+    waitingFor: (groups: string[][]) =>
+      md`⏳ Waiting for ${groups.map((names) => names.join(' or ')).join(', and for ')}.`,
+    onTwoChannels: (name: string) => `${name} on two channels`,
+    onAnotherChannel: (name: string) => `${name} on another channel`,
+    onChannel: (name: string, channel: string) => `${name} on ${channel}`,
+    nobodyCanDecide: '🚫 Nobody who is on a chat app may decide this. Ask an operator to add such a person.',
+    asksYou: (name: string, needsTwo: boolean) =>
+      needsTwo ? md`✋ ${name} needs two people to agree, and you can be one.` : md`✋ ${name} needs your decision.`,
+    confirmHere: '📲 This needs your tap on two channels, and this is one of them.',
+    couldNotReach: (name: string) =>
+      md`⚠️ The card could not be sent to ${name}. They may need to write to the bot once, or to unblock it.`,
     refusals: {
       forged: 'This button is not valid, so nothing was decided. /status shows what waits for you.',
       notYours: 'Only the person this card is for can decide it.',
       expired: 'This card has expired, so nothing was decided.',
       spent: 'This card is already closed, so nothing changed.',
+      noSecond: 'This needs a second person from secondApproval, and that list has nobody else. Nothing was decided.',
     },
     wrongCode: 'No open card has that code, so nothing was decided. Check the code on the card.',
     codesClosed:
@@ -33,11 +50,30 @@ export const choiceTexts = catalogue(
   {
     howToAnswer: (code, options) => lines('Balas dengan:', replyInstructions(code, options)),
     expired: '⌛ Kartu ini sudah kedaluwarsa.',
+    closed: 'Kartu ini sudah ditutup.',
+    void: '🚫 Kartu ini ditutup, karena hak orang-orang yang terkait telah berubah.',
+    decidedBy: (names) => md`Diputuskan oleh ${names}.`,
+    together: (names) => names.join(' dan '),
+    chose: (name, label) => md`☑️ ${name} memilih “${label}”.`,
+    waitingFor: (groups) => md`⏳ Menunggu ${groups.map((names) => names.join(' atau ')).join(', dan ')}.`,
+    onTwoChannels: (name) => `${name} di dua kanal`,
+    onAnotherChannel: (name) => `${name} di kanal lain`,
+    onChannel: (name, channel) => `${name} di ${channel}`,
+    nobodyCanDecide: '🚫 Tidak ada orang di aplikasi chat yang boleh memutuskan ini. Minta operator menambahkannya.',
+    asksYou: (name, needsTwo) =>
+      needsTwo
+        ? md`✋ ${name} perlu persetujuan dua orang, dan Anda bisa menjadi salah satunya.`
+        : md`✋ ${name} perlu keputusan Anda.`,
+    confirmHere: '📲 Ini perlu ketukan Anda di dua kanal, dan ini salah satunya.',
+    couldNotReach: (name) =>
+      md`⚠️ Kartu tidak bisa dikirim ke ${name}. Mungkin ia perlu menulis ke bot sekali, atau membuka blokirnya.`,
     refusals: {
       forged: 'Tombol ini tidak sah, jadi tidak ada yang diputuskan. Lihat yang menunggu Anda di /status.',
       notYours: 'Hanya orang yang dituju kartu ini yang bisa memutuskannya.',
       expired: 'Kartu ini sudah kedaluwarsa, jadi tidak ada yang diputuskan.',
       spent: 'Kartu ini sudah ditutup, jadi tidak ada yang berubah.',
+      noSecond:
+        'Ini perlu orang kedua dari secondApproval, dan tidak ada orang lain di daftar itu. Tidak ada yang diputuskan.',
     },
     wrongCode: 'Tidak ada kartu terbuka dengan kode itu, jadi tidak ada yang diputuskan. Periksa kode di kartu.',
     codesClosed:

@@ -39,7 +39,8 @@ const isListedOrConfirmed = (gw: Gateway, room: Place) =>
 export const isAcceptedRoom = (gw: Gateway, room: Place) =>
   isListedOrConfirmed(gw, room) && Boolean(capabilitiesOf(gw, room.channel).rooms);
 
-export const isServedRoom = (gw: Gateway, room: Place) => isAcceptedRoom(gw, room) && workspacesOf(gw, room).length > 0;
+export const isServedRoom = (gw: Gateway, { channel, chat }: Place) =>
+  isAcceptedRoom(gw, { channel, chat }) && workspacesOf(gw, { channel, chat }).length > 0;
 
 /** Whether the sender is allowed, and is in their own direct chat or in an accepted room that has a workspace. */
 export function isServed(gw: Gateway, place: Place, sender: string) {

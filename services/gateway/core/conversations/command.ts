@@ -21,7 +21,8 @@ export interface Command {
    */
   argument?: string;
   about: Record<Language, string>;
-  operatorOnly?: boolean;
+  /** The right that the command takes. By default, anyone may use it. */
+  needs?: 'operate' | 'administer';
   /** Puts the command first in /help and in the platforms' menus. */
   everyday?: boolean;
   /** Marks a safety command such as /stop. It skips the rate limit, and runs even if unexpected words follow it. */

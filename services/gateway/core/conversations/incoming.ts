@@ -1,8 +1,8 @@
 // Defines an incoming chat message, and builds the agent's prompt from it.
 
 import * as z from 'zod/v4';
+import { actorOf } from '../../../../shared/base/actor.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import { actorOf } from '../../../../shared/schema/actor.ts';
 import { ChatMessage } from '../../../../shared/wire/channel.ts';
 
 export const Incoming = ChatMessage.extend({

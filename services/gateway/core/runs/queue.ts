@@ -1,8 +1,8 @@
 // Manages each workspace's queue of runs. A workspace runs one task at a time, and the others wait in order. Its /ask
 // runs have a separate queue, which works the same way.
 
+import { actorOf } from '../../../../shared/base/actor.ts';
 import { newId } from '../../../../shared/base/ids.ts';
-import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { SandboxOptions } from '../../../../shared/wire/sandbox.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';

@@ -76,7 +76,7 @@ function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, report: Reque
   if ((answer.text.trim() && !isOnlyAboutLimit) || files?.length)
     send(gw, place, { ...answer, folded, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
   else if (state === 'done' && run.origin !== 'agent')
-    send(gw, place, { kind: 'answer', text: describeSilentRun(gw, run, report) });
+    send(gw, place, { kind: 'answer', text: describeSilentRun(gw, run, report) }, { run: run.id });
   listAutoAllowedRequests(gw, run);
 
   if (state === 'parked') {

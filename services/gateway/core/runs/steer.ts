@@ -1,6 +1,6 @@
 // Sends more text to a running turn. If the agent cannot take it mid-turn, it is queued as an urgent task.
 
-import { actorOf } from '../../../../shared/schema/actor.ts';
+import { actorOf } from '../../../../shared/base/actor.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -15,8 +15,9 @@ import type { Run } from './store.ts';
 import { findRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
-export function steer(gw: Gateway, run: Run, text: string): undefined {
-  const actor = actorOf(sessionById(gw, run.session).channel, run.sender);
+/** `author` is who wrote the text, as the audit log names them. The default is the task's sender. */
+export function steer(gw: Gateway, run: Run, text: string, author?: string): undefined {
+  const actor = author ?? actorOf(sessionById(gw, run.session).channel, run.sender);
   audit(gw, 'run.steered', { ...subjectOf(run), actor }, lengthAndHash(text));
   // If the runner has restarted, it reports this order as failed. The text is then queued as a new task.
   orderAnyRunner(gw, { type: 'steer', run: run.id, text });

@@ -14,7 +14,7 @@ import type { Card } from '../../core/choices/offer.ts';
 import { announceAgentContextLost } from '../../core/conversations/agent.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { isOperator } from '../../core/people/access.ts';
+import { askerAt, isPermitted } from '../../core/people/access.ts';
 import { stopRun } from '../../core/runs/end.ts';
 import { findLiveRun, subjectOf } from '../../core/runs/lookup.ts';
 import { pauseForUnansweredCard } from '../../core/runs/retry.ts';
@@ -27,7 +27,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { endGrants, grantFromCard } from './grants/lifecycle.ts';
-import { isRunReadOnly } from './grants/policy-context.ts';
+import { policyContextOf } from './grants/policy-context.ts';
 import { allGrants, holdGrants } from './grants/store.ts';
 import { approvalTexts } from './texts.ts';
 import { askSender } from './waiting.ts';
@@ -48,10 +48,18 @@ function pauseUnstartedRun(gw: Gateway, run: Run, card: Card, text: string) {
   return pauseForUnansweredCard(gw, run, card, text);
 }
 
-function refuseInReadOnly(gw: Gateway, run: Run, name: string) {
-  audit(gw, 'run.refused', subjectOf(run), { why: 'read-only', agent: run.agent });
-  cancelUnstartedRun(gw, run);
-  return approvalTexts[gw.language].noConsentInReadOnly(name);
+/** Cancels the run if nobody may consent to it, and returns the text that says why. */
+function refuseIfConsentIsBarred(gw: Gateway, run: Run, name: string) {
+  const texts = approvalTexts[gw.language];
+  const { readOnly, isGuest, needsSecondTap } = policyContextOf(gw, run);
+  function refuse(why: string, text: string) {
+    audit(gw, 'run.refused', subjectOf(run), { why, agent: run.agent });
+    cancelUnstartedRun(gw, run);
+    return text;
+  }
+  if (readOnly) return refuse('read-only', texts.noConsentInReadOnly(name));
+  if (isGuest) return refuse('guest', texts.noConsentForGuest(name));
+  return needsSecondTap ? refuse('second tap', texts.noConsentWithSecondTap(name)) : undefined;
 }
 
 export const consentChoice = choiceKind({
@@ -73,8 +81,9 @@ export const consentChoice = choiceKind({
       cancelUnstartedRun(gw, run);
       return texts.declined(by.name);
     }
-    // Check read-only again, since the config may have changed after the card was shown.
-    if (isRunReadOnly(gw, run)) return refuseInReadOnly(gw, run, name);
+    // Check again, since the config may have changed after the card was shown.
+    const refusal = refuseIfConsentIsBarred(gw, run, name);
+    if (refusal) return refusal;
     holdGrants(gw, run, [grantFromCard(gw, run, 'session', { scope: 'consent', value: agent })]);
     audit(gw, 'run.consented', subject, { workspace, agent, choice: choice.id });
     orderRunner(gw, { type: 'decide', id, digest, decision: 'allow' });
@@ -92,13 +101,14 @@ export function askConsent(gw: Gateway, { run: runId, id, digest, name, reason }
   const run = findLiveRun(gw, runId);
   if (!run) return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
   const place = placeFor(gw, run);
-  if (isRunReadOnly(gw, run)) return notify(gw, place, refuseInReadOnly(gw, run, name));
+  const refusal = refuseIfConsentIsBarred(gw, run, name);
+  if (refusal) return notify(gw, place, refusal);
   const summary = texts.consent(name, run.workspace);
   const options: Option[] = [
     { value: 'run', label: presetTexts[gw.language].consentButton },
     { value: 'reject', label: texts.rejectButton, style: 'danger' },
   ];
-  if (reason.why === 'tripped' && isOperator(gw, place.channel, run.sender))
+  if (reason.why === 'tripped' && isPermitted(gw, askerAt(place, run.sender), 'operate', run.workspace))
     options.push({ value: 'mended', label: texts.fixedButton });
   askSender(gw, run, consentChoice, {
     text: paragraphs(`${CARD_MARK} ${summary}`, presetTexts[gw.language].consentReason(reason), texts.whatConsentMeans),

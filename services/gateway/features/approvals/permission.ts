@@ -8,12 +8,13 @@ import type { AuditDetail } from '../../../../shared/schema/events.ts';
 import type { Grant } from '../../../../shared/schema/grants.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { PermissionRequest } from '../../../../shared/wire/permission.ts';
-import type { Choice } from '../../core/choices/kind.ts';
+import type { Choice, Decision } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
+import { canBeDecided } from '../../core/choices/voters.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
-import { isOperator } from '../../core/people/access.ts';
+import { askerAt, isPermitted, isSamePerson } from '../../core/people/access.ts';
 import { findLiveRun, isAsk, subjectOf } from '../../core/runs/lookup.ts';
 import { steer } from '../../core/runs/steer.ts';
 import type { Run } from '../../core/runs/store.ts';
@@ -28,7 +29,7 @@ import { describeCoverage, drawCard, nameOfRequest } from './card.ts';
 import { grantFromCard } from './grants/lifecycle.ts';
 import { findUselessConfigCommand, grantOfferFor, OfferedScope } from './grants/offer.ts';
 import type { AssessedRequest } from './grants/policy.ts';
-import { judge } from './grants/policy.ts';
+import { isHighStakes, judge } from './grants/policy.ts';
 import { isRunReadOnly, policyContextOf } from './grants/policy-context.ts';
 import { holdGrants } from './grants/store.ts';
 import { queueRequest } from './store.ts';
@@ -43,6 +44,8 @@ const OpenRequest = z.object({
   assessed: PermissionRequest.pick({ form: true, risk: true, sandbox: true, scopes: true }).optional(),
   /** What the card's grant buttons cover. */
   covers: z.array(OfferedScope).optional(),
+  /** Whether the workspace's sandbox was on when the request came. */
+  isSandboxOn: z.boolean().optional(),
 });
 type OpenRequest = z.infer<typeof OpenRequest>;
 
@@ -70,11 +73,11 @@ function sendDecisionToAgent(
   orderRunner(gw, { type: 'decide', id, digest, decision });
 }
 
-function rejectWithNote(gw: Gateway, choice: Choice<OpenRequest>, note?: string) {
+function rejectWithNote(gw: Gateway, choice: Choice<OpenRequest>, note?: string, actor?: string) {
   const run = findLiveRun(gw, choice.run);
   if (!run) return;
   // Send the user's note before the rejection, so that the agent already knows the reason when it is rejected.
-  if (note) steer(gw, run, `I rejected your request (${choice.payload.name}). My note: ${note}`);
+  if (note) steer(gw, run, `I rejected your request (${choice.payload.name}). My note: ${note}`, actor);
   sendDecisionToAgent(gw, run, choice.payload, 'reject', { by: 'card', choice: choice.card });
 }
 
@@ -83,20 +86,31 @@ export const noteChoice = choiceKind({
   name: 'note',
   payload: sealedAs(OpenRequest),
   takesText: true,
-  decide(gw, choice, { by, typed }) {
-    rejectWithNote(gw, choice, typed);
+  decide(gw, choice, { by, actor, typed }) {
+    rejectWithNote(gw, choice, typed, actor);
     return approvalTexts[gw.language].rejected(by.name, typed);
   },
   expire(gw, choice) {
     rejectWithNote(gw, choice);
     return approvalTexts[gw.language].rejectedWithoutNote;
   },
+  refuse(gw, choice) {
+    rejectWithNote(gw, choice);
+    return approvalTexts[gw.language].rejectedWithoutNote;
+  },
 });
 
-function askForNote(gw: Gateway, run: Run, choice: Choice<OpenRequest>): undefined {
+/** Asks the person who tapped Reject with a note for that note. Returns the text for everyone else's card. */
+function askForNote(gw: Gateway, run: Run, choice: Choice<OpenRequest>, { by, place }: Decision) {
   const texts = approvalTexts[gw.language];
   const { payload, summary } = choice;
+  const isOwner = isSamePerson(
+    gw,
+    { channel: place.channel, id: by.id },
+    { channel: choice.channel, id: choice.principal },
+  );
   askSender(gw, run, noteChoice, {
+    ...(!isOwner && { place, principal: by.id }),
     text: paragraphs(summary, texts.typeNote),
     summary,
     options: [{ value: 'reject', label: texts.noNoteButton, style: 'danger' }],
@@ -104,10 +118,12 @@ function askForNote(gw: Gateway, run: Run, choice: Choice<OpenRequest>): undefin
     request: payload.id,
     replaces: choice,
   });
+  return texts.rejected(by.name);
 }
 
 const mayMakeLastingGrant = (gw: Gateway, run: Run) =>
-  isOperator(gw, placeFor(gw, run).channel, run.sender) && !isLocked(gw, mainWorkspaceOf(run.workspace));
+  isPermitted(gw, askerAt(placeFor(gw, run), run.sender), 'operate', run.workspace) &&
+  !isLocked(gw, mainWorkspaceOf(run.workspace));
 
 /** Creates the grants for an allowed request, according to the button that was tapped. */
 function makeGrants(gw: Gateway, run: Run, { name, assessed, covers = [] }: OpenRequest, option: string) {
@@ -122,17 +138,37 @@ function makeGrants(gw: Gateway, run: Run, { name, assessed, covers = [] }: Open
   return [grantFromCard(gw, run, 'session', { scope: 'host', value: assessed.scopes?.[0]?.value ?? name })];
 }
 
+/** Rejects a request for which too few people could vote, and returns the text that says so. */
+function refuseForLackOfApprovers(gw: Gateway, run: Run, request: OpenRequest, choice?: string) {
+  const texts = approvalTexts[gw.language];
+  const { readOnly, isGuest, needsSecondTap, workspace } = policyContextOf(gw, run);
+  sendDecisionToAgent(gw, run, request, 'reject', { by: readOnly ? 'read-only' : 'no-approver', choice });
+  if (readOnly) return texts.readOnly(request.name);
+  return texts[isGuest && !needsSecondTap ? 'noDecider' : 'noSecondApprover'](request.name, workspace);
+}
+
 export const permissionChoice = choiceKind<OpenRequest>({
   name: 'permission',
   payload: sealedAs(OpenRequest),
+  needs: 'approve',
+  isHighStakes({ assessed, isSandboxOn = false }, value) {
+    if (value === 'reject' || value === 'note') return false;
+    // Allowing a host opens the sandbox to it. A card from release 1.0.0 has no assessment, and may be dangerous.
+    return value === 'lasting' || !assessed || assessed.form === 'host' || isHighStakes(assessed, isSandboxOn);
+  },
   expire: pauseOnExpiry,
-  decide(gw, choice, { by, actor, value, typed }) {
+  refuse(gw, { id, run: runId, payload }) {
+    const run = findLiveRun(gw, runId);
+    return run ? refuseForLackOfApprovers(gw, run, payload, id) : runTexts[gw.language].runEnded;
+  },
+  decide(gw, choice, decision) {
+    const { by, value, typed } = decision;
     const texts = approvalTexts[gw.language];
     const { payload } = choice;
     const run = findLiveRun(gw, choice.run);
     if (!run) return runTexts[gw.language].runEnded;
-    if (value === 'note') return askForNote(gw, run, choice);
-    if (value === 'reject' && typed) return noteChoice.decide(gw, choice, { by, actor, value, typed });
+    if (value === 'note') return askForNote(gw, run, choice, decision);
+    if (value === 'reject' && typed) return noteChoice.decide(gw, choice, decision);
 
     // Check read-only again, since the config may have changed after the card was shown.
     const isAllowed = value !== 'reject' && !isRunReadOnly(gw, run);
@@ -207,9 +243,15 @@ export function askPermission(gw: Gateway, run: Run, id: string, request: Permis
     isLocked: isLocked(gw, policyContext.workspace),
     uselessConfigCommand: findUselessConfigCommand(request, policyContext),
   });
+  const { isSandboxOn } = policyContext;
+  const payload = { ...openRequest, assessed: { form, risk, sandbox, scopes }, covers: offer?.covers, isSandboxOn };
+  const place = placeFor(gw, run);
+  const question = { kind: permissionChoice.name, channel: place.channel, principal: run.sender, session: run.session };
+  if (!canBeDecided(gw, { ...question, payload }, 'allow'))
+    return notify(gw, place, refuseForLackOfApprovers(gw, run, openRequest));
   const choiceId = askSender(gw, run, permissionChoice, {
     ...card,
-    payload: { ...openRequest, assessed: { form, risk, sandbox, scopes }, covers: offer?.covers },
+    payload,
     request: id,
     digest: sha256(`${digest} ${toolCallId}`),
   });

@@ -46,6 +46,14 @@ export const approvalTexts = catalogue(
     reminder: (remainingMs: number) =>
       `⏳ The agent is still waiting for you. In ${duration(remainingMs, 'en')} the task will be paused.`,
     readOnly: (name: string) => md`🚫 Refused, because this chat or sender is read-only: ${code(name)}`,
+    noDecider: (name: string, workspace: string) =>
+      md`🚫 Refused, because no member or operator of ${workspace} is on a chat app to decide it: ${code(name)}`,
+    noSecondApprover: (name: string, workspace: string) =>
+      md`🚫 Refused, because this needs a second person, and \`secondApproval\` of ${workspace} names nobody else: ${code(name)}`,
+    noConsentWithSecondTap: (agent: string) =>
+      md`🚫 ${agent} can act without approval, so Caraka could not ask for the second tap that \`secondApproval\` or \`confirmOn\` requires. Use an agent that asks first.`,
+    noConsentForGuest: (agent: string) =>
+      md`🚫 ${agent} can act without approval, so it cannot take a guest's task. Ask an operator for an agent that asks first.`,
     askOnlyReads: (name: string) => md`🚫 Refused, because this task only reads and changes nothing: ${code(name)}`,
     doneButton: 'Done',
     skipButton: 'Skip',
@@ -107,6 +115,14 @@ export const approvalTexts = catalogue(
       '⏸ Tidak ada yang menjawab tepat waktu, jadi tugas dijeda dan tugas lain bisa berjalan. Anda bisa melanjutkannya dalam 24 jam; agen akan bertanya lagi.',
     reminder: (remainingMs) => `⏳ Agen masih menunggu Anda. Dalam ${duration(remainingMs, 'id')} tugas akan dijeda.`,
     readOnly: (name) => md`🚫 Ditolak, karena chat atau pengirim ini hanya-baca: ${code(name)}`,
+    noDecider: (name, workspace) =>
+      md`🚫 Ditolak, karena tidak ada member atau operator ${workspace} di aplikasi chat untuk memutuskannya: ${code(name)}`,
+    noSecondApprover: (name, workspace) =>
+      md`🚫 Ditolak, karena ini perlu orang kedua, dan \`secondApproval\` di ${workspace} tidak menyebut orang lain: ${code(name)}`,
+    noConsentWithSecondTap: (agent) =>
+      md`🚫 ${agent} bisa bertindak tanpa persetujuan, jadi Caraka tidak bisa meminta ketukan kedua yang diwajibkan \`secondApproval\` atau \`confirmOn\`. Pakai agen yang meminta izin dulu.`,
+    noConsentForGuest: (agent) =>
+      md`🚫 ${agent} bisa bertindak tanpa persetujuan, jadi tidak bisa menerima tugas dari guest. Minta operator memakai agen yang meminta izin dulu.`,
     askOnlyReads: (name) => md`🚫 Ditolak, karena tugas ini hanya membaca dan tidak mengubah apa pun: ${code(name)}`,
     doneButton: 'Selesai',
     skipButton: 'Lewati',

@@ -4,11 +4,13 @@
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { withdraw } from '../../core/choices/close.ts';
+import { placeOfDelivery, recipientOf, sessionLabelFor } from '../../core/choices/deliver.ts';
 import type { Choice, ChoiceKind } from '../../core/choices/kind.ts';
-import { placeOfChoice } from '../../core/choices/kind.ts';
+import { unsealChoice } from '../../core/choices/kind.ts';
 import type { Offer } from '../../core/choices/offer.ts';
-import { cardLifetimeMs, offer } from '../../core/choices/offer.ts';
-import { findChoice, openChoices, openChoicesOfRun } from '../../core/choices/store.ts';
+import { cardLifetimeMs, nextReminderTime, offer } from '../../core/choices/offer.ts';
+import { deliveriesOf, findChoice, openChoices, openChoicesOfRun } from '../../core/choices/store.ts';
+import { tallyOf } from '../../core/choices/voters.ts';
 import { send } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
@@ -22,8 +24,6 @@ import { deleteQueuedRequest, hasQueuedRequests } from './store.ts';
 import { approvalTexts } from './texts.ts';
 
 const MAX_UNDECIDED_CARDS = 5;
-/** The fraction of a card's lifetime after which its one reminder is sent. */
-const REMINDER_LIFETIME_FRACTION = 0.8;
 
 export const hasRoomForCard = (gw: Gateway, run: Run) =>
   openChoicesOfRun(gw, run.id).filter((choice) => choice.request).length < MAX_UNDECIDED_CARDS;
@@ -31,18 +31,17 @@ export const hasRoomForCard = (gw: Gateway, run: Run) =>
 /** Whether a new request must wait for its card, because too many are open or earlier requests are waiting. */
 export const mustQueueRequest = (gw: Gateway, run: Run) => !hasRoomForCard(gw, run) || hasQueuedRequests(gw, run.id);
 
-/** Offers a card that only the task's sender can decide. Returns the choice's id. */
+/** Offers a card that belongs to the task's sender, unless `card` names another place and person. Returns its id. */
 export function askSender<Payload>(
   gw: Gateway,
   run: Run,
   kind: ChoiceKind<Payload>,
-  card: Omit<Offer<Payload>, 'place' | 'principal'> & { request: string },
+  card: Omit<Offer<Payload>, 'place' | 'principal'> & Partial<Offer<Payload>> & { request: string },
 ) {
-  const lifetimeMs = cardLifetimeMs(gw);
-  const place = placeFor(gw, run);
+  const { place = placeFor(gw, run), principal = run.sender } = card;
   const text = paragraphs(card.text, kind.takesText && place.chat.room && approvalTexts[gw.language].replyInRoom);
-  const id = offer(gw, kind, { ...card, text, place, principal: run.sender, run: run.id, openFor: lifetimeMs });
-  setTimer(gw, 'reminder', id, Date.now() + lifetimeMs * REMINDER_LIFETIME_FRACTION);
+  const id = offer(gw, kind, { ...card, text, place, principal, run: run.id, openFor: cardLifetimeMs(gw) });
+  setTimer(gw, 'reminder', id, nextReminderTime(gw));
   showSessionState(gw, run.session);
   return id;
 }
@@ -53,8 +52,17 @@ export function sendCardReminder(gw: Gateway, id: string) {
   const remainingMs = choice.expiresAt - Date.now();
   // Only a run's oldest open card sends a reminder, so that the user gets one reminder and not one per card.
   const isOldestOpen = openChoicesOfRun(gw, choice.run)[0]?.id === id;
-  if (remainingMs > 0 && isOldestOpen)
-    send(gw, placeOfChoice(choice), { kind: 'answer', text: approvalTexts[gw.language].reminder(remainingMs) });
+  if (remainingMs <= 0 || !isOldestOpen) return;
+  const reminder = approvalTexts[gw.language].reminder(remainingMs);
+  const { awaited } = tallyOf(gw, unsealChoice(gw, choice));
+  for (const person of new Set(awaited.flat())) {
+    const delivery = deliveriesOf(gw, id).find(
+      (candidate) => !candidate.ending && recipientOf(gw, candidate) === person,
+    );
+    if (!delivery) continue;
+    const text = paragraphs(sessionLabelFor(gw, choice, delivery), reminder);
+    send(gw, placeOfDelivery(choice, delivery), { kind: 'answer', text });
+  }
 }
 
 /**
@@ -70,7 +78,8 @@ export function pauseOnExpiry(gw: Gateway, choice: Choice) {
 export function withdrawRequest(gw: Gateway, { id }: RequestOf<'withdrawn'>) {
   deleteQueuedRequest(gw, id);
   const [choice] = openChoices(gw, { request: id });
-  if (!choice?.session) return;
+  const run = findLiveRun(gw, choice?.run);
+  if (!choice || !run) return;
   withdraw(gw, choice, approvalTexts[gw.language].withdrawn);
-  showSessionState(gw, choice.session);
+  showSessionState(gw, run.session);
 }

@@ -40,7 +40,7 @@ function withdrawBudgetCards(gw: Gateway, note: string) {
 export const raiseLimitChoice: ChoiceKind<Cost> = {
   name: 'budget',
   payload: sealedAs(Cost),
-  operatorOnly: true,
+  needs: 'administer',
   decide(gw, { place, payload: allowance }, { actor }) {
     const { currency } = allowance;
     const spentToday = todaysCosts(gw).find((cost) => cost.currency === currency)?.amount ?? 0;

@@ -29,7 +29,7 @@ export function findProject(gw: Gateway, { channel, chat, thread }: Incoming, qu
 
 export const projectChoice = choiceKind({
   name: 'project',
-  operatorOnly: true,
+  needs: 'administer',
   payload: NoPayload,
   decide(gw, { place }, { value: path }) {
     orderAnyRunner(gw, { type: 'project.find', query: path }, { place });
@@ -39,7 +39,8 @@ export const projectChoice = choiceKind({
 
 export const addChoice = choiceKind({
   name: 'project.add',
-  operatorOnly: true,
+  isHighStakes: (_payload, value) => value !== 'cancel',
+  needs: 'administer',
   payload: sealedAs(z.object({ path: z.string(), slug: z.string(), agent: z.string() })),
   decide(gw, { payload, place }, { value }) {
     const texts = addTexts[gw.language];

@@ -42,7 +42,8 @@ const problemToMarkdown = (problem: string) =>
 
 export const editChoice = choiceKind({
   name: 'config',
-  operatorOnly: true,
+  isHighStakes: (_payload, value) => value === 'apply',
+  needs: 'administer',
   payload: sealedAs(z.object({ digest: z.string() })),
   decide(gw, { payload: { digest } }, { value }) {
     const texts = configEditTexts[gw.language];

@@ -47,7 +47,7 @@ export const resumeCommand: Command = {
     en: 'Continue here a session that you began on the computer',
     id: 'Lanjutkan di sini sesi yang Anda mulai di komputer',
   },
-  operatorOnly: true,
+  needs: 'operate',
   run: (gw, message, argument) =>
     message.chat.room ? deskTexts[gw.language].onlyDirect : requestTerminalSessions(gw, message, argument),
 };
@@ -92,7 +92,7 @@ function unlinkAgentSession(gw: Gateway, linkedSession: Session, message: Incomi
 export const resumeChoice = choiceKind({
   name: 'resume',
   payload: sealedAs(ResumeCardPayload),
-  operatorOnly: true,
+  needs: 'operate',
   decide(gw, { payload: { message, workspace, agent, titles } }, { actor, value: agentSession }) {
     const texts = deskTexts[gw.language];
     if (hasTripped(gw, workspace, agent)) return texts.mayNotAsk(agent);

@@ -2,8 +2,8 @@
 
 import { posix } from 'node:path';
 import * as z from 'zod/v4';
+import { actorOf } from '../../../../shared/base/actor.ts';
 import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
-import { actorOf } from '../../../../shared/schema/actor.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Of } from '../../../../shared/wire/values.ts';
 import { noteIfEditable } from '../../core/choices/close.ts';

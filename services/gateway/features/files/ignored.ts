@@ -28,7 +28,9 @@ function withholdFile(gw: Gateway, { path, place }: IgnoredFile) {
 export const ignoredFileChoice = choiceKind({
   name: 'ignoredFile',
   payload: sealedAs(IgnoredFile),
-  operatorOnly: true,
+  needs: 'operate',
+  workspaceOf: ({ workspace }) => workspace,
+  isHighStakes: (_payload, value) => value === 'send',
   expire: (gw, { payload }) => withholdFile(gw, payload),
   decide(gw, { payload }, { actor, value }) {
     const { workspace, path, place } = payload;

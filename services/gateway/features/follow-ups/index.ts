@@ -4,12 +4,14 @@
 
 import * as z from 'zod/v4';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import { decide, noteIfEditable, withdrawQuietly } from '../../core/choices/close.ts';
+import { noteIfEditable, withdrawQuietly } from '../../core/choices/close.ts';
+import { decide } from '../../core/choices/decide.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
-import { findChoice, openChoicesOfRun } from '../../core/choices/store.ts';
+import { findChoice, findDelivery, openChoicesOfRun } from '../../core/choices/store.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
+import { askerAt, isPermitted } from '../../core/people/access.ts';
 import { dropRun } from '../../core/runs/end.ts';
 import { findLiveRun, isAsk } from '../../core/runs/lookup.ts';
 import { steer } from '../../core/runs/steer.ts';
@@ -33,9 +35,9 @@ const followUpChoice = choiceKind({
       if (!runningRun) return texts.taskHasEnded;
       steer(gw, runningRun, prompt);
     } else if (value === 'reject') {
-      const requestChoice = findChoice(gw, payload.request);
-      const isOpen = runningRun && requestChoice && !requestChoice.closedAt;
-      if (!isOpen || decide(gw, requestChoice, { by, value: 'reject', typed: prompt })) return texts.requestHasClosed;
+      const requestCard = findDelivery(gw, payload.request);
+      const isOpen = runningRun && requestCard && !findChoice(gw, payload.request)?.closedAt;
+      if (!isOpen || decide(gw, requestCard, { by, value: 'reject', typed: prompt })) return texts.requestHasClosed;
     }
     dropRun(gw, queuedRun);
     return value === 'remove' ? texts.removed : noteIfEditable(gw, place, texts.sentNow);
@@ -53,7 +55,8 @@ function offerToUseNow(gw: Gateway, run: Run, notice: string) {
   if (!runningRun || isAsk(runningRun)) return false;
   const [request, secondRequest] = openChoicesOfRun(gw, runningRun.id).filter(({ kind }) => kind === 'permission');
   // With several requests open, it is not clear which one the text is about.
-  const requestToReject = secondRequest ? undefined : request;
+  const decidesOwnCards = isPermitted(gw, askerAt(placeFor(gw, run), run.sender), 'approve');
+  const requestToReject = secondRequest || !decidesOwnCards ? undefined : request;
   const options: Option[] = [
     { value: 'send', label: texts.sendButton },
     { value: 'remove', label: texts.removeButton },

@@ -155,9 +155,10 @@ function settleFork(gw: Gateway, fork: Fork, payload: MergeCardPayload, decision
 export const forkChoice = choiceKind<MergeCardPayload>({
   name: 'fork',
   payload: sealedAs(MergeCardPayload),
+  needs: 'approve',
   decide(gw, choice, { value, by, actor }) {
     const texts = forkTexts[gw.language];
-    const { place } = choice;
+    const { place, principal } = choice;
     const fork = findFork(gw, choice.payload.key);
     if (!fork) return texts.ended;
     // A card that an earlier release stored has a Merge button but no commit message.
@@ -167,14 +168,18 @@ export const forkChoice = choiceKind<MergeCardPayload>({
     const auditRefusal = (why: string) =>
       audit(gw, 'fork.refused', { actor, session: fork.session }, { fork: fork.key, why });
     // Check read-only again, since the config may have changed after the card was shown.
-    const isSenderReadOnly = isReadOnly(gw, place, by.id);
+    const isSenderReadOnly = isReadOnly(gw, place, principal);
     if (isSenderReadOnly || !isForkIdle(gw, fork)) {
       auditRefusal(isSenderReadOnly ? 'read-only' : 'fork busy');
       return isSenderReadOnly ? texts.readOnly : texts.forkBusy;
     }
 
     if (value === 'resolve' && payload.remedy) {
-      enqueue(gw, sessionById(gw, fork.session), { task: { prompt: payload.remedy }, sender: by.id, origin: 'typed' });
+      enqueue(gw, sessionById(gw, fork.session), {
+        task: { prompt: payload.remedy },
+        sender: principal,
+        origin: 'typed',
+      });
     } else if (value === 'merge' && openRunsIn(gw, fork.workspace).some(isRunning)) {
       auditRefusal('main busy');
       offerAgain(gw, fork, payload, true, texts.mainBusy);

@@ -22,7 +22,7 @@ const EDIT_PREFIX = 'edit:';
 export const groupListChoice = choiceKind({
   name: 'leave',
   payload: NoPayload,
-  operatorOnly: true,
+  needs: 'administer',
   decide(gw, { channel }, { actor, value }) {
     const texts = groupTexts[gw.language];
     const room = roomAt(channel, value.replace(EDIT_PREFIX, ''));
@@ -45,7 +45,7 @@ export const groupsCommand: Command = {
     en: "Change a group's workspaces, or stop serving it",
     id: 'Ubah workspace sebuah grup, atau berhenti melayaninya',
   },
-  operatorOnly: true,
+  needs: 'administer',
   run(gw, message) {
     const texts = groupTexts[gw.language];
     const { channel, chat } = message;

@@ -93,7 +93,7 @@ function serveRoom(gw: Gateway, { room, title }: RoomCard, workspaces: string[],
 export const roomChoice: ChoiceKind<RoomCard> = {
   name: 'room',
   payload: sealedAs(RoomCard),
-  operatorOnly: true,
+  needs: 'administer',
   decide(gw, choice, { actor, value }) {
     const texts = groupTexts[gw.language];
     const { payload } = choice;

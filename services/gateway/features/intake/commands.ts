@@ -10,7 +10,7 @@ import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
 import { discardUnusedThread } from '../../core/conversations/threads.ts';
-import { isOperator } from '../../core/people/access.ts';
+import { isPermitted } from '../../core/people/access.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { intakeTexts } from './texts.ts';
@@ -43,14 +43,12 @@ export const helpCommand: Command = {
   aliases: ['start'],
   argument: '[command]',
   about: { en: 'List these commands', id: 'Lihat daftar perintah ini' },
-  run(gw, { channel, sender }, argument) {
+  run(gw, message, argument) {
     const commandToExplain = findCommand(gw, argument.replace('/', ''));
     if (commandToExplain) return helpLine(gw, commandToExplain);
     // If the argument names no command, list all commands. For example, `/start` gets an argument when a link opens the
     // chat.
-    const usableCommands = commandsOf(gw).filter(
-      (command) => !command.operatorOnly || isOperator(gw, channel, sender.id),
-    );
+    const usableCommands = commandsOf(gw).filter(({ needs }) => isPermitted(gw, message, needs ?? 'read'));
     const texts = intakeTexts[gw.language];
     const listOf = (isEveryday: boolean) =>
       usableCommands.filter(({ everyday = false }) => everyday === isEveryday).map((command) => helpLine(gw, command));
@@ -82,7 +80,7 @@ export function findCommandInMessage(gw: Gateway, { text, forwardedFrom, attachm
 function runCommandForReply(gw: Gateway, command: Command, message: Incoming) {
   const texts = intakeTexts[gw.language];
   const argument = message.text.replace(COMMAND_WORD, '').trim();
-  if (command.operatorOnly && !isOperator(gw, message.channel, message.sender.id)) {
+  if (command.needs && !isPermitted(gw, message, command.needs)) {
     audit(gw, 'command.refused', { actor: authorOf(message) }, { command: command.name });
     return texts.operatorOnly(command.name);
   }

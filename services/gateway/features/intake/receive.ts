@@ -1,10 +1,10 @@
 // Receives messages and taps: checks the sender, applies any wait, and routes to a command, a card's answer or a task.
 
-import { actorOf } from '../../../../shared/schema/actor.ts';
+import { actorOf } from '../../../../shared/base/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { parseAddressedMessage } from '../../core/addressing/at-name.ts';
-import { decideByTap, decideByText } from '../../core/choices/close.ts';
 import { decideByCode, withoutCodes } from '../../core/choices/codes.ts';
+import { decideByTap, decideByText } from '../../core/choices/decide.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { setChatHeld } from '../../core/conversations/delivery.ts';

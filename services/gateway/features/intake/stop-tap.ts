@@ -1,4 +1,4 @@
-import { actorOf } from '../../../../shared/schema/actor.ts';
+import { actorOf } from '../../../../shared/base/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { orderOutOfSequence } from '../../core/conversations/messages.ts';
 import { stopRun } from '../../core/runs/end.ts';

@@ -20,7 +20,7 @@ export const inboxCommand: Command = {
   name: 'inbox',
   argument: '<text>',
   about: { en: 'Leave a message for the agent in your editor', id: 'Titipkan pesan untuk agen di editor Anda' },
-  operatorOnly: true,
+  needs: 'administer',
   run(gw, message, text) {
     const texts = mcpTexts[gw.language];
     const actor = authorOf(message);

@@ -88,7 +88,7 @@ function signalToolCall(gw: Gateway, { request }: Choice) {
 export const mcpChoice = choiceKind({
   name: 'mcp',
   payload: NoPayload,
-  operatorOnly: true,
+  needs: 'administer',
   decide(gw, choice, { value }) {
     signalToolCall(gw, choice);
     setTimer(gw, 'unheard', choice.id, Date.now() + COLLECT_ANSWER_TIMEOUT_MS);

@@ -25,7 +25,9 @@ const describeUnchangedSandbox = (gw: Gateway, { workspace }: SandboxSwitchPaylo
 export const sandboxSwitchChoice = choiceKind({
   name: 'sandbox',
   payload: sealedAs(SandboxSwitchPayload),
-  operatorOnly: true,
+  needs: 'operate',
+  workspaceOf: ({ workspace }) => workspace,
+  isHighStakes: (_payload, value) => value === 'switch',
   expire: (gw, { payload }) => describeUnchangedSandbox(gw, payload),
   decide(gw, { place, payload }, { actor, value }) {
     const texts = sandboxTexts[gw.language];

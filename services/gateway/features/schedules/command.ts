@@ -45,15 +45,26 @@ const ScheduleDraft = z.object({
 export const scheduleChoice = choiceKind({
   name: 'schedule',
   payload: sealedAs(ScheduleDraft),
-  operatorOnly: true,
-  decide(gw, { channel, chat, room, thread, payload }, { by, actor, value }) {
+  needs: 'operate',
+  workspaceOf: ({ workspace }) => workspace,
+  decide(gw, { channel, chat, room, thread, principal, payload }, { actor, value }) {
     const texts = scheduleTexts[gw.language];
     if (value !== 'add') return texts.notAdded;
     const { workspace, when: whenText, task, threads: usesThreads } = payload;
     const ruleJson = JSON.stringify(payload.rule);
     const id = insertSchedule(
       gw,
-      { channel, chat, room, thread, threads: usesThreads, sender: by.id, workspace, typed: whenText, rule: ruleJson },
+      {
+        channel,
+        chat,
+        room,
+        thread,
+        threads: usesThreads,
+        sender: principal,
+        workspace,
+        typed: whenText,
+        rule: ruleJson,
+      },
       task,
     );
     setNextTime(gw, { id, rule: ruleJson });
@@ -96,6 +107,7 @@ const handleAdd: CommandHandler = (gw, message, argument) => {
       ),
     ),
     unstored: fence(task),
+    quiet: true,
     digest: sha256(JSON.stringify(payload)),
     options: [
       { value: 'add', label: texts.addButton, style: 'good' },
@@ -140,7 +152,7 @@ export const cronCommand: Command = {
   name: 'cron',
   argument: '[add|list|remove]',
   about: { en: 'Run a task on a schedule', id: 'Jalankan tugas menurut jadwal' },
-  operatorOnly: true,
+  needs: 'operate',
   run(gw, message, argument) {
     const [wordPattern, subcommandHandler] = SUBCOMMANDS.find(([pattern]) => pattern.test(argument)) ?? [];
     return wordPattern && subcommandHandler

@@ -106,7 +106,7 @@ export const modeCommand: Command = {
   name: 'mode',
   argument: '[name]',
   about: { en: "Choose the agent's mode", id: 'Pilih mode agen' },
-  operatorOnly: true,
+  needs: 'operate',
   run: chooseSetting('mode'),
 };
 
@@ -114,7 +114,7 @@ export const switchCommand: Command = {
   name: 'switch',
   argument: '<agent>',
   about: { en: 'Use another agent in this session', id: 'Pakai agen lain di sesi ini' },
-  operatorOnly: true,
+  needs: 'operate',
   run: inWorkspace((gw, message, agent, workspace) => {
     const texts = settingTexts[gw.language];
     const { presets } = loadPresets(gw.home, gw.language, [agent]);

@@ -17,7 +17,7 @@ import { isRunning } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { canBeCopied, holdsUpWork, showCardChoice } from './cards.ts';
+import { holdsUpWork, optionsShownTo, showCardChoice } from './cards.ts';
 import { describeOverview, describeWork } from './overview.ts';
 import { statusTexts } from './texts.ts';
 
@@ -70,7 +70,7 @@ export const statusCommand: Command = {
       .sort((a, b) => Number(!a.request) - Number(!b.request) || a.expiresAt - b.expiresAt);
     const text = describeStatus(gw, message, cards, threadSession);
     const options = cards
-      .filter((card) => card.principal === message.sender.id && canBeCopied(card))
+      .filter((card) => optionsShownTo(gw, card, message, message.sender.id).length > 0)
       .slice(0, MAX_CARD_BUTTONS)
       .map(({ id, session, request, kind }) => {
         const { title, workspace = '' } = findSession(gw, session) ?? {};

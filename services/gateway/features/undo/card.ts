@@ -73,9 +73,9 @@ export function onUndoPlanned(gw: Gateway, result: ResultOf<'undo.plan'>, { plac
 export const undoChoice = choiceKind({
   name: 'undo',
   payload: sealedAs(UndoRequest),
-  openToOperator: true,
-  decide(gw, { id, digest, place, payload }, { value, by }) {
-    const request = { ...payload, by };
+  needs: 'approve',
+  workspaceOf: ({ workspace }) => workspace,
+  decide(gw, { id, digest, place, payload: request }, { value, by }) {
     const texts = undoTexts[gw.language];
     if (value === 'cancel') return texts.cancelled;
     // Check again: since the card was shown, a task may have started, or the config may have changed.

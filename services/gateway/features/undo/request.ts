@@ -1,7 +1,7 @@
 // A request to undo turns or to redo them, and the rules on who may make it, and when.
 
 import * as z from 'zod/v4';
-import { actorOf } from '../../../../shared/schema/actor.ts';
+import { actorOf } from '../../../../shared/base/actor.ts';
 import { Sender } from '../../../../shared/wire/channel.ts';
 import { isOperator, isReadOnly } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';

@@ -40,12 +40,12 @@ const alternativesOf = (limit: LimitRow): UsageLimit['alternatives'] => JSON.par
 export const limitChoice = choiceKind({
   name: LIMIT_CARD_KIND,
   payload: NoPayload,
-  decide(gw, { digest: agent, place }, { by, actor, value }) {
+  decide(gw, { digest: agent, place, principal }, { actor, value }) {
     const texts = limitTexts[gw.language];
     const limit = findLimit(gw, agent);
     if (!limit) return texts.continuing;
     const alternative = alternativesOf(limit).find(({ id }) => SWITCH_PREFIX + id === value);
-    if (alternative && isOperator(gw, place.channel, by.id)) {
+    if (alternative && isOperator(gw, place.channel, principal)) {
       const runs = waitingRunsOf(gw, agent).filter((run) => isRunFromChat(gw, run, place));
       switchAgent(gw, new Set(runs.map(({ session }) => session)), alternative.id, actor);
       return texts.switched(alternative.name);

@@ -32,12 +32,14 @@ export function audit<Event extends AuditEvent>(
   subject: Subject,
   detail?: AuditDetail<Event>,
 ) {
+  // The actor is the id that was used. Its person is stored too, since the config may later give the id to another.
+  const person = gw.people.byActor.get(subject.actor ?? '');
   appendToAudit(gw, {
     event,
     actor: subject.actor ?? 'caraka',
     session: subject.session ?? null,
     run: subject.run ?? null,
-    detail: JSON.stringify(detail ?? {}, (field, value) =>
+    detail: JSON.stringify({ ...detail, person: person?.hasEntry ? person.name : undefined }, (field, value) =>
       typeof value === 'string' ? gw.scrub(value).slice(0, maxCharsOf(field)) : value,
     ),
   });

@@ -1,6 +1,7 @@
 // Replaces the gateway's config while it runs.
 import { writeAtomically } from '../../../../shared/base/files.ts';
 import { sha256 } from '../../../../shared/base/ids.ts';
+import { accessByChannel } from '../../../../shared/config/access.ts';
 import {
   appliedConfigFile,
   type ConfigVersion,
@@ -9,7 +10,8 @@ import {
 } from '../../../../shared/config/applied.ts';
 import { changedServices } from '../../../../shared/config/changes.ts';
 import { readConfigText } from '../../../../shared/config/load.ts';
-import { accessByChannel, type Config } from '../../../../shared/config/schema.ts';
+import { rosterOf } from '../../../../shared/config/people.ts';
+import type { Config } from '../../../../shared/config/schema.ts';
 import { audit } from '../audit/audit.ts';
 import { type Gateway, inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
@@ -51,7 +53,7 @@ export function catchUpServices(gw: Gateway, startText: string) {
 }
 
 function setConfig(gw: Gateway, config: Config) {
-  Object.assign(gw, { config, language: config.language, access: accessByChannel(config) });
+  Object.assign(gw, { config, language: config.language, access: accessByChannel(config), people: rosterOf(config) });
 }
 
 /** Applies a config in a transaction of its own. If that fails, the old config stays and the result is false. */

@@ -2,7 +2,7 @@
 
 import { Router } from 'zeromq';
 import { restoreIfDeleted } from '../../../../shared/base/run-folder.ts';
-import { accessByChannel } from '../../../../shared/config/schema.ts';
+import { accessByChannel } from '../../../../shared/config/access.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { masterKey } from '../../../../shared/secrets/secrets.ts';
 import { createCodec } from '../../../../shared/wire/codec.ts';

@@ -48,8 +48,10 @@ const isGranted = (gw: Gateway, found: FoundCode) =>
 export const codeChoice = choiceKind({
   name: 'code',
   payload: sealedAs(z.object({ workspace: z.string(), value: z.string() })),
-  operatorOnly: true,
-  decide(gw, { payload: { workspace, value }, place }, { by, actor, value: decision }) {
+  needs: 'operate',
+  workspaceOf: ({ workspace }) => workspace,
+  isHighStakes: (_payload, value) => value === 'on',
+  decide(gw, { payload: { workspace, value } }, { by, actor, place, value: decision }) {
     const texts = codeTexts[gw.language];
     if (decision !== 'on' || isReadOnly(gw, place, by.id)) return texts.leftOff;
     const found = foundCodeIn(gw, workspace).find((candidate) => grantValueOf(candidate) === value);
@@ -93,7 +95,7 @@ function offerCode(gw: Gateway, place: Place, found: FoundCode) {
     ),
     options: [
       { value: 'on', label: texts.turnOnButton },
-      { value: 'off', label: texts.notNowButton },
+      { value: 'off', label: texts.notNowButton, style: 'danger' },
     ],
     payload: { workspace, value: grantValueOf(found) },
     digest: digestPrefix + found.digest,
@@ -124,7 +126,7 @@ export const hooksCommand: Command = {
     en: 'Show the hooks and MCP servers that are off here, and turn them on',
     id: 'Lihat hook dan server MCP yang mati di sini, dan nyalakan',
   },
-  operatorOnly: true,
+  needs: 'operate',
   run: inWorkspace((gw, message, _argument, workspace) => {
     const texts = codeTexts[gw.language];
     if (!isOperatorsChat(gw, message)) return texts.onlyInDirectChat;

@@ -1,8 +1,8 @@
 // Makes and ends grants. policy.ts says what they cover.
 
+import { actorOf } from '../../../../../shared/base/actor.ts';
 import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
 import { newId } from '../../../../../shared/base/ids.ts';
-import { actorOf } from '../../../../../shared/schema/actor.ts';
 import type { Coverage, Grant } from '../../../../../shared/schema/grants.ts';
 import { isLasting } from '../../../../../shared/schema/grants.ts';
 import { placeFor } from '../../../core/conversations/sessions.ts';

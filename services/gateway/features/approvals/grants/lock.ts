@@ -63,7 +63,7 @@ export function resumeGrants(gw: Gateway, place: Place, actor: string) {
 export const resumeGrantsChoice = choiceKind({
   name: 'unlock',
   payload: NoPayload,
-  operatorOnly: true,
+  needs: 'operate',
   decide: (gw, { place }, { actor }) => resumeGrants(gw, place, actor),
 });
 

@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import type { PermissionRequest } from '../../../../../shared/wire/permission.ts';
 import { Scope } from '../../../../../shared/wire/permission.ts';
 import type { PolicyContext } from './policy.ts';
-import { canUseGrants, coversScope, usableGrants } from './policy.ts';
+import { canUseGrants, coversScope, needsBothTaps, usableGrants } from './policy.ts';
 
 /** A card must name all that it grants, and stay short. It offers no grant for more scopes than this. */
 const MAX_SCOPES_ON_CARD = 6;
@@ -31,7 +31,8 @@ export function grantOfferFor(
   if (form === 'plan') return { covers: [{ scope: 'ordinary', value: '' }], terms: ['task'] };
   // Offer no grant for a command inside the sandbox. The grant would also allow that command outside the sandbox, which
   // the card does not say.
-  if (risk === 'dangerous' || sandbox === 'inside') return undefined;
+  if (risk === 'dangerous' || sandbox === 'inside' || needsBothTaps({ form, risk, sandbox }, policyContext))
+    return undefined;
   const grants = usableGrants(policyContext);
   const missingScopes = scopes.filter((scope) => !grants.some((grant) => coversScope(grant, scope)));
   const terms: GrantOffer['terms'] = [];

@@ -1,10 +1,13 @@
 // Gathers what the policy needs to know about a run.
 
 import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
+import { may } from '../../../../../shared/config/rights.ts';
 import { placeFor } from '../../../core/conversations/sessions.ts';
-import { isOperator, isReadOnly } from '../../../core/people/access.ts';
+import { askerAt, findPerson, isPermitted } from '../../../core/people/access.ts';
+import { needsSecondTap } from '../../../core/people/second-tap.ts';
 import { isAsk } from '../../../core/runs/lookup.ts';
 import type { Run } from '../../../core/runs/store.ts';
+import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import type { PolicyContext } from './policy.ts';
 import { grantsIn, originOfLastTask } from './store.ts';
@@ -14,20 +17,25 @@ export function policyContextOf(gw: Gateway, run: Run): PolicyContext {
   const workspace = mainWorkspaceOf(run.workspace);
   const place = placeFor(gw, run);
   const taskOrigin = origin === 'agent' ? originOfLastTask(gw, session) : origin;
+  const person = findPerson(gw, place.channel, sender);
+  const directChats = (person?.accounts ?? []).map(({ channel, id }) => ({ channel, chat: id, sender: id }));
   return {
     workspace,
     run: run.id,
     session,
-    channel: place.channel,
-    chat: place.chat.id,
     sender,
+    ownChats: place.chat.room ? [{ channel: place.channel, chat: place.chat.id, sender }] : directChats,
     typed: origin === 'typed',
     forwarded: taskOrigin !== 'typed' && taskOrigin !== 'schedule',
-    inOperatorsOwnChat: !place.chat.room && isOperator(gw, place.channel, sender),
+    inOperatorsOwnChat: !place.chat.room && may(person, 'operate', { workspace }),
     readOnly: isRunReadOnly(gw, run),
+    isGuest: !may(person, 'approve'),
+    needsSecondTap: needsSecondTap(gw, person, workspace),
+    isSandboxOn: isSandboxOn(gw, workspace),
     grants: grantsIn(gw, workspace, session),
     now: Date.now(),
   };
 }
 
-export const isRunReadOnly = (gw: Gateway, run: Run) => isAsk(run) || isReadOnly(gw, placeFor(gw, run), run.sender);
+export const isRunReadOnly = (gw: Gateway, run: Run) =>
+  isAsk(run) || !isPermitted(gw, askerAt(placeFor(gw, run), run.sender), 'change', run.workspace);

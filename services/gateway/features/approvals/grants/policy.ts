@@ -11,15 +11,20 @@ export interface PolicyContext {
   workspace: string;
   run: string;
   session: string;
-  channel: string;
-  chat: string;
   sender: string;
+  /** The chats whose timed grants apply, each with the sender's id there: the run's chat, or all their direct chats. */
+  ownChats: { channel: string; chat: string; sender: string }[];
   /** Whether the sender typed the task, as opposed to forwarding or scheduling it. */
   typed: boolean;
   /** Whether the task has forwarded text. A turn that the agent began by itself inherits this from the last task. */
   forwarded: boolean;
   inOperatorsOwnChat: boolean;
   readOnly: boolean;
+  /** Whether others decide the sender's cards. No grant skips such a card. */
+  isGuest: boolean;
+  /** Whether `secondApproval` or `confirmOn` applies. No grant then skips a high-stakes card. */
+  needsSecondTap: boolean;
+  isSandboxOn: boolean;
   grants: Grant[];
   now: number;
 }
@@ -30,17 +35,25 @@ export type AssessedRequest = Pick<PermissionRequest, 'form' | 'risk' | 'sandbox
 /** The policy's decision on a request. `grants` are the grants that allowed it, and are empty for a read. */
 export type Verdict = { action: 'allow'; grants: Grant[] } | { action: 'refuse' } | { action: 'ask' };
 
-export const canUseGrants = ({ forwarded, readOnly }: PolicyContext) => !forwarded && !readOnly;
+export const canUseGrants = ({ forwarded, readOnly, isGuest }: PolicyContext) => !forwarded && !readOnly && !isGuest;
+
+/** Whether the grant lets an agent act with no request, so that Caraka cannot tell what needs a second tap. */
+export const hidesRequests = ({ scope }: Grant) => scope === 'bypass' || scope === 'consent';
+
+/**
+ * Whether the request is dangerous or leaves the sandbox. Where the sandbox is on, a command that is not inside it has
+ * left it, as with an agent that has none.
+ */
+export const isHighStakes = ({ form, risk, sandbox }: AssessedRequest, isSandboxOn: boolean) =>
+  sandbox !== 'inside' && (risk === 'dangerous' || sandbox === 'leaves' || (isSandboxOn && form === 'command'));
 
 function isMeantForRun(grant: Grant, policyContext: PolicyContext) {
   switch (grant.term) {
     case 'timed':
       if (!policyContext.typed) return false;
       if (!grant.channel) return policyContext.inOperatorsOwnChat;
-      return (
-        grant.channel === policyContext.channel &&
-        grant.chat === policyContext.chat &&
-        grant.sender === policyContext.sender
+      return policyContext.ownChats.some(
+        ({ channel, chat, sender }) => grant.channel === channel && grant.chat === chat && grant.sender === sender,
       );
     case 'task':
       return grant.run === policyContext.run;
@@ -54,7 +67,10 @@ function isMeantForRun(grant: Grant, policyContext: PolicyContext) {
 
 /** Whether the grant applies to the run. Expiry is not checked here. */
 export const mayRunUse = (grant: Grant, policyContext: PolicyContext) =>
-  canUseGrants(policyContext) && grant.workspace === policyContext.workspace && isMeantForRun(grant, policyContext);
+  canUseGrants(policyContext) &&
+  !(policyContext.needsSecondTap && hidesRequests(grant)) &&
+  grant.workspace === policyContext.workspace &&
+  isMeantForRun(grant, policyContext);
 
 /** The grants that the run may use now. */
 export const usableGrants = (policyContext: PolicyContext) =>
@@ -86,10 +102,14 @@ function findNamedGrants({ risk, scopes }: AssessedRequest, grants: Grant[]) {
   return grantOfEachScope.every((grant) => grant !== undefined) ? grantOfEachScope : undefined;
 }
 
+/** Whether the request needs two taps, which no grant can replace. */
+export const needsBothTaps = (request: AssessedRequest, { needsSecondTap, isSandboxOn }: PolicyContext) =>
+  needsSecondTap && isHighStakes(request, isSandboxOn);
+
 export function judge(request: AssessedRequest, policyContext: PolicyContext): Verdict {
   if (request.risk === 'read' && !needsNamedGrant(request)) return { action: 'allow', grants: [] };
   if (policyContext.readOnly) return { action: 'refuse' };
-  if (request.form === 'plan') return { action: 'ask' };
+  if (request.form === 'plan' || needsBothTaps(request, policyContext)) return { action: 'ask' };
   const grants = usableGrants(policyContext);
   const broadGrant = findBroadGrant(request, grants);
   const coveringGrants = broadGrant ? [broadGrant] : findNamedGrants(request, grants);

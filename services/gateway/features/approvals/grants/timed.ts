@@ -57,14 +57,15 @@ function endEarlierTimedGrant(gw: Gateway, workspace: string, place: Place, acto
 export const timedGrantChoice = choiceKind({
   name: 'window',
   payload: sealedAs(TimedGrantOffer),
-  operatorOnly: true,
-  decide(gw, { place, payload }, { by, actor, value }) {
+  needs: 'operate',
+  workspaceOf: ({ workspace }) => workspace,
+  decide(gw, { place, principal, payload }, { by, actor, value }) {
     const texts = grantTexts[gw.language];
     const { workspace, minutes = Number(value) } = payload;
     if (value === 'cancel' || !mayUse(gw, place, workspace)) return texts.notGranted;
-    if (isReadOnly(gw, place, by.id)) return texts.noGrantInReadOnly;
+    if (isReadOnly(gw, place, principal)) return texts.noGrantInReadOnly;
     endEarlierTimedGrant(gw, workspace, place, actor);
-    addTimedGrant(gw, { workspace, minutes, scope: 'ordinary', ...grantCreatorColumns(by.id, place) });
+    addTimedGrant(gw, { workspace, minutes, scope: 'ordinary', ...grantCreatorColumns(principal, place) });
     return texts.timedGranted(workspace, minutes, by.name);
   },
 });
@@ -83,7 +84,7 @@ export const yoloCommand: Command = {
     en: 'Allow edits, builds and tests without asking, for a while',
     id: 'Izinkan suntingan, build, dan tes tanpa bertanya, untuk sementara',
   },
-  operatorOnly: true,
+  needs: 'operate',
   run(gw, message, argument) {
     const texts = grantTexts[gw.language];
     const { workspaceName, durationText, minutes } = parseYoloWords(argument);

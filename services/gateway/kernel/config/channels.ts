@@ -1,0 +1,8 @@
+import type { Gateway } from '../context.ts';
+import { INTERNALS } from '../internals.ts';
+
+/** A channel's name as people know it, from its name on the wire. */
+export function titleOfChannel(gw: Gateway, channel: string) {
+  const name = channel.replace('channel-', '');
+  return gw[INTERNALS].service.channels.find((manifest) => manifest.name === name)?.title ?? name;
+}
