@@ -3,7 +3,8 @@ import { type Channel, type CoreOptions, startCore } from '../support/core.ts';
 import { onlyStops } from '../support/progress.ts';
 
 export type Core = Awaited<ReturnType<typeof startCore>>;
-export type Who = 'operator' | 'stranger';
+/** Telegram and Discord also take anybody's id. */
+export type Who = 'operator' | 'stranger' | { id: string };
 
 /** One of the bot's messages, as it reads now. */
 export interface Seen {
@@ -41,18 +42,22 @@ export interface Platform extends Channel {
 const matches = (text: string, pattern: RegExp | string) =>
   typeof pattern === 'string' ? text.includes(pattern) : text.search(pattern) >= 0;
 
-function createUser(platform: Platform, core: Core) {
+export function createUser(platform: Platform, core: Core) {
   const stamp = ({ id, text, options }: Seen) => JSON.stringify([id, text, options]);
   const offered = new Set<string>();
   let old = new Set<string>();
   /** What was sent or changed since the user last wrote. */
   const news = () => platform.seen().filter((seen) => !old.has(stamp(seen)));
+  function mark() {
+    old = new Set(platform.seen().map(stamp));
+  }
 
   return {
     platform,
     news,
+    mark,
     async say(text: string) {
-      old = new Set(platform.seen().map(stamp));
+      mark();
       await platform.say(text);
     },
     sees: (pattern: RegExp | string) =>

@@ -2,7 +2,7 @@ import type { Message } from '../../support/fakes/discord/world.ts';
 import { APP, type DiscordOptions, OWNER, ROOM, startDiscord } from '../../support/fakes/discord.ts';
 import type { Platform, Who } from '../driver.ts';
 
-const idOf = (who?: Who) => (who === 'stranger' ? '230000000000000666' : OWNER);
+const idOf = (who?: Who) => (who === 'stranger' ? '230000000000000666' : (who?.id ?? OWNER));
 
 export async function discordPlatform(options?: DiscordOptions) {
   const dc = await startDiscord(options);

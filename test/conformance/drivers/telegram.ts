@@ -2,7 +2,7 @@ import { telegramChannel } from '../../support/bridge.ts';
 import { OWNER, startTelegram, type TelegramOptions } from '../../support/fakes/telegram.ts';
 import type { Platform, Who } from '../driver.ts';
 
-const idOf = (who?: Who) => (who === 'stranger' ? 6666 : OWNER);
+const idOf = (who?: Who) => (who === 'stranger' ? 6666 : Number(who?.id ?? OWNER));
 
 export async function telegramPlatform(options: TelegramOptions = {}) {
   const tg = await startTelegram(options);
