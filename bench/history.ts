@@ -108,6 +108,10 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
         options, takesText, card, createdAt, expiresAt, closedAt, outcome, decidedBy)
       VALUES (${choice}, 'permission', 'channel-telegram', ${owner}, 0, ${session.id}, ${owner}, ${run}, ${request}, ${digest},
         ${shown}, ${`${code(name)}`}, '[]', 0, ${choice}, ${askedAt}, ${askedAt + 600_000}, ${last.at}, ${outcome}, ${ownerActor})`;
+    db.run`INSERT INTO deliveries (id, choice, channel, chat, room, recipient, why, card, createdAt)
+      VALUES (${choice}, ${choice}, 'channel-telegram', ${owner}, 0, ${owner}, 'own', ${choice}, ${askedAt})`;
+    db.run`INSERT INTO votes (choice, channel, voter, name, value, at)
+      VALUES (${choice}, 'channel-telegram', ${owner}, ${ownerActor}, ${outcome}, ${last.at})`;
   }
 
   /** Adds one run that ends within `slotMs`, and pads the audit log to `rows` rows. */

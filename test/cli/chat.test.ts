@@ -84,7 +84,10 @@ describe('joining a running bridge', () => {
     db = new Database(rig.home.database, { readonly: true });
   });
   afterAll(() => db.close());
-  const openCard = () => db.prepare("SELECT * FROM choices WHERE closedAt IS NULL AND kind = 'permission'").get();
+  const openCard = () =>
+    db
+      .prepare("SELECT message FROM choices JOIN deliveries USING (id) WHERE closedAt IS NULL AND kind = 'permission'")
+      .get();
 
   it('answers cards in turn, refuses the rest when the input ends, and leaves the bridge running', async () => {
     const before = await rig.ready();
