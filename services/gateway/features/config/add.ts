@@ -7,7 +7,7 @@ import { choiceKind, NoPayload, type Option } from '../../core/choices/kind.ts';
 import { cardLifetimeMs, offer } from '../../core/choices/offer.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify, showResult } from '../../core/conversations/messages.ts';
-import { isOperatorsChat, isReadOnly } from '../../core/people/access.ts';
+import { isPermitted } from '../../core/people/access.ts';
 import { findWorkspace } from '../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
@@ -18,7 +18,8 @@ import { afterCommit, tryToCommit } from '../../kernel/transactions/transactions
 import { considerEdit } from './edits.ts';
 import { addTexts } from './texts.ts';
 
-const mayAdd = (gw: Gateway, place: Place) => isOperatorsChat(gw, place) && !isReadOnly(gw, place, place.chat.id);
+const mayAdd = (gw: Gateway, place: Place) =>
+  !place.chat.room && isPermitted(gw, place, 'administer') && isPermitted(gw, place, 'change');
 
 export function findProject(gw: Gateway, { channel, chat, thread }: Incoming, query: string) {
   const place = { channel, chat, thread };
@@ -45,6 +46,7 @@ export const addChoice = choiceKind({
   decide(gw, { payload, place }, { value }) {
     const texts = addTexts[gw.language];
     if (value === 'cancel') return texts.cancelled;
+    // `place` is the chat of the operator who asked. The last tap may be a second approver's, who need not be one.
     if (!mayAdd(gw, place)) return texts.operatorOnly;
     // Where the sandbox cannot work the setting stays unset, so that the chat can offer it later.
     const sandbox = value === 'add' ? undefined : value === 'sandbox';

@@ -10,10 +10,10 @@ import { readStatus } from '../../../../shared/runtime/status.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import { withdraw } from '../../core/choices/close.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
-import { offer } from '../../core/choices/offer.ts';
+import { offerToOperators } from '../../core/choices/offer.ts';
 import { openChoices } from '../../core/choices/store.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { operatorChatsOnApps } from '../../core/people/access.ts';
+import { chatsOfThoseWhoMay } from '../../core/people/access.ts';
 import { applyConfig } from '../../kernel/config/apply.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
@@ -29,8 +29,8 @@ const ACCEPTED_SETTING = 'config accepted';
 const BROKEN_PREFIX = 'broken ';
 const MAX_PROBLEM_CHARS = 1500;
 
-function tellOperator(gw: Gateway, text: string) {
-  for (const place of operatorChatsOnApps(gw)) notify(gw, place, text);
+function tellOperators(gw: Gateway, text: string) {
+  for (const place of chatsOfThoseWhoMay(gw, 'administer')) notify(gw, place, text);
 }
 
 /** Turns a message for the terminal into markdown, in which only the parts in backticks are formatted, as code. */
@@ -68,25 +68,22 @@ function reportOnce(gw: Gateway, state: string, report?: () => void) {
     writeSetting(gw, REPORTED_SETTING, state);
     writeSetting(gw, ACCEPTED_SETTING, '');
     for (const card of openChoices(gw, { kind: editChoice.name })) withdraw(gw, card, texts.outdated);
-    if (!state && lastState.startsWith(BROKEN_PREFIX)) tellOperator(gw, texts.mended);
+    if (!state && lastState.startsWith(BROKEN_PREFIX)) tellOperators(gw, texts.mended);
     report?.();
   });
 }
 
-function askOperator(gw: Gateway, digest: string, settings: string[]) {
+function askOperators(gw: Gateway, digest: string, settings: string[]) {
   const texts = configEditTexts[gw.language];
-  for (const place of operatorChatsOnApps(gw))
-    offer(gw, editChoice, {
-      place,
-      principal: place.chat.id,
-      text: paragraphs(texts.confirm, lines(...settings.map((name) => md`- ${code(name)}`)), texts.whyConfirm),
-      options: [
-        { value: 'apply', label: texts.applyButton },
-        { value: 'keep', label: texts.keepButton, style: 'danger' },
-      ],
-      payload: { digest },
-      digest,
-    });
+  offerToOperators(gw, editChoice, {
+    text: paragraphs(texts.confirm, lines(...settings.map((name) => md`- ${code(name)}`)), texts.whyConfirm),
+    options: [
+      { value: 'apply', label: texts.applyButton },
+      { value: 'keep', label: texts.keepButton, style: 'danger' },
+    ],
+    payload: { digest },
+    digest,
+  });
 }
 
 /**
@@ -112,17 +109,17 @@ export function considerEdit(gw: Gateway, announcedSlug?: string): void {
   const texts = () => configEditTexts[gw.language];
   if ('problem' in edit) {
     const text = paragraphs(texts().broken, problemToMarkdown(edit.problem));
-    reportOnce(gw, BROKEN_PREFIX + sha256(edit.problem), () => tellOperator(gw, text));
+    reportOnce(gw, BROKEN_PREFIX + sha256(edit.problem), () => tellOperators(gw, text));
     return;
   }
   const digest = sha256(edit.text);
   const before = gw.config;
   const settings = settingsToConfirm(gw, edit);
-  if (settings.length) reportOnce(gw, `held ${digest}`, () => askOperator(gw, digest, settings));
+  if (settings.length) reportOnce(gw, `held ${digest}`, () => askOperators(gw, digest, settings));
   else if (isDeepStrictEqual(before, edit.config) || applyConfig(gw, edit)) reportOnce(gw, '');
-  else reportOnce(gw, `failed ${digest}`, () => tellOperator(gw, texts().notApplied));
+  else reportOnce(gw, `failed ${digest}`, () => tellOperators(gw, texts().notApplied));
 
   for (const { slug, path } of gw.config.workspaces)
     if (slug !== announcedSlug && !before.workspaces.some((workspace) => workspace.slug === slug))
-      tryToCommit(gw, 'config', () => tellOperator(gw, texts().newWorkspace(slug, path)));
+      tryToCommit(gw, 'config', () => tellOperators(gw, texts().newWorkspace(slug, path)));
 }

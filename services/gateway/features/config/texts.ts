@@ -38,7 +38,7 @@ export const configEditTexts = catalogue(
 
 export const addTexts = catalogue(
   {
-    operatorOnly: 'Only the operator can add a workspace, and only in their direct chat.',
+    operatorOnly: 'Only an operator of every workspace can add one, and only in their direct chat.',
     noRoots:
       'Caraka does not know where your repositories are. On the computer, add a line such as `projectRoots: [~/dev]` to `config.yaml`. Then send `/ws add` again.',
     none: 'There is no new git repository in the folders that `projectRoots` lists in `config.yaml`. /ws lists those that you have added.',
@@ -62,7 +62,7 @@ export const addTexts = catalogue(
       md`**${slug}** is in \`config.yaml\`, but that file has another edit that is not in effect yet.`,
   },
   {
-    operatorOnly: 'Hanya operator yang bisa menambah workspace, dan hanya di chat pribadinya.',
+    operatorOnly: 'Hanya operator semua workspace yang bisa menambah workspace, dan hanya di chat pribadinya.',
     noRoots:
       'Caraka tidak tahu letak repositori Anda. Di komputer, tambahkan baris seperti `projectRoots: [~/dev]` ke `config.yaml`. Lalu kirim `/ws add` lagi.',
     none: 'Tidak ada repositori git baru di folder yang tercantum pada `projectRoots` di `config.yaml`. Lihat yang sudah ditambahkan dengan /ws.',

@@ -12,7 +12,7 @@ import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf, hasForward, hasMoreThanText } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { discardUnusedThread } from '../../core/conversations/threads.ts';
-import { isAllowed } from '../../core/people/access.ts';
+import { findPerson } from '../../core/people/access.ts';
 import { findSessionOfPairedForward, submitTask } from '../../core/runs/submit.ts';
 import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -33,7 +33,7 @@ function admitSender(gw: Gateway, channel: string, { type, chat, sender }: Reque
     setChatHeld(gw, { channel, chat }, false);
     return true;
   }
-  const event = isAllowed(gw, channel, sender.id) ? 'chat.refused' : 'stranger.refused';
+  const event = findPerson(gw, channel, sender.id) ? 'chat.refused' : 'stranger.refused';
   auditRateLimited(gw, event, { actor: actorOf(channel, sender.id) }, { chat: chat.id, sent: type });
   return false;
 }
@@ -60,7 +60,7 @@ export function receiveMessage(gw: Gateway, fact: RequestOf<'message'>, channel:
   if (message.overheard) return receiveOverheard(gw, message);
   if (!admitSender(gw, channel, fact)) {
     for (const module of gw.modules) module.onUnservedMessage?.(gw, message);
-    return isAllowed(gw, channel, message.sender.id) ? undefined : IGNORED;
+    return findPerson(gw, channel, message.sender.id) ? undefined : IGNORED;
   }
   // Check for a card's reply code before auditing the message. The audit log stores a hash of the text, and the hash of
   // a short code could be reversed.
