@@ -16,6 +16,7 @@ import { printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
 import type { Flags, Setup, SetupChange } from '../../shared/cli-kit/step.ts';
 import { type Context, EXIT_INTERRUPTED } from '../../shared/cli-kit/verb.ts';
+import { idsServedOn } from '../../shared/config/people.ts';
 import { GeneralSettings } from '../../shared/config/schema.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
@@ -38,7 +39,7 @@ const LANGUAGES = [
 const NON_CHANNEL_FLAGS = ['workspace', 'agent', 'install', 'sandbox', 'language', 'memory', 'memoryEndpoint', 'proxy'];
 
 async function chooseChannel({ config, flags, dialog, language }: Setup, requestedChannel?: string) {
-  const pairedChannel = CHANNEL_SETUPS.find(({ name }) => config.channels[name]?.allowFrom.length);
+  const pairedChannel = CHANNEL_SETUPS.find(({ name }) => idsServedOn(config, name).length);
   const passedFlags = Object.keys(flags).filter((flag) => flag !== 'input');
   if (
     !requestedChannel &&

@@ -1,3 +1,4 @@
+import type { ServedIds } from '../../shared/channel-kit/served.ts';
 import type { Log } from '../../shared/runtime/log.ts';
 import type { Client } from './client/client.ts';
 import type { KnownChannels } from './known-channels.ts';
@@ -10,6 +11,7 @@ export interface Bot extends Client {
   /** The bot's user id. */
   id: string;
   settings: Settings;
+  servedIds: ServedIds;
   stateFile: StateFile;
   knownChannels: KnownChannels;
   /** The ids of the registered slash commands, keyed by names such as `/status`. */

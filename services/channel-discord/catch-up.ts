@@ -40,10 +40,11 @@ export async function missedMessages(bot: Bot, tryRead: TryRead, isWanted: (mess
     return (await Promise.all(updatedThreads.map(({ id }) => readHistory(id, guildId)))).flat();
   }
 
+  const servedIds = bot.servedIds();
   await Promise.all([
-    ...settings.allowFrom.map((user) => tryRead(() => knownChannels.directChannelIdOf(user))),
+    ...servedIds.map((user) => tryRead(() => knownChannels.directChannelIdOf(user))),
     ...settings.allowChats
-      .filter((id) => !settings.allowFrom.includes(id))
+      .filter((id) => !servedIds.includes(id))
       .map(async (id) => {
         if (await tryRead(() => knownChannels.find(id))) knownChannels.store(id);
       }),

@@ -2,6 +2,7 @@
 
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Channel } from '../../shared/channel-kit/channel.ts';
+import { followServedIds } from '../../shared/channel-kit/served.ts';
 import { settingsOf } from '../../shared/config/schema.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 import { readSecret } from '../../shared/secrets/secrets.ts';
@@ -35,6 +36,7 @@ export function createDiscord(service: Service): Channel {
     ...client,
     id: botId,
     settings,
+    servedIds: followServedIds(service, discord.name),
     stateFile,
     knownChannels: createDiscordChannelCache(client, stateFile),
     commandIds: new Map(),

@@ -67,7 +67,7 @@ export function createEventHandler(bot: Bot, say: Say, tryRead: TryRead) {
     const chatAndThread = await tryRead(() => knownChannels.locate(channelId, guildId, messageFields.sender.id));
     if (!chatAndThread) return;
     // The gateway refuses strangers. The allowlist is checked here only to keep their channels out of the state file.
-    const isAllowed = settings.allowFrom.includes(messageFields.sender.id);
+    const isAllowed = bot.servedIds().includes(messageFields.sender.id);
     const channelRecord = isAllowed ? knownChannels.store(channelId) : undefined;
     if (isAllowed) knownChannels.lastSenderIdByRoom.set(chatAndThread.chat.id, messageFields.sender.id);
     await say(

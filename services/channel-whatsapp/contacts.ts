@@ -1,6 +1,8 @@
-// Matches WhatsApp's ids for people to the numbers in `allowFrom`.
+// Matches WhatsApp's ids for people to the numbers that the config serves.
+
 import { readJsonFile, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
+import type { ServedIds } from '../../shared/channel-kit/served.ts';
 import { pathInHome } from './manifest.ts';
 
 /** Converts a WhatsApp id to the phone number as people write it. The two differ in Brazil, Mexico and Argentina. */
@@ -14,13 +16,13 @@ export const toPhoneNumber = (id: string) =>
 
 const COUNTRY_CODES_WITH_DIFFERING_IDS = /^5[245]/;
 
-export function openContacts(home: Home, allowFrom: string[]) {
+export function openContacts(home: Home, servedNumbers: ServedIds) {
   const path = pathInHome(home, 'contacts');
-  /** Maps the id of each allowed person who has sent a message to their number in `allowFrom`. */
+  /** Maps the id of each allowed person who has sent a message to their number in the config. */
   const numberById = new Map(readJsonFile<[string, string][]>(path));
 
   function rememberId(id: string, number: string) {
-    if (!allowFrom.includes(number) || numberById.get(id) === number) return;
+    if (!servedNumbers().includes(number) || numberById.get(id) === number) return;
     numberById.set(id, number);
     try {
       writeAtomically(path, JSON.stringify([...numberById]));
@@ -36,10 +38,12 @@ export function openContacts(home: Home, allowFrom: string[]) {
    */
   const isUsedAsId = (number: string) => numberById.get(number) === number;
 
-  /** The number in `allowFrom` that this id belongs to, or the id itself if there is none. */
+  /** The number in the config that this id belongs to, or the id itself if there is none. */
   function listedAs(id: string) {
     const phoneNumber = toPhoneNumber(id);
-    return allowFrom.includes(phoneNumber) && !allowFrom.includes(id) && !isUsedAsId(phoneNumber) ? phoneNumber : id;
+    if (phoneNumber === id) return id;
+    const served = servedNumbers();
+    return served.includes(phoneNumber) && !served.includes(id) && !isUsedAsId(phoneNumber) ? phoneNumber : id;
   }
 
   return {

@@ -1,10 +1,12 @@
 // The first step of setting up a bot, on any platform that identifies a bot by one token.
+
 import type * as z from 'zod/v4';
 import { SetupError } from '../base/errors.ts';
 import type { Secret } from '../config/manifest.ts';
 import { findSecret } from '../secrets/secrets.ts';
 import { parseSetting } from './flags.ts';
 import { obtainSecret } from './secret.ts';
+import { sendersOf } from './senders.ts';
 import type { Setup } from './step.ts';
 
 /** When a bot is already set up, the user may keep it as it is, pair another person, or switch to another bot. */
@@ -33,7 +35,7 @@ export async function obtainBot<Bot>(
   const { home, language, flags, dialog, config } = setup;
   const settingSchemas = channel.settings.shape;
   const currentSettings = config.channels[channel.name];
-  const hasSenders = Boolean(currentSettings?.allowFrom.length);
+  const hasSenders = sendersOf(config, channel.name).length > 0;
   const apiRoot = parseSetting(
     '--api-root',
     flags.apiRoot ?? currentSettings?.apiRoot,

@@ -10,6 +10,8 @@ export const initTexts = catalogue(
     start: (command: string) => `Start Caraka with:\n  ${command}`,
     restart: (command: string) =>
       `Caraka is running, and picks up the config by itself. If you replaced a token, run:\n  ${command}`,
+    separatePerson: (channel: string, id: string) =>
+      `${id} is added as a new person. If it belongs to someone in "people", move it to their entry, as ${channel}: "${id}".`,
     ready: 'All set.',
     nothingSaved: 'Stopped. Nothing was saved.',
     savedWithoutAdapter: (command: string) => `Everything else is saved. Install the adapter later with:\n  ${command}`,
@@ -114,6 +116,8 @@ export const initTexts = catalogue(
     no: 'Tidak',
     channel: 'Aplikasi chat yang mana?',
     saved: (config) => `Tersimpan di ${config}`,
+    separatePerson: (channel, id) =>
+      `${id} ditambahkan sebagai orang baru. Jika id itu milik seseorang di "people", pindahkan ke entrinya sebagai ${channel}: "${id}".`,
     start: (command) => `Jalankan Caraka dengan:\n  ${command}`,
     restart: (command) =>
       `Caraka sedang berjalan dan memuat config dengan sendirinya. Jika Anda mengganti token, jalankan:\n  ${command}`,

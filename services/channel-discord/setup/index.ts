@@ -1,4 +1,5 @@
 import { obtainBot } from '../../../shared/cli-kit/bot.ts';
+import { addSenders } from '../../../shared/cli-kit/senders.ts';
 import type { ChannelSetup, ChannelSetupResult, Setup } from '../../../shared/cli-kit/step.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
@@ -8,7 +9,7 @@ import { initDiscordTexts } from './texts.ts';
 async function connect(setup: Setup): Promise<ChannelSetupResult> {
   const { home, language, flags, dialog, config } = setup;
   const texts = initDiscordTexts[language];
-  const { allowFrom = [], appId } = settingsOf(config, discord) ?? {};
+  const { appId } = settingsOf(config, discord) ?? {};
   const { secret, bot, apiRoot, senderIdsFromFlag, shouldPair } = await obtainBot(
     setup,
     discord,
@@ -25,7 +26,7 @@ async function connect(setup: Setup): Promise<ChannelSetupResult> {
     secrets: { [discord.secrets.token.file]: secret },
     edit(edit) {
       if (bot.appId !== appId) edit.set(['discord', 'appId'], bot.appId);
-      for (const id of senderIds) if (!allowFrom.includes(id)) edit.append(['discord', 'allowFrom'], id);
+      addSenders(setup, edit, discord.name, senderIds);
       if (flags.apiRoot) edit.set(['discord', 'apiRoot'], apiRoot);
     },
     async afterwards() {

@@ -3,6 +3,7 @@ import { obtainBot } from '../../../shared/cli-kit/bot.ts';
 import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
 import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import { pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
+import { addSenders, sendersOf } from '../../../shared/cli-kit/senders.ts';
 import type { ChannelSetup, ChannelSetupResult, Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
@@ -36,8 +37,7 @@ function pairOperator(setup: Setup, bot: Bot) {
     listen: (code, signal) =>
       bot.listen(code, signal, ({ message, edited_message }) => {
         const { from, text } = message ?? edited_message ?? {};
-        const isTask =
-          settingsOf(config, telegram)?.allowFrom.includes(`${from?.id}`) && !/^\/start\b/.test(text ?? '');
+        const isTask = sendersOf(config, telegram.name).includes(`${from?.id}`) && !/^\/start\b/.test(text ?? '');
         return isTask ? new Refusal(texts.tasksWaiting(commandLineFor('start'))) : undefined;
       }),
   });
@@ -46,12 +46,7 @@ function pairOperator(setup: Setup, bot: Bot) {
 async function connect(setup: Setup): Promise<ChannelSetupResult> {
   const { home, language, flags, dialog, config } = setup;
   const texts = initTelegramTexts[language];
-  const {
-    allowFrom = [],
-    allowChats = [],
-    botUsername,
-    topics: topicsEnabled = true,
-  } = settingsOf(config, telegram) ?? {};
+  const { allowChats = [], botUsername, topics: topicsEnabled = true } = settingsOf(config, telegram) ?? {};
   const { secret, bot, apiRoot, senderIdsFromFlag, shouldPair } = await obtainBot(
     setup,
     telegram,
@@ -73,10 +68,8 @@ async function connect(setup: Setup): Promise<ChannelSetupResult> {
     secrets: { [telegram.secrets.token.file]: secret },
     edit(edit) {
       if (username !== botUsername) edit.set(['telegram', 'botUsername'], username);
-      for (const id of senderIds) {
-        if (!allowFrom.includes(id)) edit.append(['telegram', 'allowFrom'], id);
-        if (!allowChats.includes(id)) edit.append(['telegram', 'allowChats'], id);
-      }
+      addSenders(setup, edit, telegram.name, senderIds);
+      for (const id of senderIds) if (!allowChats.includes(id)) edit.append(['telegram', 'allowChats'], id);
       if (flags.apiRoot) edit.set(['telegram', 'apiRoot'], apiRoot);
     },
     async afterwards() {

@@ -4,9 +4,10 @@ import type { WAMessage, WASocket } from '@whiskeysockets/baileys';
 import { SetupError } from '../../../shared/base/errors.ts';
 import type { Channel, Say } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
+import { followServedIds } from '../../../shared/channel-kit/served.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { openContacts } from '../contacts.ts';
-import { pathInHome, type Settings } from '../manifest.ts';
+import { pathInHome, type Settings, whatsapp } from '../manifest.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
 import { COMMON_CAPABILITIES, MAX_FILE_BYTES, stopWithAlert } from '../provider.ts';
 import { whatsappTexts } from '../texts.ts';
@@ -24,7 +25,7 @@ import { startRelay } from './relay.ts';
 const TYPING_REFRESH_MS = 10_000;
 const ACCOUNT_RESTRICTED_CODE = '463';
 
-export async function createChannel(service: Service, { acknowledgeRisk, allowFrom }: Settings): Promise<Channel> {
+export async function createChannel(service: Service, { acknowledgeRisk }: Settings): Promise<Channel> {
   const { home, log, config } = service;
   const texts = whatsappTexts[config.language];
   if (!acknowledgeRisk) throw new SetupError(texts.riskNotAcknowledged);
@@ -35,7 +36,8 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
   if (!baileys) throw new SetupError(texts.notInstalled(PINNED_BAILEYS));
 
   const identity = `+${ownNumber}; ${texts.separateNumber}`;
-  const contacts = openContacts(home, allowFrom);
+  const servedNumbers = followServedIds(service, whatsapp.name);
+  const contacts = openContacts(home, servedNumbers);
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
   const translate = createTranslator(baileys, ownNumber, contacts);
   const download = createDownloader(baileys, config.proxy);
@@ -57,7 +59,7 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
     async function forwardToGateway(socket: WASocket, message: WAMessage, nextMessage?: WAMessage) {
       const event = await translate(socket, message, nextMessage);
       if (event?.fact.type === 'report') log.warn(event.fact.detail);
-      if (event?.fact.type === 'message' && allowFrom.includes(event.fact.chat.id)) saveAndForward(event);
+      if (event?.fact.type === 'message' && servedNumbers().includes(event.fact.chat.id)) saveAndForward(event);
       // Any other event starts no task, so losing it in a crash is harmless. Send it without saving it in the journal.
       else if (event) say(event.fact, event.id).catch(logSkippedMessage);
     }
@@ -126,7 +128,8 @@ export async function createChannel(service: Service, { acknowledgeRisk, allowFr
     typing: { refreshMs: TYPING_REFRESH_MS, show: showTyping },
     preview: { pace: () => ({ everyMs: PROGRESS_EVERY_MS }) },
     async gate(delivery) {
-      if (!allowFrom.includes(delivery.to.chat.id)) throw new ChannelError({ kind: 'refused' }, 'not in allowFrom');
+      if (!servedNumbers().includes(delivery.to.chat.id))
+        throw new ChannelError({ kind: 'refused' }, 'not in people or allowFrom');
       await rateLimiter.turn(delivery);
     },
   };

@@ -87,7 +87,7 @@ export async function createChannel(service: Service, settings: Settings): Promi
       stopService = (problem) => {
         void stopWithAlert(service, say, 'whatsapp_stopped', problem);
       };
-      const receive = createReceiver(service, settings, { say, outgoing, recentContent, latestMessages, onFatal });
+      const receive = createReceiver(service, { say, phoneNumberId, outgoing, recentContent, latestMessages, onFatal });
       const warn = (reason: string) => log.warn('webhook refused', { why: reason });
       const server = createWebhook({ path: webhook.path, appSecret, verifyToken, warn, receive });
       signal.addEventListener('abort', () => server.close());

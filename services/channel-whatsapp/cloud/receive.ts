@@ -2,11 +2,12 @@
 
 import type { Say } from '../../../shared/channel-kit/channel.ts';
 import { setAndEvictOldest } from '../../../shared/channel-kit/recent.ts';
+import { followServedIds } from '../../../shared/channel-kit/served.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import { openContacts } from '../contacts.ts';
 import type { MessageContent } from '../inbound.ts';
-import type { Settings } from '../manifest.ts';
+import { whatsapp } from '../manifest.ts';
 import { whatsappTexts } from '../texts.ts';
 import { errorKindOf, isFatal, isTransient } from './errors.ts';
 import { GraphError, reasonOf } from './graph.ts';
@@ -15,6 +16,7 @@ import type { createOutgoing } from './outgoing.ts';
 
 interface ReceiverOptions {
   say: Say;
+  phoneNumberId: string;
   outgoing: ReturnType<typeof createOutgoing>;
   /** The content of recent messages by id, since Meta sends only the id of a quoted message. */
   recentContent: Map<string, MessageContent>;
@@ -23,19 +25,16 @@ interface ReceiverOptions {
   onFatal(error: GraphError): void;
 }
 
-export function createReceiver(service: Service, settings: Settings, options: ReceiverOptions) {
-  const { say, outgoing, recentContent, latestMessages, onFatal } = options;
+export function createReceiver(service: Service, options: ReceiverOptions) {
+  const { say, phoneNumberId, outgoing, recentContent, latestMessages, onFatal } = options;
   const { home, log, config } = service;
-  const contacts = openContacts(home, settings.allowFrom);
+  const servedNumbers = followServedIds(service, whatsapp.name);
+  const contacts = openContacts(home, servedNumbers);
   const findQuoted = (id: string) => recentContent.get(id) ?? { text: whatsappTexts[config.language].unknownQuote };
 
   async function forwardMessage(message: Message, batch: WebhookBatch) {
     const { id, fact } = translate(message, batch, contacts, findQuoted);
-    if (
-      (fact.type === 'message' || fact.type === 'tap') &&
-      !fact.chat.room &&
-      settings.allowFrom.includes(fact.chat.id)
-    ) {
+    if ((fact.type === 'message' || fact.type === 'tap') && !fact.chat.room && servedNumbers().includes(fact.chat.id)) {
       if (message.timestamp >= (latestMessages.get(fact.chat.id)?.timestamp ?? 0))
         latestMessages.set(fact.chat.id, message);
       if (fact.type === 'message') setAndEvictOldest(recentContent, fact.message, fact);
@@ -79,7 +78,7 @@ export function createReceiver(service: Service, settings: Settings, options: Re
       if (!change) return [reportUnreadable()];
       const { metadata, messages, statuses } = change.value;
       // An app has one webhook for all its phone numbers, so events for other numbers are skipped.
-      if (change.field !== 'messages' || metadata?.phone_number_id !== settings.phoneNumberId) {
+      if (change.field !== 'messages' || metadata?.phone_number_id !== phoneNumberId) {
         log.info('webhook skipped', { field: change.field, phoneNumberId: metadata?.phone_number_id });
         return [];
       }

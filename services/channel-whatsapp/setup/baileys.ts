@@ -9,6 +9,7 @@ import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
 import { installPackage, replaceFolder } from '../../../shared/cli-kit/install.ts';
 import { qrCode } from '../../../shared/cli-kit/pairing.ts';
 import { withTilde } from '../../../shared/cli-kit/paths.ts';
+import { sendersOf } from '../../../shared/cli-kit/senders.ts';
 import type { Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
@@ -114,7 +115,7 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   const translate = createTranslator(
     baileys,
     number,
-    openContacts(home, settingsOf(config, whatsapp)?.allowFrom ?? []),
+    openContacts(home, () => sendersOf(config, whatsapp.name)),
   );
   const pairing = createPairing(setup);
   const journal = openJournal(home);

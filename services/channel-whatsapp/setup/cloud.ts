@@ -9,6 +9,7 @@ import { parseSetting } from '../../../shared/cli-kit/flags.ts';
 import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import { withTilde } from '../../../shared/cli-kit/paths.ts';
 import { obtainSecret } from '../../../shared/cli-kit/secret.ts';
+import { sendersOf } from '../../../shared/cli-kit/senders.ts';
 import type { Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
@@ -46,7 +47,7 @@ async function pairByWebhook(setup: Setup, { host, port, phoneNumberId, number, 
   const { home, language, dialog, config } = setup;
   const texts = initWhatsAppTexts[language].cloud;
   const pairing = createPairing(setup);
-  const contacts = openContacts(home, settingsOf(config, whatsapp)?.allowFrom ?? []);
+  const contacts = openContacts(home, () => sendersOf(config, whatsapp.name));
   const server = createWebhook({
     ...webhook,
     warn: (refusalReason) => dialog.warn(texts.webhookRefused(refusalReason)),

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { SetupError } from '../../../shared/base/errors.ts';
 import { parseSetting } from '../../../shared/cli-kit/flags.ts';
 import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
+import { addSenders, sendersOf } from '../../../shared/cli-kit/senders.ts';
 import type { ChannelSetup, ChannelSetupResult, Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
@@ -36,7 +37,7 @@ async function chooseProvider({ language, flags, dialog, config }: Setup) {
  */
 async function wantsPairing({ home, language, flags, dialog, config }: Setup) {
   const texts = initWhatsAppTexts[language];
-  const hasAllowedSender = Boolean(settingsOf(config, whatsapp)?.allowFrom.length);
+  const hasAllowedSender = sendersOf(config, whatsapp.name).length > 0;
   if (flags.allowFrom) return false;
   if (hasAllowedSender && !(await dialog.confirm(texts.pairing.another, { initial: false }))) return false;
   if (!dialog.interactive) throw new SetupError(texts.needsSender);
@@ -52,15 +53,15 @@ async function connect(setup: Setup): Promise<ChannelSetupResult> {
   const shouldPair = await wantsPairing(setup);
   const { connectProvider } = await (provider === 'baileys' ? import('./baileys.ts') : import('./cloud.ts'));
   const { paired: pairedSenders, ...connection } = await connectProvider(setup, shouldPair);
-  const allowedNumbers = settingsOf(config, whatsapp)?.allowFrom ?? [];
-  // Convert each WhatsApp id to its number in `allowFrom`, if it has one. Otherwise the operator could be listed twice,
+  const contacts = openContacts(home, () => sendersOf(config, whatsapp.name));
+  // Convert each WhatsApp id to its number in the config, if it has one. Otherwise the operator could be listed twice,
   // and would count as two people.
-  const senders = new Set([...namedSenders, ...pairedSenders].map(openContacts(home, allowedNumbers).listedAs));
+  const senders = [...namedSenders, ...pairedSenders].map(contacts.listedAs);
   return {
     ...connection,
     edit(edit) {
       if (provider !== settingsOf(config, whatsapp)?.provider) edit.set(['whatsapp', 'provider'], provider);
-      for (const phone of senders) if (!allowedNumbers.includes(phone)) edit.append(['whatsapp', 'allowFrom'], phone);
+      addSenders(setup, edit, whatsapp.name, senders);
       connection.edit?.(edit);
     },
   };

@@ -1,8 +1,8 @@
 // Pairs a sender, with either provider. The sender must write a message, since nothing else reveals their WhatsApp id.
 
 import { type Person, pair, qrCode } from '../../../shared/cli-kit/pairing.ts';
+import { sendersOf } from '../../../shared/cli-kit/senders.ts';
 import type { ChannelSetupResult, Setup } from '../../../shared/cli-kit/step.ts';
-import { settingsOf } from '../../../shared/config/schema.ts';
 import type { InboundEvent } from '../inbound.ts';
 import { whatsapp } from '../manifest.ts';
 import { initWhatsAppTexts } from './texts.ts';
@@ -19,7 +19,7 @@ const pairingMessage = (code: string) => `/start ${code}`;
 export function createPairing(setup: Setup) {
   const { language, dialog, config } = setup;
   const texts = initWhatsAppTexts[language].pairing;
-  const allowedSenders = new Set(settingsOf(config, whatsapp)?.allowFrom);
+  const allowedSenders = new Set(sendersOf(config, whatsapp.name));
   let awaitedMessage: { text: string; resolve(person: Person): void } | undefined;
 
   return {
@@ -30,7 +30,7 @@ export function createPairing(setup: Setup) {
     handleEvent({ fact }: InboundEvent) {
       if ((fact.type !== 'message' && fact.type !== 'tap') || fact.chat.room) return false;
       if (fact.type === 'tap' || fact.text.trim() !== awaitedMessage?.text) return allowedSenders.has(fact.sender.id);
-      // An id that starts with `user:` means that Meta withheld the phone number, which `allowFrom` needs.
+      // An id that starts with `user:` means that Meta withheld the phone number, which the config needs.
       if (fact.sender.id.startsWith('user:')) dialog.warn(texts.noNumber);
       else if (!fact.forwardedFrom) {
         allowedSenders.add(fact.sender.id);

@@ -49,6 +49,26 @@ describe('caraka init without a terminal', () => {
     expect(existsSync(home.agents)).toBe(false);
   });
 
+  it('pairs nobody where only `people` has the senders, and adds a further id there as a member', async () => {
+    const { init, script, home, tg, shop, config } = await newUser();
+    mkdirSync(home.root);
+    const people = 'people:\n  - { name: lead, role: operator, telegram: "1001" }\n';
+    writeFileSync(home.config, `${people}workspaces: [{ slug: shop, path: ${shop} }]\n`);
+    const roles = () => config().people.map(({ role, ids }) => [ids.telegram, role]);
+
+    const flags = ['telegram', '--api-root', tg.apiRoot, '--no-install'];
+    for (const args of [flags, [...flags, '--allow-from', '1001']]) {
+      const { code, output } = await init(args, script);
+      expect(code, output).toBe(0);
+      expect([roles(), config().channels.telegram.allowFrom]).toEqual([[['1001', 'operator']], []]);
+    }
+
+    const { output } = await init([...flags, '--allow-from', '1002'], script);
+    expect(output).toContain('1002 is added as a new person');
+    expect(Object.fromEntries(roles())).toEqual({ 1001: 'operator', 1002: 'member' });
+    expect(config().channels.telegram.allowFrom).toEqual([]);
+  });
+
   it('adds to a config and keeps its comments, with the token on standard input', async () => {
     const { init, script, home, tg, folder, config, configText } = await newUser();
     mkdirSync(home.root);

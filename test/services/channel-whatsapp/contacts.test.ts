@@ -12,7 +12,7 @@ function newHome() {
 it.each([BRAZIL, MEXICO, { written: '541123450001', id: '5491123450001' }])(
   'takes $id for $written, and no other id that is one digit away from either',
   ({ written, id }) => {
-    const { listedAs } = openContacts(newHome(), [written]);
+    const { listedAs } = openContacts(newHome(), () => [written]);
     const edits = (number: string) =>
       [...`${number} `].flatMap((_, at) =>
         ['', ...'0123456789'].flatMap((digit) =>
@@ -25,19 +25,19 @@ it.each([BRAZIL, MEXICO, { written: '541123450001', id: '5491123450001' }])(
 );
 
 it('does not take a Brazilian landline for the mobile number with the same last digits', () => {
-  expect(openContacts(newHome(), ['5511934560001']).recognise('551134560001')).toBe('551134560001');
+  expect(openContacts(newHome(), () => ['5511934560001']).recognise('551134560001')).toBe('551134560001');
 });
 
 it('takes no other id for a number that has written under its own, after a restart too', () => {
   const home = newHome();
-  openContacts(home, [BRAZIL.written]).recognise(BRAZIL.written);
-  const contacts = openContacts(home, [BRAZIL.written]);
+  openContacts(home, () => [BRAZIL.written]).recognise(BRAZIL.written);
+  const contacts = openContacts(home, () => [BRAZIL.written]);
   expect(contacts.recognise(BRAZIL.id)).toBe(BRAZIL.id);
   expect(contacts.idOf(BRAZIL.written)).toBe(BRAZIL.written);
 });
 
 it('keeps both forms apart where both are listed', () => {
-  const contacts = openContacts(newHome(), [MEXICO.written, MEXICO.id]);
+  const contacts = openContacts(newHome(), () => [MEXICO.written, MEXICO.id]);
   expect(contacts.recognise(MEXICO.id)).toBe(MEXICO.id);
   expect(contacts.idOf(MEXICO.id)).toBe(MEXICO.id);
   expect(contacts.idOf(MEXICO.written)).toBe(MEXICO.written);
