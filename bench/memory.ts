@@ -27,7 +27,7 @@ function timeRecall(gw: Gateway, size: number, length: number) {
     const like = findItem(gw, Math.ceil(random() * size))?.text;
     const prompt = `${index % 2 ? like : ''} ${words(length)}`.trim().split(' ').slice(0, length).join(' ');
     const start = performance.now();
-    const query = { scope: scopeOf(gw, OWNER) ?? '', workspaces: ['shop'], text: queryOf({ prompt }) };
+    const query = { scopes: [scopeOf(gw, OWNER) ?? ''], workspaces: ['shop'], text: queryOf({ prompt }) };
     if (packBlock(search(gw, query).relevant).block) hits++;
     return performance.now() - start;
   });

@@ -50,6 +50,12 @@ export function createClient({ config, home }: Service) {
     return z.object({ data: z.unknown() }).parse(JSON.parse(responseBody)).data;
   }
 
+  async function searchScope(scope: string, keywords: string) {
+    const recallRequest = { subject_id: titenSubjectId(scope), task: keywords, ...RECALL_LIMITS };
+    const { context_id, items } = RecallResponse.parse(await callApi('POST', 'context/compile', recallRequest));
+    return items.map(({ claim_id, evidence_ids }) => ({ recall: context_id, claim: claim_id, sources: evidence_ids }));
+  }
+
   return {
     async store({ item, scope, kind, text }: OrderOf<'memory.store'>): Promise<ResultOf<'memory.store'>> {
       const subject_id = titenSubjectId(scope);
@@ -81,11 +87,11 @@ export function createClient({ config, home }: Service) {
       return { type: 'done' };
     },
 
-    async recall({ scope, keywords }: OrderOf<'memory.recall'>): Promise<ResultOf<'memory.recall'>> {
-      const recallRequest = { subject_id: titenSubjectId(scope), task: keywords, ...RECALL_LIMITS };
-      const { context_id, items } = RecallResponse.parse(await callApi('POST', 'context/compile', recallRequest));
-      const recalledClaims = items.map(({ claim_id, evidence_ids }) => ({ claim: claim_id, sources: evidence_ids }));
-      return { type: 'recalled', recall: context_id, picks: recalledClaims };
+    /** Titen searches one subject at a time, so the scopes are searched side by side and their picks merged by rank. */
+    async recall({ scopes, keywords }: OrderOf<'memory.recall'>): Promise<ResultOf<'memory.recall'>> {
+      const picksByScope = await Promise.all(scopes.map((scope) => searchScope(scope, keywords)));
+      const rankedPicks = picksByScope.flatMap((picks) => picks.map((pick, rank) => ({ pick, rank })));
+      return { type: 'recalled', picks: rankedPicks.sort((a, b) => a.rank - b.rank).map(({ pick }) => pick) };
     },
 
     async reportUse({ recall, claim }: OrderOf<'memory.used'>): Promise<ResultOf<'memory.used'>> {

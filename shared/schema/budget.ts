@@ -15,15 +15,22 @@ export interface CostAndLimit extends Cost {
   limit: number;
 }
 
+export interface ChatKey {
+  channel: string;
+  chat: string;
+}
+
 /**
- * Returns a day's cost in each currency, the largest first. `chatFilter` limits the sums to one chat. Sums are rounded,
+ * Returns a day's cost in each currency, the largest first. `chats` limits the sums to those chats. Sums are rounded,
  * so that floating-point error cannot leave one just under the daily limit.
  */
-export const costsOn = (db: Sql, day: string, chatFilter?: { channel: string; chat: string }) =>
-  db.select(Cost).all`SELECT round(total(amount), 6) AS amount, currency FROM spending
-    WHERE day = ${day} AND channel = coalesce(${chatFilter?.channel}, channel)
-      AND chat = coalesce(${chatFilter?.chat}, chat)
+export function costsOn(db: Sql, day: string, chats?: ChatKey[]) {
+  const chatsJson = chats && JSON.stringify(chats);
+  return db.select(Cost).all`SELECT round(total(amount), 6) AS amount, currency FROM spending
+    WHERE day = ${day} AND (${chatsJson} IS NULL
+      OR (channel, chat) IN (SELECT value ->> 'channel', value ->> 'chat' FROM json_each(${chatsJson})))
     GROUP BY currency ORDER BY 1 DESC`;
+}
 
 /** Returns a day's cost and limit in each currency. The currency that is nearest its limit comes first. */
 export function costsAndLimitsOn(db: Sql, day: string, dailyCost: number): CostAndLimit[] {

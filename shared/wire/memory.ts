@@ -1,4 +1,4 @@
-// The messages between the gateway and the memory service. A `scope` identifies one person's items in one chat.
+// The messages between the gateway and the memory service. A `scope` identifies one id's items in one chat.
 import * as z from 'zod/v4';
 import { Done, fact, order } from './define.ts';
 import { Id, tagged } from './values.ts';
@@ -6,12 +6,11 @@ import { Id, tagged } from './values.ts';
 const toMemory = 'memory';
 
 /**
- * The memories that the server found relevant, best first. `recall` is the server's id for this search, and `claim` its
- * id for one result. `sources` are the server's ids of the stored items behind that result.
+ * The memories that the server found relevant, best first. `recall` is the server's id for the search of one scope, and
+ * `claim` its id for one result. `sources` are the server's ids of the stored items behind that result.
  */
 export const RecallResult = tagged('recalled', {
-  recall: z.string(),
-  picks: z.array(z.object({ claim: z.string(), sources: z.array(z.string()) })),
+  picks: z.array(z.object({ recall: z.string(), claim: z.string(), sources: z.array(z.string()) })),
 });
 export type RecallResult = z.infer<typeof RecallResult>;
 
@@ -38,8 +37,8 @@ export const memoryOrders = [
   }),
   order('memory.recall', {
     to: toMemory,
-    about: 'Asks which items are relevant to a task. It is not retried.',
-    params: { scope: Id, keywords: z.string() },
+    about: 'Asks which items of these scopes are relevant to a task. It is not retried.',
+    params: { scopes: z.array(Id), keywords: z.string() },
     results: [RecallResult],
   }),
   order('memory.used', {

@@ -13,7 +13,7 @@ let people = 0;
 function recalls(text: string, prompt: string, workspace?: string) {
   const owner = { channel: 'c', chat: 'c', sender: `${++people}` };
   addItem(gw, { ...owner, text, workspace });
-  return search(gw, { scope: scopeOf(gw, owner), workspaces: ['shop'], text: prompt }).relevant.length > 0;
+  return search(gw, { scopes: [scopeOf(gw, owner)], workspaces: ['shop'], text: prompt }).relevant.length > 0;
 }
 
 it.each([

@@ -1,17 +1,18 @@
-// Pauses all work once today's cost has reached its limit, and offers the operator a card that raises the limit.
+// Pauses all work once today's cost has reached its limit, and offers the operators a card that raises the limit.
 
 import { nextMidnight } from '../../../../shared/base/days.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import { Cost, type CostAndLimit } from '../../../../shared/schema/budget.ts';
 import { withdraw } from '../../core/choices/close.ts';
+import { recipientOf } from '../../core/choices/deliver.ts';
 import type { ChoiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
-import { openChoices } from '../../core/choices/store.ts';
+import { deliveriesOf, openChoices } from '../../core/choices/store.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
-import { isOperator, isOperatorsChat, operatorChat } from '../../core/people/access.ts';
+import { askerAt, personOf } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { startNext } from '../../core/runs/queue.ts';
 import type { Run } from '../../core/runs/store.ts';
@@ -22,6 +23,7 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { today } from '../../kernel/today.ts';
+import { mayRaiseLimit, operatorChatsFor, seesAllCosts } from './operators.ts';
 import { pausedDay, saveRaisedLimit, setPausedDay, todaysCosts } from './store.ts';
 import { budgetTexts } from './texts.ts';
 import { isRequeuedTurn, parkRequeuedTurns, pauseTurnSoon } from './turns.ts';
@@ -41,7 +43,7 @@ export const raiseLimitChoice: ChoiceKind<Cost> = {
   name: 'budget',
   payload: sealedAs(Cost),
   needs: 'administer',
-  decide(gw, { place, payload: allowance }, { actor }) {
+  decide(gw, { payload: allowance }, { actor, by, place }) {
     const { currency } = allowance;
     const spentToday = todaysCosts(gw).find((cost) => cost.currency === currency)?.amount ?? 0;
     const limit = spentToday + allowance.amount;
@@ -51,22 +53,34 @@ export const raiseLimitChoice: ChoiceKind<Cost> = {
     withdrawBudgetCards(gw, note);
     enforceLimit(gw);
     // Each currency has its own limit. If another currency is at its limit too, offer a card to raise that one.
-    offerToRaiseLimit(gw, place);
+    offerToRaiseLimit(gw, place, by.id);
     return note;
   },
 };
 
-/** If today's cost has reached the daily limit, shows the operator a card at `place` that raises the limit. */
-export function offerToRaiseLimit(gw: Gateway, place: Place) {
+/** The direct chats of the operators who must hear of the limit on this channel, and have no card for it yet. */
+function operatorChatsWithoutCard(gw: Gateway, channel: string) {
+  const recipients = openBudgetCards(gw)
+    .flatMap(({ id }) => deliveriesOf(gw, id))
+    .map((delivery) => recipientOf(gw, delivery));
+  return operatorChatsFor(gw, channel).filter((chat) => !recipients.includes(personOf(gw, chat)));
+}
+
+/**
+ * If today's cost has reached the daily limit, shows this operator a card at `place` that raises it. Other operators who
+ * have no card get the same one in their direct chats. `channel` is where the limit held work up.
+ */
+export function offerToRaiseLimit(gw: Gateway, place: Place, operatorId: string, channel = place.channel) {
   const texts = budgetTexts[gw.language];
   const cost = costAtLimit(gw);
-  const operator = operatorChat(gw, place.channel).chat.id;
-  if (!cost || !operator) return;
+  if (!cost) return;
+  const operator = personOf(gw, askerAt(place, operatorId));
   const allowance = { amount: gw.config.limits.dailyCost, currency: cost.currency };
-  const summary = texts.limitReached(isOperatorsChat(gw, place) ? cost : undefined);
+  const summary = texts.limitReached(seesAllCosts(gw, place) ? cost : undefined);
   offer(gw, raiseLimitChoice, {
     place,
-    principal: operator,
+    principal: operatorId,
+    alsoTo: operatorChatsWithoutCard(gw, channel).filter((chat) => personOf(gw, chat) !== operator),
     text: paragraphs(`${CARD_MARK} ${summary}`, texts.allowOrWait(allowance)),
     summary,
     options: [{ value: 'allow', label: texts.allowButton(allowance), style: 'good' }],
@@ -76,27 +90,30 @@ export function offerToRaiseLimit(gw: Gateway, place: Place) {
 }
 
 /**
- * Tells a run's chat that the cost limit has paused work, and makes sure that the operator has a card to raise the
- * limit. The card goes to the run's chat if the operator sent the task, and otherwise to their direct chat.
+ * Tells a run's chat that the cost limit has paused work, and makes sure that each operator has a card to raise the
+ * limit. The card goes to the run's chat for an operator who sent the task, and otherwise to their direct chat.
  */
 function announcePause(gw: Gateway, run: Run) {
   const texts = budgetTexts[gw.language];
   const place = placeFor(gw, run);
-  const hasCard = openBudgetCards(gw).some(({ channel }) => channel === place.channel);
-  const isOperatorsRun = isOperator(gw, place.channel, run.sender);
-  if (!hasCard && isOperatorsRun) return offerToRaiseLimit(gw, place);
+  const sender = askerAt(place, run.sender);
+  const chatsWithoutCard = operatorChatsWithoutCard(gw, place.channel);
+  if (chatsWithoutCard.some((chat) => personOf(gw, chat) === personOf(gw, sender)))
+    return offerToRaiseLimit(gw, place, run.sender);
+  const isOperatorsRun = mayRaiseLimit(gw, sender);
   notify(gw, place, isRequeuedTurn(run) ? texts.turnPaused(isOperatorsRun) : texts.workPaused(isOperatorsRun));
-  if (!hasCard) offerToRaiseLimit(gw, operatorChat(gw, place.channel));
+  const [firstChat] = chatsWithoutCard;
+  if (firstChat) offerToRaiseLimit(gw, firstChat, firstChat.chat.id, place.channel);
 }
 
 /**
- * Tells the chat that a newly queued run must wait for the daily cost limit. If the operator just sent the task, they
+ * Tells the chat that a newly queued run must wait for the daily cost limit. If an operator just sent the task, they
  * get a new card to raise the limit.
  */
 export function explainBudgetWait(gw: Gateway, run: Run) {
   const place = placeFor(gw, run);
   const wasJustSent = run.origin !== 'schedule' && !isRequeuedTurn(run);
-  if (wasJustSent && isOperator(gw, place.channel, run.sender)) offerToRaiseLimit(gw, place);
+  if (wasJustSent && mayRaiseLimit(gw, askerAt(place, run.sender))) offerToRaiseLimit(gw, place, run.sender);
   else announcePause(gw, run);
 }
 

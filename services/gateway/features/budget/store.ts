@@ -2,12 +2,11 @@
 // `raisedLimits` has what the operator allowed on top of the config.
 
 import { dayAt } from '../../../../shared/base/days.ts';
-import type { Cost } from '../../../../shared/schema/budget.ts';
+import type { ChatKey, Cost } from '../../../../shared/schema/budget.ts';
 import { costsAndLimitsOn, costsOn, PAUSED_DAY_SETTING, scheduleCountsOn } from '../../../../shared/schema/budget.ts';
 import type { NewRow } from '../../../../shared/schema/rows.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 import { readSetting, writeSetting } from '../../kernel/store/store.ts';
 import { HISTORY_MS } from '../../kernel/time.ts';
@@ -33,9 +32,8 @@ export function addSpending(gw: Gateway, { channel, chat }: Session, { amount, c
     ON CONFLICT DO UPDATE SET amount = amount + excluded.amount`;
 }
 
-/** A day's cost in one chat, or in all chats. */
-export const costsOfDay = (gw: Gateway, day: string, place?: Place) =>
-  costsOn(sqlOf(gw), day, place && { channel: place.channel, chat: place.chat.id });
+/** A day's cost in these chats, or in all chats. */
+export const costsOfDay = (gw: Gateway, day: string, chats?: ChatKey[]) => costsOn(sqlOf(gw), day, chats);
 
 export const todaysCosts = (gw: Gateway) => costsAndLimitsOn(sqlOf(gw), today(gw), gw.config.limits.dailyCost);
 

@@ -46,6 +46,7 @@ export const budgetTexts = catalogue(
     spentToday: (amount: string) => `💰 Spent today: ${amount}`,
     allChatsHeading: '**Today, in all chats**',
     thisChatHeading: '**Today, in this chat**',
+    directChatsHeading: '**Today, in your direct chats**',
     earlierDaysHeading: '**Earlier days**',
     context: (usage: ContextUsage) =>
       `Context: ${formatCount(usage.used, ',')} of ${formatCount(usage.size, ',')} tokens (${percentUsed(usage)}%)`,
@@ -80,6 +81,7 @@ export const budgetTexts = catalogue(
     spentToday: (amount) => `💰 Terpakai hari ini: ${amount}`,
     allChatsHeading: '**Hari ini, di semua chat**',
     thisChatHeading: '**Hari ini, di chat ini**',
+    directChatsHeading: '**Hari ini, di chat pribadi Anda**',
     earlierDaysHeading: '**Hari-hari sebelumnya**',
     context: (usage) =>
       `Konteks: ${formatCount(usage.used, '.')} dari ${formatCount(usage.size, '.')} token (${percentUsed(usage)}%)`,

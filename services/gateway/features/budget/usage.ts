@@ -1,25 +1,34 @@
-// /usage shows the session's context and cost, and the cost of recent days. Only the operator's direct chat is shown
-// the cost of all chats. Any other chat is shown its own.
+// /usage shows the session's context and cost, and the cost of recent days. Only an operator's direct chat is shown
+// the cost of all chats. Any other direct chat is shown its person's, and a room its own.
 
 import { money } from '../../../../shared/base/amounts.ts';
 import { subtractDays } from '../../../../shared/base/days.ts';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
+import type { ChatKey } from '../../../../shared/schema/budget.ts';
 import { agentOf, sessionInfoOf } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { discardUnusedThread } from '../../core/conversations/threads.ts';
-import { isOperator, isOperatorsChat } from '../../core/people/access.ts';
+import { personOf } from '../../core/people/access.ts';
 import { sessionForCommand } from '../../core/runs/lookup.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
 import { today } from '../../kernel/today.ts';
+import { mayRaiseLimit, seesAllCosts } from './operators.ts';
 import { offerToRaiseLimit } from './pause.ts';
 import { costsOfDay, pausedDay, sessionCostsOf, todaysCosts, todaysScheduledRuns } from './store.ts';
 import { budgetTexts } from './texts.ts';
 
 const EARLIER_DAYS_SHOWN = 6;
+
+/** The chats whose cost counts as this one's: a room alone, or the person's direct chats on all their channels. */
+function ownChatsOf(gw: Gateway, message: Incoming): ChatKey[] {
+  const accounts = message.chat.room ? undefined : personOf(gw, message)?.accounts;
+  return (
+    accounts?.map(({ channel, id }) => ({ channel, chat: id })) ?? [{ channel: message.channel, chat: message.chat.id }]
+  );
+}
 
 function describeSessionUsage(gw: Gateway, message: Incoming) {
   const texts = budgetTexts[gw.language];
@@ -31,12 +40,12 @@ function describeSessionUsage(gw: Gateway, message: Incoming) {
   return lines(texts.sessionHeading, usage && texts.context(usage), cost && texts.cost([cost]));
 }
 
-/** Returns a line of text for each recent day that had a cost. Without `place`, the costs are those of all chats. */
-function describeEarlierDays(gw: Gateway, place?: Place) {
+/** Returns a line of text for each recent day that had a cost. Without `chats`, the costs are those of all chats. */
+function describeEarlierDays(gw: Gateway, chats?: ChatKey[]) {
   const texts = budgetTexts[gw.language];
   const days = Array.from({ length: EARLIER_DAYS_SHOWN }, (_, index) => subtractDays(today(gw), index + 1));
   const dayLines = days.flatMap((day) => {
-    const costs = costsOfDay(gw, day, place);
+    const costs = costsOfDay(gw, day, chats);
     return costs.length ? texts.costOfDay(day, costs) : [];
   });
   return dayLines.length > 0 && lines(texts.earlierDaysHeading, ...dayLines);
@@ -54,14 +63,14 @@ function describeCostOfAllChats(gw: Gateway) {
   return paragraphs(todayText, describeEarlierDays(gw));
 }
 
-function describeChatCost(gw: Gateway, place: Place) {
+function describeOwnCost(gw: Gateway, chats: ChatKey[]) {
   const texts = budgetTexts[gw.language];
   const todayText = lines(
-    texts.thisChatHeading,
-    texts.cost(costsOfDay(gw, today(gw), place)),
+    chats.length > 1 ? texts.directChatsHeading : texts.thisChatHeading,
+    texts.cost(costsOfDay(gw, today(gw), chats)),
     texts.sharedLimit(gw.config.limits.dailyCost),
   );
-  return paragraphs(todayText, describeEarlierDays(gw, place));
+  return paragraphs(todayText, describeEarlierDays(gw, chats));
 }
 
 export const usageCommand: Command = {
@@ -73,14 +82,13 @@ export const usageCommand: Command = {
   run(gw, message) {
     const usageText = paragraphs(
       describeSessionUsage(gw, message),
-      isOperatorsChat(gw, message) ? describeCostOfAllChats(gw) : describeChatCost(gw, message),
+      seesAllCosts(gw, message) ? describeCostOfAllChats(gw) : describeOwnCost(gw, ownChatsOf(gw, message)),
     );
     if (!pausedDay(gw)) return usageText;
-    if (!isOperator(gw, message.channel, message.sender.id))
-      return paragraphs(usageText, budgetTexts[gw.language].workPaused(false));
+    if (!mayRaiseLimit(gw, message)) return paragraphs(usageText, budgetTexts[gw.language].workPaused(false));
     const place = discardUnusedThread(gw, message);
     notify(gw, place, usageText);
-    offerToRaiseLimit(gw, place);
+    offerToRaiseLimit(gw, place, message.sender.id);
     return undefined;
   },
 };
@@ -88,9 +96,11 @@ export const usageCommand: Command = {
 /** The budget's lines in /status: today's cost (in the overview only), and whether the cost limit has paused work. */
 export function summarizeSpending(gw: Gateway, message: Incoming, session?: Session) {
   const texts = budgetTexts[gw.language];
-  const costs = session ? [] : costsOfDay(gw, today(gw), isOperatorsChat(gw, message) ? undefined : message);
+  const costs = session
+    ? []
+    : costsOfDay(gw, today(gw), seesAllCosts(gw, message) ? undefined : ownChatsOf(gw, message));
   return lines(
     costs.length > 0 && texts.spentToday(costs.map(money).join(' + ')),
-    Boolean(pausedDay(gw)) && texts.workPaused(isOperator(gw, message.channel, message.sender.id)),
+    Boolean(pausedDay(gw)) && texts.workPaused(mayRaiseLimit(gw, message)),
   );
 }

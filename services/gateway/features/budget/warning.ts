@@ -1,19 +1,19 @@
 import { COST_WARNING_FRACTION } from '../../../../shared/schema/budget.ts';
 import { notify, send } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { isOperatorsChat, operatorChat } from '../../core/people/access.ts';
 import { subjectOf } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { readSetting, writeSetting } from '../../kernel/store/store.ts';
 import { today } from '../../kernel/today.ts';
+import { operatorChatsFor, seesAllCosts } from './operators.ts';
 import { todaysCosts } from './store.ts';
 import { budgetTexts } from './texts.ts';
 
 const WARNED_DAY_SETTING = 'budgetWarnedDay';
 
-/** Warns once a day that the cost is near its limit. Only the operator's direct chat is shown the amounts. */
+/** Warns once a day that the cost is near its limit. Only operators' direct chats are shown the amounts. */
 export function warnIfNearLimit(gw: Gateway, run: Run) {
   const texts = budgetTexts[gw.language];
   const [cost] = todaysCosts(gw);
@@ -25,7 +25,9 @@ export function warnIfNearLimit(gw: Gateway, run: Run) {
   audit(gw, 'budget.warned', subjectOf(run), cost);
   const place = placeFor(gw, run);
   const warning = { kind: 'answer', text: texts.nearLimit(cost) } as const;
-  if (isOperatorsChat(gw, place)) return send(gw, place, warning);
-  send(gw, operatorChat(gw, place.channel), warning);
-  notify(gw, place, texts.nearSharedLimit);
+  for (const operatorChat of operatorChatsFor(gw, place.channel)) {
+    const isRunsChat = operatorChat.channel === place.channel && operatorChat.chat.id === place.chat.id;
+    send(gw, isRunsChat ? place : operatorChat, warning);
+  }
+  if (!seesAllCosts(gw, place)) notify(gw, place, texts.nearSharedLimit);
 }

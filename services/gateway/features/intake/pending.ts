@@ -4,6 +4,7 @@
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
+import { personOf } from '../../core/people/access.ts';
 import { auditRateLimited } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { inMemory } from '../../kernel/context.ts';
@@ -27,21 +28,25 @@ import { intakeTexts } from './texts.ts';
 const NEXT_PIECE_WAIT_MS = 1000;
 const MAX_PENDING_MESSAGES = 100;
 
-/** One sender's state in the rate limiter. Its times are on the monotonic clock. */
-interface RateLimitState {
-  /** The times at which the sender's latest messages were let through the rate limiter, or will be let through. */
-  slots: number[];
+/**
+ * For each person, by name, the times at which their latest messages on any channel were let through the rate limiter,
+ * or will be. The times are on the monotonic clock.
+ */
+const slotsByPerson = inMemory(() => new Map<string, number[]>());
+
+/** What one id has been told of the limits. It is kept by id, so that no channel holds a message back in silence. */
+interface LimitNotices {
   /** The sender has been told that they are rate-limited, and is not told again before this time. */
   toldUntil: number;
   refusedAt: number;
 }
 
-const rateStates = inMemory(() => new Map<string, RateLimitState>());
+const noticesById = inMemory(() => new Map<string, LimitNotices>());
 
-function rateStateOf(gw: Gateway, message: Incoming) {
-  const rateState = rateStates(gw).get(authorOf(message)) ?? { slots: [], toldUntil: 0, refusedAt: -MINUTE };
-  rateStates(gw).set(authorOf(message), rateState);
-  return rateState;
+function noticesOf(gw: Gateway, message: Incoming) {
+  const notices = noticesById(gw).get(authorOf(message)) ?? { toldUntil: 0, refusedAt: -MINUTE };
+  noticesById(gw).set(authorOf(message), notices);
+  return notices;
 }
 
 function reschedulePending(gw: Gateway, seq: number, deadlines: PendingDeadlines) {
@@ -83,23 +88,25 @@ export function restartWaitForPieces(gw: Gateway) {
 }
 
 function refuseExcessMessage(gw: Gateway, message: Incoming) {
-  const rateState = rateStateOf(gw, message);
+  const notices = noticesOf(gw, message);
   auditRateLimited(gw, 'message.refused', { actor: authorOf(message) }, { why: 'too many waiting' });
-  if (performance.now() - rateState.refusedAt > MINUTE)
+  if (performance.now() - notices.refusedAt > MINUTE)
     notify(gw, message, intakeTexts[gw.language].tooManyWaiting(MAX_PENDING_MESSAGES));
-  rateState.refusedAt = performance.now();
+  notices.refusedAt = performance.now();
 }
 
 /** Reserves the sender's next slot under the rate limit, and returns how many milliseconds away it is. */
 function reserveRateLimitSlot(gw: Gateway, message: Incoming) {
   const messagesPerMinute = gw.config.limits.messagesPerMinute;
-  const rateState = rateStateOf(gw, message);
+  const personName = personOf(gw, message)?.name ?? authorOf(message);
+  const slots = slotsByPerson(gw).get(personName) ?? [];
   const now = performance.now();
-  const slotTime = Math.max(now, (rateState.slots.at(-messagesPerMinute) ?? -MINUTE) + MINUTE);
-  rateState.slots = [...rateState.slots, slotTime].slice(-messagesPerMinute);
+  const slotTime = Math.max(now, (slots.at(-messagesPerMinute) ?? -MINUTE) + MINUTE);
+  slotsByPerson(gw).set(personName, [...slots, slotTime].slice(-messagesPerMinute));
   if (slotTime > now) {
-    if (rateState.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(messagesPerMinute));
-    rateState.toldUntil = slotTime;
+    const notices = noticesOf(gw, message);
+    if (notices.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(messagesPerMinute));
+    notices.toldUntil = slotTime;
   }
   return Math.ceil(slotTime - now);
 }

@@ -5,15 +5,16 @@ import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { removeInvisibleCharacters } from '../../core/conversations/invisible.ts';
-import { isOperator } from '../../core/people/access.ts';
-import { slugsOf } from '../../core/workspaces/workspaces.ts';
+import { isPermitted } from '../../core/people/access.ts';
+import { mayUse, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { eraseItem, wipeWriteAheadLog } from './erase.ts';
+import { isSameOwner, ownersSharingWith, scopesOf } from './owners.ts';
 import { search } from './search.ts';
 import { copyNextItem } from './server.ts';
 import type { MemoryItem, MemoryOwner } from './store.ts';
-import { addItem, countItems, findItem, newestItems, scopeOf } from './store.ts';
+import { addItem, countItems, findItem, newestItems, observedWorkspaces } from './store.ts';
 import { memoryTexts } from './texts.ts';
 import { termsOf } from './words.ts';
 
@@ -36,31 +37,37 @@ export const rememberCommand: Command = {
   run(gw, message, note) {
     const texts = memoryTexts[gw.language];
     const owner = ownerOf(message);
+    const owners = ownersSharingWith(gw, owner);
     if (gw.config.memory.provider === 'none') return texts.off;
     if (note.length > MAX_NOTE_CHARS) return texts.tooLong(MAX_NOTE_CHARS);
-    if (countItems(gw, owner, 'note') >= MAX_NOTES) return texts.tooMany(MAX_NOTES);
+    if (countItems(gw, { owners, kind: 'note' }) >= MAX_NOTES) return texts.tooMany(MAX_NOTES);
     const visibleText = removeInvisibleCharacters(note);
     const text = gw.scrub(visibleText);
     if (!termsOf(text).length) return texts.noWords;
     const id = addItem(gw, { ...owner, text });
     audit(gw, 'memory.noted', { actor: authorOf(message) }, { item: id, chat: owner.chat });
     copyNextItem(gw);
-    return paragraphs(texts.noted(id), text !== visibleText && texts.redacted);
+    return paragraphs(texts.noted(id, owners.length > 1), text !== visibleText && texts.redacted);
   },
 };
 
+const mayEraseForOthers = (gw: Gateway, message: Incoming, { channel, chat, workspace }: MemoryItem) =>
+  channel === message.channel &&
+  chat === message.chat.id &&
+  isPermitted(gw, message, 'operate', workspace ?? undefined);
+
 /**
- * Erases one memory item for /forget. A person may erase only their own items in this chat, but in a room the operator
- * may erase anybody's.
+ * Erases one memory item for /forget. A person may erase only the items that this chat has of theirs, but in a room an
+ * operator may erase anybody's.
  */
 function forgetItem(gw: Gateway, message: Incoming, id: number) {
   const texts = memoryTexts[gw.language];
-  const { channel, chat, sender } = ownerOf(message);
+  const owners = ownersSharingWith(gw, ownerOf(message));
   const item = findItem(gw, id);
-  const isInThisChat = item?.channel === channel && item.chat === chat;
-  if (!isInThisChat || (item.sender !== sender && !isOperator(gw, channel, sender))) return texts.noSuchItem(id);
+  if (!item || !(owners.some((owner) => isSameOwner(owner, item)) || mayEraseForOthers(gw, message, item)))
+    return texts.noSuchItem(id, owners.length > 1);
   eraseItem(gw, item);
-  audit(gw, 'memory.erased', { actor: authorOf(message) }, { item: id, chat });
+  audit(gw, 'memory.erased', { actor: authorOf(message) }, { item: id, chat: item.chat });
   return texts.forgotten(id);
 }
 
@@ -91,20 +98,26 @@ export const memoryCommand: Command = {
   about: { en: 'List or search what is remembered', id: 'Lihat atau cari isi memori' },
   run(gw, message, words) {
     const texts = memoryTexts[gw.language];
-    const owner = ownerOf(message);
-    const scope = scopeOf(gw, owner);
+    const owners = ownersSharingWith(gw, ownerOf(message));
+    const isShared = owners.length > 1;
     const isMemoryOff = gw.config.memory.provider === 'none';
-    if (!scope) return isMemoryOff ? texts.off : texts.empty;
+    const hiddenWorkspaces = owners
+      .flatMap((owner) => observedWorkspaces(gw, owner))
+      .filter((workspace) => !mayUse(gw, message, workspace));
+    const filters = (['note', 'observation'] as const).map((kind) => ({ owners, kind, hiddenWorkspaces }));
+    if (!filters.some((filter) => newestItems(gw, filter, 1).length))
+      return isMemoryOff ? texts.off : texts.empty(isShared);
     const matchingItems = words
-      ? search(gw, { scope, workspaces: slugsOf(gw.config.workspaces), text: words }).found
+      ? search(gw, { scopes: scopesOf(gw, owners), workspaces: slugsOf(workspacesOf(gw, message)), text: words }).found
       : undefined;
-    if (matchingItems?.length === 0) return texts.nothingFound;
-    const sections = (['note', 'observation'] as const).map((kind) => {
+    if (matchingItems?.length === 0) return texts.nothingFound(isShared);
+    const sections = filters.map((filter) => {
+      const { kind } = filter;
       const items =
         matchingItems?.filter((item) => item.kind === kind).slice(0, MAX_LISTED_ITEMS[kind]) ??
-        newestItems(gw, owner, kind, MAX_LISTED_ITEMS[kind]);
+        newestItems(gw, filter, MAX_LISTED_ITEMS[kind]);
       if (!items.length) return undefined;
-      return lines(texts.heading(kind, items.length, countItems(gw, owner, kind)), ...items.map(itemLine));
+      return lines(texts.heading(kind, items.length, countItems(gw, filter)), ...items.map(itemLine));
     });
     return paragraphs(isMemoryOff && texts.off, ...sections, texts.howTo);
   },

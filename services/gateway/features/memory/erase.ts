@@ -7,9 +7,10 @@ import { DAY } from '../../kernel/time.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { afterCommit } from '../../kernel/transactions/transactions.ts';
+import { isSameOwner, ownersSharingWith } from './owners.ts';
 import { orderMemoryServer } from './server.ts';
-import type { MemoryItem } from './store.ts';
-import { deleteItem, newestItems, observationsBefore, ownerWithMoreObservationsThan } from './store.ts';
+import type { MemoryItem, MemoryOwner } from './store.ts';
+import { deleteItem, observationCountsByOwner, observationsBefore, oldestObservations } from './store.ts';
 
 const OBSERVATION_LIFETIME_MS = 90 * DAY;
 const MAX_OBSERVATIONS = 5000;
@@ -41,11 +42,21 @@ export function wipeWriteAheadLog(gw: Gateway) {
   });
 }
 
+/** The next batch of observations to erase from someone who has too many. Undefined if nobody has. */
+function excessObservations(gw: Gateway) {
+  const counts = observationCountsByOwner(gw);
+  const countOf = (owner: MemoryOwner) => counts.find((row) => isSameOwner(row, owner))?.count ?? 0;
+  for (const row of counts) {
+    const owners = ownersSharingWith(gw, row);
+    const excess = owners.reduce((total, owner) => total + countOf(owner), 0) - MAX_OBSERVATIONS;
+    if (excess > 0) return oldestObservations(gw, owners, Math.min(excess, ERASE_BATCH_SIZE));
+  }
+  return undefined;
+}
+
 export function eraseOldObservations(gw: Gateway) {
-  const ownerOverLimit = ownerWithMoreObservationsThan(gw, MAX_OBSERVATIONS);
-  const itemsToErase = ownerOverLimit
-    ? newestItems(gw, ownerOverLimit, 'observation', ERASE_BATCH_SIZE, MAX_OBSERVATIONS)
-    : observationsBefore(gw, Date.now() - OBSERVATION_LIFETIME_MS, ERASE_BATCH_SIZE);
+  const itemsToErase =
+    excessObservations(gw) ?? observationsBefore(gw, Date.now() - OBSERVATION_LIFETIME_MS, ERASE_BATCH_SIZE);
   for (const item of itemsToErase) eraseItem(gw, item);
   if (itemsToErase.length) setTimer(gw, 'memory', '', Date.now() + ERASE_BATCH_PAUSE_MS);
 }

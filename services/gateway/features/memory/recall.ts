@@ -19,10 +19,11 @@ import { isStorageFault } from '../../kernel/store/faults.ts';
 import { clearTimer, hasTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { packBlock } from './block.ts';
+import { ownersSharingWith, scopesOf } from './owners.ts';
 import { search } from './search.ts';
 import { auditMemoryFailure, orderMemoryServer, usesMemoryServer } from './server.ts';
 import type { MemoryItem } from './store.ts';
-import { clearSeenItems, itemByRemoteId, itemIdsSeenInSession, markItemSeen, scopeOf } from './store.ts';
+import { clearSeenItems, itemByRemoteId, itemIdsSeenInSession, markItemSeen } from './store.ts';
 import { keywordsOf } from './words.ts';
 
 /** How long a run waits for the memory server. */
@@ -30,7 +31,7 @@ const RECALL_TIMEOUT_MS = 500;
 const MAX_QUERY_KEYWORDS = 64;
 const QUERY_HEAD_AND_TAIL_CHARS = 1000;
 
-const EMPTY_SERVER_RESULT: RecallResult = { type: 'recalled', recall: '', picks: [] };
+const EMPTY_SERVER_RESULT: RecallResult = { type: 'recalled', picks: [] };
 
 /** The memory server's recall result for each run that has not started yet, by run id. */
 export const serverResultsByRun = inMemory(() => new Map<string, RecallResult>());
@@ -46,13 +47,13 @@ export function queryOf({ prompt, transcripts = [] }: Task, clean = (text: strin
     : text;
 }
 
-/** The run's task and the memory scope to search. Undefined if nothing is to be recalled for this run. */
+/** The run's task and the memory scopes to search. Undefined if nothing is to be recalled for this run. */
 function recallInputOf(gw: Gateway, run: Run) {
   if (gw.config.memory.provider === 'none') return undefined;
-  const scope = scopeOf(gw, { ...sessionById(gw, run.session), sender: run.sender });
-  if (!scope) return undefined;
+  const scopes = scopesOf(gw, ownersSharingWith(gw, { ...sessionById(gw, run.session), sender: run.sender }));
+  if (!scopes.length) return undefined;
   const task = taskOf(gw, run);
-  return isAgentCommand(task.prompt) ? undefined : { scope, task };
+  return isAgentCommand(task.prompt) ? undefined : { scopes, task };
 }
 
 const recallLane = (run: string) => `recall ${run}`;
@@ -65,7 +66,7 @@ function askMemoryServer(gw: Gateway, run: Run) {
     ? keywordsOf(queryOf(recallInput.task, gw.scrub)).slice(0, MAX_QUERY_KEYWORDS).join(' ')
     : '';
   if (!recallInput || !keywords) return 'go';
-  const order = { type: 'memory.recall' as const, scope: recallInput.scope, keywords };
+  const order = { type: 'memory.recall' as const, scopes: recallInput.scopes, keywords };
   giveOrder(gw, MEMORY_SERVER, { order, run: run.id }, { lane: recallLane(run.id) });
   setTimer(gw, 'recall', run.id, Date.now() + RECALL_TIMEOUT_MS);
   return 'wait-briefly';
@@ -95,12 +96,12 @@ export function onServerSearchResult(gw: Gateway, result: ResultOf<'memory.recal
  * Looks up the local copies of the memory server's search results. Skips any item that was erased locally or belongs to
  * someone else.
  */
-function itemsPickedByServer(gw: Gateway, { picks }: RecallResult, scope: string, workspace: string) {
-  const recalledItems = picks.flatMap(({ claim: serverPickId, sources }) =>
+function itemsPickedByServer(gw: Gateway, { picks }: RecallResult, scopes: string[], workspace: string) {
+  const recalledItems = picks.flatMap(({ sources, ...serverPick }) =>
     sources.flatMap((remote) => {
       const item = itemByRemoteId(gw, remote);
-      return item?.scope === scope && (item.workspace ?? workspace) === workspace
-        ? { ...item, claim: serverPickId }
+      return item && scopes.includes(item.scope) && (item.workspace ?? workspace) === workspace
+        ? { ...item, serverPick }
         : [];
     }),
   );
@@ -111,18 +112,18 @@ function memoryBlockFor(gw: Gateway, run: Run, agent: string) {
   const recallInput = recallInputOf(gw, run);
   if (!recallInput) return '';
   if (sessionById(gw, run.session).agentSessionOf !== agent) clearSeenItems(gw, run.session);
-  const { scope, task } = recallInput;
+  const { scopes, task } = recallInput;
   const workspace = mainWorkspaceOf(run.workspace);
   const seenItemIds = itemIdsSeenInSession(gw, run.session);
   const serverResult = serverResultsByRun(gw).get(run.id) ?? EMPTY_SERVER_RESULT;
-  const recalledItems: (MemoryItem & { claim?: string })[] = usesMemoryServer(gw)
-    ? itemsPickedByServer(gw, serverResult, scope, workspace).filter(({ id }) => !seenItemIds.has(id))
-    : search(gw, { scope, workspaces: [workspace], text: queryOf(task), except: seenItemIds }).relevant;
+  const recalledItems: (MemoryItem & { serverPick?: { recall: string; claim: string } })[] = usesMemoryServer(gw)
+    ? itemsPickedByServer(gw, serverResult, scopes, workspace).filter(({ id }) => !seenItemIds.has(id))
+    : search(gw, { scopes, workspaces: [workspace], text: queryOf(task), except: seenItemIds }).relevant;
 
   const { packed: packedItems, block } = packBlock(recalledItems);
-  for (const { id, claim: serverPickId } of recalledItems.filter((item) => packedItems.includes(item))) {
+  for (const { id, serverPick } of recalledItems.filter((item) => packedItems.includes(item))) {
     markItemSeen(gw, run.session, id);
-    if (serverPickId) orderMemoryServer(gw, { type: 'memory.used', recall: serverResult.recall, claim: serverPickId });
+    if (serverPick) orderMemoryServer(gw, { type: 'memory.used', ...serverPick });
   }
   if (block) audit(gw, 'memory.recalled', subjectOf(run), { items: packedItems.map(({ id }) => id) });
   return block;

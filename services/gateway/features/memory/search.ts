@@ -7,7 +7,7 @@ import { termsOf } from './words.ts';
 
 const MAX_QUERY_TERMS = { note: 96, observation: 32 };
 /**
- * For each search term, only this many of the newest matching items are scored. A term with more matches is too common
+ * For each search term, only this many of the newest matching items in each scope are scored. A term with more matches is too common
  * to be useful.
  */
 const MAX_MATCHES_PER_TERM = 100;
@@ -27,17 +27,17 @@ const firstAndLastTerms = (terms: string[], limit: number) =>
   terms.length > limit ? [...terms.slice(0, limit / 2), ...terms.slice(-limit / 2)] : terms;
 
 interface SearchQuery {
-  scope: string;
+  scopes: string[];
   /** The workspaces in which to search the records of finished tasks (observations). */
   workspaces: string[];
   text: string;
   except?: Set<number>;
 }
 
-function bestMatches(gw: Gateway, termPrefix: string, terms: string[], excludedIds: SearchQuery['except']) {
+function bestMatches(gw: Gateway, termPrefixes: string[], terms: string[], excludedIds: SearchQuery['except']) {
   const scores = new Map<number, number>();
   for (const term of terms) {
-    const matches = idsOfItemsWithTerm(gw, termPrefix + term, MAX_MATCHES_PER_TERM);
+    const matches = termPrefixes.flatMap((prefix) => idsOfItemsWithTerm(gw, prefix + term, MAX_MATCHES_PER_TERM));
     const weight = rarityWeight(matches.length);
     for (const id of matches) if (!excludedIds?.has(id)) scores.set(id, (scores.get(id) ?? 0) + weight);
   }
@@ -52,7 +52,7 @@ function bestMatches(gw: Gateway, termPrefix: string, terms: string[], excludedI
  * Searches memory, and returns notes before observations, each sorted by best match. The result's `relevant` list holds
  * the items that match well enough to add to a prompt.
  */
-export function search(gw: Gateway, { scope, workspaces, text, except: excludedIds }: SearchQuery) {
+export function search(gw: Gateway, { scopes, workspaces, text, except: excludedIds }: SearchQuery) {
   const terms = termsOf(text);
   const queryTerms = new Set(terms);
   function isRelevant(item: MemoryItem) {
@@ -63,10 +63,11 @@ export function search(gw: Gateway, { scope, workspaces, text, except: excludedI
       sharedTermCount >= threshold.terms && sharedTermCount >= threshold.part * Math.min(itemTerms.length, terms.length)
     );
   }
-  const notes = bestMatches(gw, termPrefixOf(scope), firstAndLastTerms(terms, MAX_QUERY_TERMS.note), excludedIds);
+  const prefixesFor = (workspace?: string) => scopes.map((scope) => termPrefixOf(scope, workspace));
+  const notes = bestMatches(gw, prefixesFor(), firstAndLastTerms(terms, MAX_QUERY_TERMS.note), excludedIds);
   const observations = workspaces.flatMap((workspace) =>
-    bestMatches(gw, termPrefixOf(scope, workspace), firstAndLastTerms(terms, MAX_QUERY_TERMS.observation), excludedIds),
+    bestMatches(gw, prefixesFor(workspace), firstAndLastTerms(terms, MAX_QUERY_TERMS.observation), excludedIds),
   );
-  const matchingItems = [...notes, ...observations].filter((item) => item.scope === scope);
+  const matchingItems = [...notes, ...observations].filter((item) => scopes.includes(item.scope));
   return { found: matchingItems, relevant: matchingItems.filter(isRelevant) };
 }

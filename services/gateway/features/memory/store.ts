@@ -1,4 +1,4 @@
-// Reads and writes memory's tables. An item is a note or a finished task, and belongs to one person in one chat.
+// Reads and writes memory's tables. An item is a note or a finished task, and is stored under one id in one chat.
 // `memories` holds the items, and `memoryTerms` is their search index. `sessionMemories` records which items each
 // session's agent has seen. `observing` holds finished turns until they are indexed as items.
 
@@ -15,7 +15,7 @@ export type MemoryItem = Row<'memories'>;
 export type MemoryOwner = Pick<MemoryItem, 'channel' | 'chat' | 'sender'>;
 
 /**
- * Returns the owner's scope: the id shared by all of one person's memory items in one chat. Undefined if they have no
+ * Returns the owner's scope: the id shared by all of one sender's memory items in one chat. Undefined if they have no
  * items. The scope stays the same when a room gets a new chat id.
  */
 export const scopeOf = (gw: Gateway, { channel, chat, sender }: MemoryOwner) =>
@@ -64,19 +64,47 @@ export const itemsByIds = (gw: Gateway, ids: number[]) =>
   sqlOf(gw).from('memories')
     .all`JOIN json_each(${JSON.stringify(ids)}) AS wanted ON memories.id = wanted.value ORDER BY wanted.key`;
 
-export const countItems = (gw: Gateway, { channel, chat, sender }: MemoryOwner, kind: MemoryItem['kind']) =>
-  sqlOf(gw)
-    .count`SELECT count(*) FROM memories WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}`;
+/** Selects the items of one kind that any of the owners has, but for the observations of `hiddenWorkspaces`. */
+interface ItemFilter {
+  owners: MemoryOwner[];
+  kind: MemoryItem['kind'];
+  hiddenWorkspaces?: string[];
+}
 
-export const newestItems = (
-  gw: Gateway,
-  { channel, chat, sender }: MemoryOwner,
-  kind: MemoryItem['kind'],
-  limit: number,
-  offset = 0,
-) =>
-  sqlOf(gw).from('memories').all`WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}
-    ORDER BY id DESC LIMIT ${limit} OFFSET ${offset}`;
+export function countItems(gw: Gateway, { owners, kind, hiddenWorkspaces = [] }: ItemFilter) {
+  const countOf = ({ channel, chat, sender }: MemoryOwner) =>
+    sqlOf(gw).count`SELECT count(*) FROM memories
+      WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}
+      AND coalesce(workspace, '') NOT IN (SELECT value FROM json_each(${JSON.stringify(hiddenWorkspaces)}))`;
+  return owners.reduce((total, owner) => total + countOf(owner), 0);
+}
+
+export function newestItems(gw: Gateway, { owners, kind, hiddenWorkspaces = [] }: ItemFilter, limit: number) {
+  const newestOf = ({ channel, chat, sender }: MemoryOwner) =>
+    sqlOf(gw).from('memories')
+      .all`WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = ${kind}
+      AND coalesce(workspace, '') NOT IN (SELECT value FROM json_each(${JSON.stringify(hiddenWorkspaces)}))
+      ORDER BY id DESC LIMIT ${limit}`;
+  return owners
+    .flatMap(newestOf)
+    .sort((a, b) => b.id - a.id)
+    .slice(0, limit);
+}
+
+export function oldestObservations(gw: Gateway, owners: MemoryOwner[], limit: number) {
+  const oldestOf = ({ channel, chat, sender }: MemoryOwner) =>
+    sqlOf(gw).from('memories').all`WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender}
+      AND kind = 'observation' ORDER BY id LIMIT ${limit}`;
+  return owners
+    .flatMap(oldestOf)
+    .sort((a, b) => a.id - b.id)
+    .slice(0, limit);
+}
+
+/** The slugs of the workspaces in which the owner has observations. */
+export const observedWorkspaces = (gw: Gateway, { channel, chat, sender }: MemoryOwner) =>
+  sqlOf(gw).texts`SELECT DISTINCT workspace FROM memories
+    WHERE channel = ${channel} AND chat = ${chat} AND sender = ${sender} AND kind = 'observation'`;
 
 /** Parses ids that a query returned as one JSON array, which is far faster than a row for each id. */
 const parseIds = ([json = '[]']: string[]): number[] => JSON.parse(json);
@@ -88,11 +116,11 @@ export function idsOfItemsWithTerm(gw: Gateway, prefixedTerm: string, limit: num
     (SELECT rowid FROM memoryTerms WHERE memoryTerms MATCH ${quotedTerm} ORDER BY rowid DESC LIMIT ${limit})`);
 }
 
-const OwnerRow = z.object({ channel: z.string(), chat: z.string(), sender: z.string() });
+const OwnerWithCount = z.object({ channel: z.string(), chat: z.string(), sender: z.string(), count: z.number() });
 
-export const ownerWithMoreObservationsThan = (gw: Gateway, limit: number) =>
-  sqlOf(gw).select(OwnerRow).get`SELECT channel, chat, sender FROM memories WHERE kind = 'observation'
-    GROUP BY channel, chat, sender HAVING count(*) > ${limit}`;
+export const observationCountsByOwner = (gw: Gateway) =>
+  sqlOf(gw).select(OwnerWithCount).all`SELECT channel, chat, sender, count(*) AS count FROM memories
+    WHERE kind = 'observation' GROUP BY channel, chat, sender`;
 
 export const observationsBefore = (gw: Gateway, time: number, limit: number) =>
   sqlOf(gw).from('memories').all`WHERE kind = 'observation' AND createdAt < ${time} LIMIT ${limit}`;
