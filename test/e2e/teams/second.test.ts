@@ -137,6 +137,29 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     expect(team.rows('request.allowed').map(({ by }) => by)).toEqual(['sandbox', 'card']);
   });
 
+  it('gives the second approver all of a request that is too long for a card', async () => {
+    const team = await startTeam(shop());
+    const command = `${PUSH} # ${'padding '.repeat(20_000)}\necho the-very-end`;
+    await team.dev[here].say(team.agent.script([{ ask: shell(command) }]).prompt);
+    await Promise.all([team.reviewer[here].sees('echo the-very-end'), team.reviewer[here].card()]);
+  });
+
+  it('applies to a card that was open when the setting came, and no longer once it has gone', async () => {
+    const team = await startTeam();
+    const task = team.agent.script([{ ask: shell(PUSH) }, { say: 'Pushed.' }]);
+    const dev = team.dev[here];
+    await dev.say(task.prompt);
+    const card = await dev.card(PUSH);
+    await team.restartWith({ workspaces: [{ ...team.workspaces[0], secondApproval: ['reviewer'] }] });
+    await team.reviewer[here].card(PUSH);
+    await dev.choose(card, 'Allow');
+    await dev.sees('Waiting for reviewer.');
+    expect(outcomesOf(task)).toEqual([]);
+    await team.restartWith({ workspaces: team.workspaces });
+    await Promise.all([dev.sees('Pushed.'), team.reviewer[here].sees('Allowed by dev')]);
+    expect(outcomesOf(task)).toEqual(['allow_once']);
+  });
+
   it('refuses an agent that may act without asking', async () => {
     const team = await startTeam({
       ...shop({ agent: 'bold' }),
