@@ -7,6 +7,7 @@ import { sealedAs } from '../../kernel/store/sealed.ts';
 import { choiceKind } from '../choices/kind.ts';
 import { offerInReply } from '../choices/offer.ts';
 import { Incoming } from '../conversations/incoming.ts';
+import { personOf } from '../people/access.ts';
 import { findSlugByName, slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import { resubmit } from './resubmit.ts';
 import { addressingTexts } from './texts.ts';
@@ -46,7 +47,9 @@ export function splitWorkspace(gw: Gateway, message: Incoming, text: string): Ad
   if (!word) return { rest: text };
   const namedSlug = findSlugByName(gw, message, word);
   if (namedSlug) return { named: namedSlug, rest: text.slice(prefix.length) };
-  const isMistyped = word !== message.plainWord && findSimilarSlug(word, slugsOf(gw.config.workspaces));
+  // A limited person is asked about every unknown word, or the question would tell them which other workspaces exist.
+  const mayBeWorkspace = personOf(gw, message)?.workspaces ?? findSimilarSlug(word, slugsOf(gw.config.workspaces));
+  const isMistyped = word !== message.plainWord && mayBeWorkspace;
   return { unknown: isMistyped ? { word } : undefined, rest: text };
 }
 

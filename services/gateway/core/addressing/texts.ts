@@ -8,6 +8,7 @@ export const addressingTexts = catalogue(
     unknownName: (word: string) => md`There is no workspace ${code(word)} here. Where should this go?`,
     asTextButton: (word: string) => `Keep @${word} as text`,
     cancelButton: 'Cancel',
+    sentTo: (slug: string) => md`Sent to **${slug}**.`,
     sentAsText: '▶️ Sent as you wrote it.',
     notSent: 'Cancelled. Nothing was run.',
     pickedElsewhere: (picked: string, here: string) =>
@@ -20,6 +21,7 @@ export const addressingTexts = catalogue(
     unknownName: (word) => md`Tidak ada workspace ${code(word)} di sini. Ini untuk yang mana?`,
     asTextButton: (word) => `Biarkan @${word} sebagai teks`,
     cancelButton: 'Batal',
+    sentTo: (slug) => md`Dikirim ke **${slug}**.`,
     sentAsText: '▶️ Dikirim seperti yang Anda tulis.',
     notSent: 'Dibatalkan. Tidak ada yang dijalankan.',
     pickedElsewhere: (picked, here) => md`📁 Sesi baru masuk ke **${picked}**. Topik ini tetap di **${here}**.`,

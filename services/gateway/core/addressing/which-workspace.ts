@@ -1,15 +1,17 @@
 // Asks which workspace a message is for, when the chat has several workspaces and none is picked yet.
 
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { choiceKind } from '../choices/kind.ts';
 import { offerInReply } from '../choices/offer.ts';
-import { pickWorkspace } from '../conversations/chats.ts';
+import { mayRedirectChat, pickWorkspace } from '../conversations/chats.ts';
 import type { CommandHandler } from '../conversations/command.ts';
 import { Incoming } from '../conversations/incoming.ts';
 import { workspaceAt } from '../conversations/routing.ts';
-import { workspacesOf } from '../workspaces/workspaces.ts';
+import { conversationTexts } from '../conversations/texts.ts';
+import type { Asker } from '../people/access.ts';
+import { askerAt } from '../people/access.ts';
+import { mayUse, workspacesOf } from '../workspaces/workspaces.ts';
 import { resubmit } from './resubmit.ts';
 import { addressingTexts } from './texts.ts';
 
@@ -17,9 +19,10 @@ import { addressingTexts } from './texts.ts';
  * Returns the reply that confirms a picked workspace. Inside a thread, the reply adds that the thread's own workspace
  * does not change.
  */
-export function describeWorkspacePick(gw: Gateway, place: Place, pickedWorkspace: string) {
+export function describeWorkspacePick(gw: Gateway, asker: Asker, pickedWorkspace: string) {
+  if (!mayRedirectChat(gw, asker)) return conversationTexts[gw.language].viewerCannotRedirect;
   const texts = addressingTexts[gw.language];
-  const currentWorkspace = workspaceAt(gw, place) ?? pickedWorkspace;
+  const currentWorkspace = workspaceAt(gw, asker) ?? pickedWorkspace;
   return currentWorkspace === pickedWorkspace
     ? texts.workspacePicked(pickedWorkspace)
     : texts.pickedElsewhere(pickedWorkspace, currentWorkspace);
@@ -32,15 +35,22 @@ export function describeWorkspacePick(gw: Gateway, place: Place, pickedWorkspace
 export const workspaceChoice = choiceKind({
   name: 'workspace',
   payload: sealedAs(Incoming.nullable()),
-  decide(gw, { place, payload: message }, { value }) {
-    pickWorkspace(gw, place, value);
+  decide(gw, { place, principal, payload: message }, { value }) {
+    const texts = addressingTexts[gw.language];
+    const asker = askerAt(place, principal);
+    if (!mayUse(gw, asker, value)) return texts.noSuchWorkspace(value);
+    if (message && !mayRedirectChat(gw, asker)) {
+      resubmit(gw, { ...message, meantFor: value });
+      return texts.sentTo(value);
+    }
+    pickWorkspace(gw, asker, value);
     if (message) resubmit(gw, message);
-    return describeWorkspacePick(gw, place, value);
+    return describeWorkspacePick(gw, asker, value);
   },
 });
 
-export const workspaceOptions = (gw: Gateway, place: Place) =>
-  workspacesOf(gw, place).map(({ slug }) => ({ value: slug, label: slug }));
+export const workspaceOptions = (gw: Gateway, asker: Asker) =>
+  workspacesOf(gw, asker).map(({ slug }) => ({ value: slug, label: slug }));
 
 /** Holds the message until its sender has picked a workspace. */
 export const askForWorkspace = (gw: Gateway, message: Incoming) =>

@@ -1,6 +1,7 @@
 // Decides which chats Caraka serves, and stores the workspace that a chat has picked.
 
 import { acceptedRoomsIn } from '../../../../shared/config/access.ts';
+import { may } from '../../../../shared/config/rights.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -8,7 +9,8 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { addressOf } from '../../kernel/outbox/place.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
-import { isAllowed, isListedInConfig } from '../people/access.ts';
+import type { Asker } from '../people/access.ts';
+import { findPerson, isListedInConfig, personOf } from '../people/access.ts';
 import { saveRoomWorkspaces, workspaceSlugsOfRoom } from '../workspaces/store.ts';
 import { slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import type { Incoming } from './incoming.ts';
@@ -44,7 +46,7 @@ export const isServedRoom = (gw: Gateway, { channel, chat }: Place) =>
 
 /** Whether the sender is allowed, and is in their own direct chat or in an accepted room that has a workspace. */
 export function isServed(gw: Gateway, place: Place, sender: string) {
-  if (!isAllowed(gw, place.channel, sender)) return false;
+  if (!findPerson(gw, place.channel, sender)) return false;
   return place.chat.room ? isServedRoom(gw, place) : place.chat.id === sender;
 }
 
@@ -55,9 +57,13 @@ export function isServed(gw: Gateway, place: Place, sender: string) {
 export const acceptedRoomIds = (gw: Gateway, channel: string) =>
   acceptedRoomsIn(gw.access.get(channel), confirmedRoomIds(gw, channel));
 
-/** Makes the chat's new sessions go to that workspace or fork. */
-export function pickWorkspace(gw: Gateway, place: Place, workspace: string) {
-  updateChat(gw, place, { workspace });
+/** Whether the asker may pick where the chat's next tasks go. A viewer may not in a room, where that affects others. */
+export const mayRedirectChat = (gw: Gateway, asker: Asker) =>
+  !asker.chat.room || !asker.sender || may(personOf(gw, asker), 'change');
+
+/** Makes the chat's new sessions go to that workspace or fork, if the asker may pick one. */
+export function pickWorkspace(gw: Gateway, asker: Asker, workspace: string) {
+  if (mayRedirectChat(gw, asker)) updateChat(gw, asker, { workspace });
 }
 
 /** Orders the channel to post a setup check in the room: which messages the bot can read, and whether threads work. */

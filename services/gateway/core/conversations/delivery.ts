@@ -10,7 +10,7 @@ import { handleResult } from '../../kernel/outbox/settle.ts';
 import type { OrderContext, OutboxEntry, OutboxRow } from '../../kernel/outbox/store.ts';
 import { findSentOrder, retryOrder, unsealEntry } from '../../kernel/outbox/store.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
-import { operatorChatsOnApps } from '../people/access.ts';
+import { chatsOfThoseWhoMay, oneChatPerPerson } from '../people/access.ts';
 import { failureTextOf, notify, send } from './messages.ts';
 import { addressSessionText } from './sessions.ts';
 import { chatAt, findSession, updateChat } from './store.ts';
@@ -97,7 +97,7 @@ export function onMessageBounced(
 }
 
 /**
- * Audits a channel's report. Any alert in it goes to the operator on the other channels, since the reporting channel
+ * Audits a channel's report. Any alert in it goes to each operator on another channel, since the reporting channel
  * may be unable to deliver it.
  */
 export function onChannelReport(gw: Gateway, { event, detail, alert }: RequestOf<'report'>, reporter: string) {
@@ -105,6 +105,6 @@ export function onChannelReport(gw: Gateway, { event, detail, alert }: RequestOf
   // A stranger can trigger any number of reports. If the rate limit skipped the audit row, return IGNORED so that the
   // fact is not stored either, and a flood cannot fill the disk.
   if (!alert) return wasAudited ? undefined : IGNORED;
-  for (const place of operatorChatsOnApps(gw))
-    if (place.channel !== reporter) send(gw, place, { kind: 'answer', text: alert });
+  const chats = chatsOfThoseWhoMay(gw, 'administer').filter(({ channel }) => channel !== reporter);
+  for (const place of oneChatPerPerson(gw, chats)) send(gw, place, { kind: 'answer', text: alert });
 }

@@ -2,7 +2,7 @@
 
 import { isFork, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
+import type { Asker } from '../people/access.ts';
 import { findWorkspace, mayUse, workspacesOf } from '../workspaces/workspaces.ts';
 import type { Incoming } from './incoming.ts';
 import type { Session } from './store.ts';
@@ -21,7 +21,7 @@ import { openThread, showSessionState } from './threads.ts';
  * Returns the workspace for a message sent at `place`: the thread's workspace, else the workspace or fork last picked
  * in the chat, else the chat's only workspace. Skips any that the chat may not use.
  */
-export function workspaceAt(gw: Gateway, place: Place & Pick<Incoming, 'meantFor'>) {
+export function workspaceAt(gw: Gateway, place: Asker & Pick<Incoming, 'meantFor'>) {
   const pickedWorkspace = chatAt(gw, place).workspace ?? '';
   const pickedFork = isFork(pickedWorkspace) ? pickedWorkspace : undefined;
   const [firstWorkspace, secondWorkspace] = workspacesOf(gw, place);

@@ -6,6 +6,8 @@ import type { Address } from '../../../../shared/wire/channel.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { addressOf, placeOfRow } from '../../kernel/outbox/place.ts';
+import type { Asker } from '../people/access.ts';
+import { personOf } from '../people/access.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
 import type { Session } from './store.ts';
 import { openSessionsIn, sessionById, updateSession } from './store.ts';
@@ -23,9 +25,14 @@ export function titleIfUntitled(gw: Gateway, session: Session, title: string) {
   if (!session.title) updateSession(gw, session.id, { title });
 }
 
-/** The chat's open sessions in the workspaces that it may use, latest first. */
-export const openSessionsOf = (gw: Gateway, place: Place, limit: number) =>
-  openSessionsIn(gw, place, limit).filter(({ workspace }) => mayUse(gw, place, workspace));
+/** The chat's open sessions in the workspaces that the asker may use there, latest first. */
+export function openSessionsOf(gw: Gateway, asker: Asker, limit: number) {
+  // A limited person's sessions may lie behind any number of sessions that they cannot see.
+  const rowLimit = personOf(gw, asker)?.workspaces ? Number.MAX_SAFE_INTEGER : limit;
+  return openSessionsIn(gw, asker, rowLimit)
+    .filter(({ workspace }) => mayUse(gw, asker, workspace))
+    .slice(0, limit);
+}
 
 export const placeOf = (session: Session): Place => ({ ...placeOfRow(session), session: session.id });
 

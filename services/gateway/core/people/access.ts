@@ -38,6 +38,17 @@ export const isPermitted = (gw: Gateway, asker: Asker, action: Action, workspace
     isReadOnly: isMarkedReadOnly(gw, asker),
   });
 
+/** Whether this is the direct chat of one of the workspace's operators, which is shown every chat's work there. */
+export const isDirectChatOfOperator = (gw: Gateway, place: Place, workspace?: string) =>
+  !place.chat.room && isPermitted(gw, place, 'operate', workspace);
+
+/**
+ * Whether the person may stop or reconfigure other people's work. A read-only mark in `modes` does not bar this, since
+ * it changes no file.
+ */
+export const mayControlOthersWork = (gw: Gateway, asker: Asker, workspace?: string) =>
+  may(personOf(gw, asker), 'approve', { workspace: workspace && mainWorkspaceOf(workspace) });
+
 /** Whether two ids belong to one person. */
 export function isSamePerson(gw: Gateway, first: Account, second: Account) {
   if (first.channel === second.channel) return first.id === second.id;
@@ -53,6 +64,10 @@ export function isOwnChat(gw: Gateway, { channel, chat }: Place, other: { channe
   return !chat.room && isSamePerson(gw, { channel, id: chat.id }, { channel: other.channel, id: other.chat });
 }
 
+/** The chats whose things belong to `place` too: a room itself, or every direct chat of a direct chat's owner. */
+export const ownChatsOf = (gw: Gateway, place: Place) =>
+  (!place.chat.room && personOf(gw, place)?.accounts.map(directChatOf)) || [place];
+
 /** The person's direct chat on this channel, or else on their first. Undefined if none of their channels is set up. */
 export function directChatNear(person: Person, channel: string) {
   const account = accountOn(person, channel) ?? person.accounts[0];
@@ -67,6 +82,30 @@ export const chatsOfThoseWhoMay = (gw: Gateway, action: Action, workspace?: stri
   gw.people.all
     .flatMap(({ accounts }) => accounts.map(directChatOf))
     .filter((chat) => chat.channel !== TERMINAL_ACCOUNT.channel && isPermitted(gw, chat, action, workspace));
+
+/** Keeps the first of each person's direct chats. */
+export const oneChatPerPerson = (gw: Gateway, chats: Place[]) =>
+  chats.filter((chat) => chats.find((other) => personOf(gw, other) === personOf(gw, chat)) === chat);
+
+/**
+ * One direct chat for each operator to tell of something that arose on `channel`: those who are on that channel, or else
+ * all. Without entries in `people`, the channels' operators are probably one person, so only the first is told.
+ */
+export function operatorChatsNear(gw: Gateway, action: 'operate' | 'administer', workspace?: string, channel?: string) {
+  const chats = chatsOfThoseWhoMay(gw, action, workspace);
+  const chatsOnChannel = chats.filter((chat) => chat.channel === channel);
+  if (chatsOnChannel.length) return chatsOnChannel;
+  return chats.some((chat) => personOf(gw, chat)?.hasEntry) ? oneChatPerPerson(gw, chats) : chats.slice(0, 1);
+}
+
+/**
+ * Whether something lasting that this id made, such as a schedule, must end: its maker was removed, or is no longer an
+ * operator of the workspace. Neither taking out a channel's section nor reordering `allowFrom` ends it.
+ */
+export function hasMakerLostRights(gw: Gateway, { channel, id }: Account, workspace: string) {
+  const maker = findPerson(gw, channel, id);
+  return maker ? maker.hasEntry && !may(maker, 'operate', { workspace }) : gw.access.has(channel);
+}
 
 /** Whether the config's `allowChats` has this room. */
 export const isListedInConfig = (gw: Gateway, { channel, chat }: Place) =>

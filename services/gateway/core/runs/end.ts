@@ -99,12 +99,19 @@ export function dropRun(gw: Gateway, run: Run) {
   endRun(gw, run, 'cancelled', { retriable: false });
 }
 
-/** Stops a room's runs in the workspaces that it may no longer use. */
-export function endRunsInForbiddenWorkspaces(gw: Gateway, room: Place) {
-  const forbiddenRuns = openRunsOfChat(gw, room).filter(({ workspace }) => !mayUse(gw, room, workspace));
+/** Stops those of the runs that are running, and drops the others. */
+export function cancelRuns(gw: Gateway, runs: Run[]) {
   // End the runs from the back of the queue. Ending the first run would otherwise start the one behind it.
-  for (const run of forbiddenRuns.toSorted((a, b) => a.urgent - b.urgent || b.seq - a.seq)) {
+  for (const run of runs.toSorted((a, b) => a.urgent - b.urgent || b.seq - a.seq)) {
     if (isRunning(run)) stopRun(gw, run, 'cancelled');
     else dropRun(gw, run);
   }
+}
+
+/** Stops a room's runs in the workspaces that it may no longer use. */
+export function endRunsInForbiddenWorkspaces(gw: Gateway, room: Place) {
+  cancelRuns(
+    gw,
+    openRunsOfChat(gw, room).filter(({ workspace }) => !mayUse(gw, room, workspace)),
+  );
 }

@@ -8,6 +8,8 @@ import { sessionToContinue, usesSessionThreads } from '../conversations/routing.
 import { openSessionsOf } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
 import { sessionById } from '../conversations/store.ts';
+import type { Asker } from '../people/access.ts';
+import { isPermitted } from '../people/access.ts';
 import type { Run, Task } from './store.ts';
 import { findRun, openRunsIn, openRunsOfChat } from './store.ts';
 
@@ -25,15 +27,17 @@ export function findLiveRun(gw: Gateway, id: string | null | undefined) {
 export const hasOpenRun = (gw: Gateway, { id, workspace }: Session) =>
   openRunsIn(gw, workspace).some((run) => run.session === id);
 
+/** The chat's running runs in the workspaces that the asker may see. */
+export const runningRunsOf = (gw: Gateway, asker: Asker) =>
+  openRunsOfChat(gw, asker).filter((run) => isRunning(run) && isPermitted(gw, asker, 'read', run.workspace));
+
 /**
  * Returns the session that a command applies to, which is normally the current conversation's. For a command sent
  * outside every thread of a chat with threads, it is the chat's running session, or else its latest session.
  */
 export function sessionForCommand(gw: Gateway, message: Incoming) {
   if (message.thread || !usesSessionThreads(gw, message)) return sessionToContinue(gw, message);
-  const runningSessions = openRunsOfChat(gw, message)
-    .filter(isRunning)
-    .map(({ session }) => sessionById(gw, session));
+  const runningSessions = runningRunsOf(gw, message).map(({ session }) => sessionById(gw, session));
   return runningSessions.find(({ isSide }) => !isSide) ?? openSessionsOf(gw, message, 1)[0];
 }
 

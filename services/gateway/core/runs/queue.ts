@@ -16,6 +16,7 @@ import { findSession, sessionById, touchSession, updateSession } from '../conver
 import { showSessionState } from '../conversations/threads.ts';
 import { hasTripped } from '../workspaces/store.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
+import { hasSenderKeptRights } from './control.ts';
 import { isAsk, isRunning, promptOf, subjectOf } from './lookup.ts';
 import { isRunnerAcceptingRuns } from './runner.ts';
 import type { Run, Task } from './store.ts';
@@ -185,7 +186,7 @@ export function startNext(gw: Gateway, workspace: string) {
 export function adoptRun(gw: Gateway, { run: id, session: sessionId }: RequestOf<'run.adopted'>) {
   const session = findSession(gw, sessionId);
   const lastRun = lastStartedRunOf(gw, sessionId);
-  if (!session || !lastRun || !mayUse(gw, placeOf(session), session.workspace))
+  if (!session || !lastRun || !hasSenderKeptRights(gw, lastRun) || !mayUse(gw, placeOf(session), session.workspace))
     return orderRunner(gw, { type: 'cancel', run: id });
   const { workspace } = session;
   const runColumns = {

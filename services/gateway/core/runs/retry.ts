@@ -10,6 +10,7 @@ import { offer } from '../choices/offer.ts';
 import { openChoicesOfRun } from '../choices/store.ts';
 import { placeFor } from '../conversations/sessions.ts';
 import { sessionById } from '../conversations/store.ts';
+import { hasSenderKeptRights } from './control.ts';
 import { RETRIABLE_FOR_MS, stopRun } from './end.ts';
 import type { NewRun } from './queue.ts';
 import { enqueue } from './queue.ts';
@@ -31,9 +32,9 @@ function retryPrefaceFor({ stopping, pauseReason }: Run) {
   return limitPreface(pauseReason === 'time' ? 'its time limit' : "the user's daily cost limit");
 }
 
-/** Queues the run's task again. Returns false if the run has been retried already, or is too old. */
+/** Queues the run's task again. Returns false if the run has been retried already, is too old, or is no longer allowed. */
 export function retry(gw: Gateway, run: Run | undefined, fields: Pick<NewRun, 'urgent' | 'pauseReason'> = {}) {
-  if (!run?.task) return false;
+  if (!run?.task || !hasSenderKeptRights(gw, run)) return false;
   const task = taskOf(gw, run);
   if (run.startedAt) task.preface = retryPrefaceFor(run);
   forgetTask(gw, run.id);

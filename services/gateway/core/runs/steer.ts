@@ -9,6 +9,7 @@ import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { notify } from '../conversations/messages.ts';
 import { placeOf } from '../conversations/sessions.ts';
 import { sessionById } from '../conversations/store.ts';
+import { hasSenderKeptRights } from './control.ts';
 import { subjectOf } from './lookup.ts';
 import { enqueue } from './queue.ts';
 import type { Run } from './store.ts';
@@ -28,5 +29,6 @@ export function onSteerResult(gw: Gateway, result: ResultOf<'steer'>, { order }:
   if (!run) return;
   const session = sessionById(gw, run.session);
   if (result.type === 'done') notify(gw, placeOf(session), runTexts[gw.language].steered);
-  else enqueue(gw, session, { task: { prompt: order.text }, sender: run.sender, origin: 'typed', urgent: true });
+  else if (hasSenderKeptRights(gw, run))
+    enqueue(gw, session, { task: { prompt: order.text }, sender: run.sender, origin: 'typed', urgent: true });
 }

@@ -10,7 +10,7 @@ import type { Run } from './store.ts';
 import { findRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
-/** The button is signed for no particular person: like `/stop`, anyone served in the run's chat may use it. */
+/** The button is signed for no particular person: the tap is checked as `/stop` is. */
 function stopButtonFields(run: Run, channel: string, chat: string): SignedFields {
   return { id: run.id, kind: 'stop', channel, chat, session: run.session, principal: '', digest: '' };
 }

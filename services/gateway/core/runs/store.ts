@@ -104,6 +104,13 @@ export const newestRunOf = (gw: Gateway, session: string) =>
 export const lastStartedRunOf = (gw: Gateway, session: string) =>
   sqlOf(gw).from('runs').get`WHERE session = ${session} AND startedAt ORDER BY startedAt DESC LIMIT 1`;
 
+export const sendersIn = (gw: Gateway, session: string) =>
+  sqlOf(gw).texts`SELECT DISTINCT sender FROM runs WHERE session = ${session}`;
+
+/** The session's runs that have started, latest first, leaving out each /ask. */
+export const startedTasksOf = (gw: Gateway, session: string) =>
+  sqlOf(gw).from('runs').all`WHERE session = ${session} AND startedAt AND origin != 'ask' ORDER BY startedAt DESC`;
+
 export const lastRetriableRunOf = (gw: Gateway, session: string | undefined) =>
   sqlOf(gw).from('runs').get`WHERE session = ${session} AND endedAt AND task IS NOT NULL ORDER BY seq DESC LIMIT 1`;
 

@@ -9,9 +9,12 @@ import type { Incoming } from '../conversations/incoming.ts';
 import { attachmentsOf, authorOf, hasForward, hasMoreThanText, promptFrom } from '../conversations/incoming.ts';
 import { notify } from '../conversations/messages.ts';
 import { openSession, sessionToContinue, workspaceAt } from '../conversations/routing.ts';
-import { openSessionsOf, titleFrom, titleIfUntitled } from '../conversations/sessions.ts';
+import { openSessionsOf, placeOf, titleFrom, titleIfUntitled } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
 import { discardUnusedThread } from '../conversations/threads.ts';
+import { askerAt } from '../people/access.ts';
+import { mayControlSession, refuseToControlSession } from './control.ts';
+import { isAgentCommand } from './lookup.ts';
 import type { NewRun } from './queue.ts';
 import { enqueue, isQueueFull } from './queue.ts';
 import { warmUp } from './runner.ts';
@@ -50,7 +53,7 @@ type Enqueue = (gw: Gateway, session: Session, run: NewRun) => undefined;
 
 /** Queues a new message's task. First releases the session's runs that are on hold, so that they run before it. */
 export const enqueueMessage: Enqueue = (gw, session, run) => {
-  releaseFollowUps(gw, session.id);
+  if (mayControlSession(gw, askerAt(placeOf(session), run.sender), session)) releaseFollowUps(gw, session.id);
   return enqueue(gw, session, run);
 };
 
@@ -78,6 +81,9 @@ export function submitTask(
   const fileName = attachments.find((attachment) => !attachment.voice)?.name;
   const title = titleFrom(gw, taskText || message.forwards?.[0]?.text || fileName || '');
   const session = sessionForTask(gw, message, workspace, title);
+  // An agent's own command can clear or reconfigure the session.
+  const refusal = isAgentCommand(taskText) && refuseToControlSession(gw, message, session);
+  if (refusal) return notify(gw, message, refusal);
   enqueueRun(gw, session, {
     task: { prompt: promptFrom(message, taskText), attachments },
     sender: message.sender.id,

@@ -17,6 +17,7 @@ import {
 } from './grants/lifecycle.ts';
 import { grantListChoice, grantsCommand, summarizeGrants } from './grants/list.ts';
 import { lockAfterBackupRestore, lockCommand, lockFromTerminal, resumeGrantsChoice } from './grants/lock.ts';
+import { endGrantsOfLostRights } from './grants/lost-rights.ts';
 import { moveGrants } from './grants/store.ts';
 import { grantFromTerminal, timedGrantChoice, yoloCommand } from './grants/timed.ts';
 import { noteChoice, permissionChoice, receivePermissionRequest } from './permission.ts';
@@ -62,6 +63,7 @@ export const approvals: Module = {
     lockAfterBackupRestore(gw);
   },
   onConfigChanged: endGrantsLostToEdit,
+  onRightsChanged: endGrantsOfLostRights,
   startGate: waitForAskBeforeRestart,
   onRunStarting: prepareGrantsForRun,
   onRunEnded(gw, run) {

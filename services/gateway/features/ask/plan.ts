@@ -5,7 +5,10 @@ import { loadPresets } from '../../../../shared/presets/presets.ts';
 import { splitWorkspace } from '../../core/addressing/at-name.ts';
 import { agentOf } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
+import { placeOf } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
+import { askerAt } from '../../core/people/access.ts';
+import { mayControlSession } from '../../core/runs/control.ts';
 import type { NewRun } from '../../core/runs/queue.ts';
 import { enqueueMessage, submitTask } from '../../core/runs/submit.ts';
 import { findWorkspace } from '../../core/workspaces/workspaces.ts';
@@ -27,7 +30,8 @@ function hasPlanMode(gw: Gateway, session: Session) {
 
 function enqueuePlan(gw: Gateway, session: Session, run: NewRun) {
   const task = { ...run.task, prompt: `${run.task.prompt}\n\n${PLAN_REQUEST}` };
-  if (!hasPlanMode(gw, session)) return enqueueAsk(gw, session, { ...run, task });
+  const maySetMode = mayControlSession(gw, askerAt(placeOf(session), run.sender), session);
+  if (!maySetMode || !hasPlanMode(gw, session)) return enqueueAsk(gw, session, { ...run, task });
   return enqueueMessage(gw, session, { ...run, message: undefined, task: { ...task, mode: PLAN_MODE } });
 }
 

@@ -3,6 +3,7 @@
 import { agentOf, agentSessionFor, sessionInfoOf } from '../../core/conversations/agent.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { sessionById } from '../../core/conversations/store.ts';
+import { refuseToControlSession } from '../../core/runs/control.ts';
 import { sessionForCommand } from '../../core/runs/lookup.ts';
 import { enqueue, isQueueFull } from '../../core/runs/queue.ts';
 import { taskOf } from '../../core/runs/store.ts';
@@ -22,6 +23,8 @@ const compactCommand: Command = {
     const texts = compactTexts[gw.language];
     const session = sessionForCommand(gw, message);
     if (!session || !agentSessionFor(session, agentOf(gw, session))) return texts.nothingToCompact;
+    const refusal = refuseToControlSession(gw, message, session);
+    if (refusal) return refusal;
     const { commands } = sessionInfoOf(session);
     if (commands && !commands.some(({ name }) => name === 'compact')) return texts.cannotCompact;
     if (isQueueFull(gw, session.workspace)) return runTexts[gw.language].queueFull(session.workspace);

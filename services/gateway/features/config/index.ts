@@ -2,7 +2,7 @@
 import type { Module } from '../../kernel/context.ts';
 import { addChoice, findProject, onProjectAdded, onProjectsFound, projectChoice } from './add.ts';
 import { considerEdit, editChoice } from './edits.ts';
-import { endLostRuns } from './lost-runs.ts';
+import { endLostRuns, endRunsOfLostRights } from './lost-runs.ts';
 
 export const config: Module = {
   choices: [editChoice, projectChoice, addChoice],
@@ -10,4 +10,5 @@ export const config: Module = {
   addWorkspace: findProject,
   onConfigFileChanged: considerEdit,
   onConfigChanged: endLostRuns,
+  onRightsChanged: endRunsOfLostRights,
 };

@@ -4,22 +4,31 @@ import type { Config } from '../../../../shared/config/schema.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { dropRun, stopRun } from '../../core/runs/end.ts';
-import { isRunning } from '../../core/runs/lookup.ts';
+import { hasSenderKeptRights } from '../../core/runs/control.ts';
+import { cancelRuns } from '../../core/runs/end.ts';
+import type { Run } from '../../core/runs/store.ts';
 import { allOpenRuns } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { configEditTexts } from './texts.ts';
 
-/** Cancels the runs whose workspace was removed or moved, and those whose sender or chat is no longer served. */
+/** Cancels the runs whose workspace was removed or moved, whose chat is no longer served, or whose sender lost them. */
 export function endLostRuns(gw: Gateway, before: Config) {
   const lostSlugs = lostWorkspaces(before, gw.config);
-  // End the runs from the back of the queue. Ending the first run would otherwise start the one behind it.
-  for (const run of allOpenRuns(gw).toSorted((a, b) => a.urgent - b.urgent || b.seq - a.seq)) {
+  const lostRuns: Run[] = [];
+  for (const run of allOpenRuns(gw)) {
     const place = placeFor(gw, run);
     const slug = mainWorkspaceOf(run.workspace);
     if (lostSlugs.includes(slug)) notify(gw, place, configEditTexts[gw.language].workspaceLost(slug));
-    else if (isServed(gw, place, run.sender)) continue;
-    if (isRunning(run)) stopRun(gw, run, 'cancelled');
-    else dropRun(gw, run);
+    else if (isServed(gw, place, run.sender) && hasSenderKeptRights(gw, run)) continue;
+    lostRuns.push(run);
   }
+  cancelRuns(gw, lostRuns);
+}
+
+/** Cancels the runs whose senders lost them, which `endLostRuns` misses if the gateway was stopped during the edit. */
+export function endRunsOfLostRights(gw: Gateway) {
+  cancelRuns(
+    gw,
+    allOpenRuns(gw).filter((run) => !run.stopping && !hasSenderKeptRights(gw, run)),
+  );
 }

@@ -6,6 +6,7 @@ import { authorOf } from '../../core/conversations/incoming.ts';
 import { showResult } from '../../core/conversations/messages.ts';
 import { placeOf } from '../../core/conversations/sessions.ts';
 import { updateSession } from '../../core/conversations/store.ts';
+import { refuseToControlSession } from '../../core/runs/control.ts';
 import { hasOpenRun, sessionForCommand } from '../../core/runs/lookup.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Module } from '../../kernel/context.ts';
@@ -24,7 +25,7 @@ const handOffCommand: Command = {
     const session = sessionForCommand(gw, message);
     if (!session?.agentSession || !session.agentSessionOf) return texts.nothingToHand;
     if (hasOpenRun(gw, session)) return texts.busy;
-    const refusal = refuseToEndBackgroundWork(gw, session);
+    const refusal = refuseToControlSession(gw, message, session) ?? refuseToEndBackgroundWork(gw, session);
     if (refusal) return refusal;
     const { id, workspace, agentSession, agentSessionOf: agent } = session;
     updateSession(gw, id, { atDesk: true });

@@ -93,6 +93,7 @@ export const resumeChoice = choiceKind({
   name: 'resume',
   payload: sealedAs(ResumeCardPayload),
   needs: 'operate',
+  workspaceOf: ({ workspace }) => workspace,
   decide(gw, { payload: { message, workspace, agent, titles } }, { actor, value: agentSession }) {
     const texts = deskTexts[gw.language];
     if (hasTripped(gw, workspace, agent)) return texts.mayNotAsk(agent);

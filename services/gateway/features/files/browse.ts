@@ -44,6 +44,7 @@ export function requestFile(gw: Gateway, place: Place, sender: string, workspace
 export const entryChoice = choiceKind({
   name: 'entry',
   payload: sealedAs(z.object({ workspace: z.string() })),
+  workspaceOf: ({ workspace }) => workspace,
   decide(gw, { payload: { workspace }, place }, { by, value: path }) {
     // The `./` keeps a name that begins with `~` or ends in a space from being read as something else.
     if (mayUse(gw, place, workspace)) requestFile(gw, place, by.id, workspace, `./${path}`);

@@ -1,12 +1,13 @@
-// A file that git ignores may hold secrets, so it is sent only on the operator's tap.
+// A file that git ignores may hold secrets, so it is sent only on an operator's tap.
 
 import * as z from 'zod/v4';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
-import { cardLifetimeMs, offer } from '../../core/choices/offer.ts';
+import type { Offer } from '../../core/choices/offer.ts';
+import { cardLifetimeMs, offer, offerToOperators } from '../../core/choices/offer.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { chatAt } from '../../core/conversations/store.ts';
-import { isOperatorsChat, operatorChat } from '../../core/people/access.ts';
+import { isDirectChatOfOperator } from '../../core/people/access.ts';
 import { mayUse } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -19,9 +20,9 @@ import { fileTexts } from './texts.ts';
 const IgnoredFile = z.object({ workspace: z.string(), path: z.string(), place: Place });
 type IgnoredFile = z.infer<typeof IgnoredFile>;
 
-function withholdFile(gw: Gateway, { path, place }: IgnoredFile) {
+function withholdFile(gw: Gateway, { workspace, path, place }: IgnoredFile) {
   const note = fileTexts[gw.language].notSent(path);
-  if (!isOperatorsChat(gw, place)) notify(gw, place, note);
+  if (!isDirectChatOfOperator(gw, place, workspace)) notify(gw, place, note);
   return note;
 }
 
@@ -32,6 +33,7 @@ export const ignoredFileChoice = choiceKind({
   workspaceOf: ({ workspace }) => workspace,
   isHighStakes: (_payload, value) => value === 'send',
   expire: (gw, { payload }) => withholdFile(gw, payload),
+  refuse: (gw, { payload }) => withholdFile(gw, payload),
   decide(gw, { payload }, { actor, value }) {
     const { workspace, path, place } = payload;
     if (value !== 'send' || !mayUse(gw, place, workspace)) return withholdFile(gw, payload);
@@ -44,14 +46,10 @@ export const ignoredFileChoice = choiceKind({
 export function offerIgnoredFile(gw: Gateway, file: IgnoredFile) {
   const texts = fileTexts[gw.language];
   const { workspace, path, place } = file;
-  const isOperatorAsking = isOperatorsChat(gw, place);
-  const operatorPlace = operatorChat(gw, place.channel);
+  const isOperatorAsking = isDirectChatOfOperator(gw, place, workspace);
   const { id, room: isRoom } = place.chat;
   const requesterLabel = isRoom ? texts.aGroup(chatAt(gw, place).title ?? id) : texts.anotherChat(id);
-  if (!isOperatorAsking) notify(gw, place, texts.operatorAsked(path));
-  offer(gw, ignoredFileChoice, {
-    place: isOperatorAsking ? place : operatorPlace,
-    principal: operatorPlace.chat.id,
+  const card: Omit<Offer<IgnoredFile>, 'place' | 'principal'> = {
     text: `${CARD_MARK} ${texts.sendIgnored(path, workspace, isOperatorAsking ? undefined : requesterLabel)}`,
     options: [
       { value: 'send', label: texts.sendIgnoredButton, style: 'good' },
@@ -59,5 +57,8 @@ export function offerIgnoredFile(gw: Gateway, file: IgnoredFile) {
     ],
     payload: file,
     openFor: cardLifetimeMs(gw),
-  });
+  };
+  if (isOperatorAsking) offer(gw, ignoredFileChoice, { ...card, place, principal: place.chat.id });
+  else if (offerToOperators(gw, ignoredFileChoice, card, place.channel)) notify(gw, place, texts.operatorAsked(path));
+  else notify(gw, place, texts.noOperatorToAsk(path));
 }

@@ -16,6 +16,8 @@ export const fileTexts = catalogue(
     refuseIgnoredButton: 'Do not send',
     operatorAsked: (path: string) =>
       md`Git ignores ${code(path)}, so it may hold secrets. The operator has been asked whether to send it.`,
+    noOperatorToAsk: (path: string) =>
+      md`Git ignores ${code(path)}, so only an operator can send it, and this workspace has none on a chat app.`,
     notSent: (path: string) => md`${code(path)} was not sent.`,
     offersFile: (path: string) => md`📎 The agent offers ${code(path)}`,
     folder: (path: string, count: number) =>
@@ -39,6 +41,8 @@ export const fileTexts = catalogue(
     refuseIgnoredButton: 'Jangan kirim',
     operatorAsked: (path) =>
       md`Git mengabaikan ${code(path)}, jadi isinya mungkin rahasia. Operator sudah ditanya apakah boleh dikirim.`,
+    noOperatorToAsk: (path) =>
+      md`Git mengabaikan ${code(path)}, jadi hanya operator yang bisa mengirimnya, dan workspace ini tidak punya operator di aplikasi chat.`,
     notSent: (path) => md`${code(path)} tidak dikirim.`,
     offersFile: (path) => md`📎 Agen menawarkan ${code(path)}`,
     folder: (path, count) => md`📁 ${code(path)} ${count ? `berisi ${count} item` : 'kosong'}.`,

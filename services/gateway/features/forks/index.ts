@@ -5,7 +5,14 @@ import { isAsk } from '../../core/runs/lookup.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { onWorktreeRemoved } from './end.ts';
 import { forkCommand, onWorktreeMade } from './open.ts';
-import { forkChoice, mergeCommand, onForkReviewed, onForkSettled, reviewFork } from './review.ts';
+import {
+  emptyForkChoice,
+  forkChoice,
+  mergeCommand,
+  onForkReviewed,
+  onForkSettled,
+  reviewForkAfterTask,
+} from './review.ts';
 import { findFork, forksOf } from './store.ts';
 
 /**
@@ -19,7 +26,7 @@ function isWorktreeBusy(gw: Gateway, workspace: string) {
 
 export const forks: Module = {
   commands: [forkCommand, mergeCommand],
-  choices: [forkChoice],
+  choices: [forkChoice, emptyForkChoice],
   results: {
     'fork.open': onWorktreeMade,
     'fork.review': onForkReviewed,
@@ -31,7 +38,7 @@ export const forks: Module = {
     const fork = findFork(gw, run.workspace);
     // An /ask changes no files, so it normally needs no merge card. But if it ran in a side session, the fork was still
     // busy when its task ended, and that task's card has not been shown yet.
-    if (fork && state === 'done' && (!isAsk(run) || run.session !== fork.session)) reviewFork(gw, fork);
+    if (fork && state === 'done' && (!isAsk(run) || run.session !== fork.session)) reviewForkAfterTask(gw, fork);
   },
   // A fork can end only by Merge or Discard, so /close in a fork shows the merge card instead.
   closeInstead: (_gw, session) => (isFork(session.workspace) ? mergeCommand.run : undefined),

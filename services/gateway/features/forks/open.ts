@@ -13,7 +13,7 @@ import { openSession, workspaceAt } from '../../core/conversations/routing.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { sessionById } from '../../core/conversations/store.ts';
-import { isReadOnly } from '../../core/people/access.ts';
+import { isPermitted } from '../../core/people/access.ts';
 import { enqueue, startNext } from '../../core/runs/queue.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -56,7 +56,7 @@ export const forkCommand: Command = {
       audit(gw, 'fork.refused', { actor }, { why });
       return text;
     };
-    if (isReadOnly(gw, message, sender)) return refuse('read-only', texts.readOnly);
+    if (!isPermitted(gw, message, 'change')) return refuse('read-only', texts.readOnly);
     const {
       named: targetWorkspace = workspaceAt(gw, message),
       unknown: unknownName,

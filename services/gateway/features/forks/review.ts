@@ -2,6 +2,8 @@
 // have not changed since the card was shown.
 
 import * as z from 'zod/v4';
+import type { Action } from '../../../../shared/config/rights.ts';
+import { may } from '../../../../shared/config/rights.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { fence, lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
@@ -16,7 +18,7 @@ import { failureTextOf, notify } from '../../core/conversations/messages.ts';
 import { workspaceAt } from '../../core/conversations/routing.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
-import { isOperator, isReadOnly } from '../../core/people/access.ts';
+import { askerAt, findPerson, isPermitted, personOf } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { enqueue, startNext } from '../../core/runs/queue.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
@@ -36,10 +38,21 @@ const isForkIdle = (gw: Gateway, fork: Fork) => fork.state === 'open' && !openRu
  * Orders the runner to collect the fork's changes for the merge card. Returns false, and orders nothing, if the fork is
  * busy.
  */
-export function reviewFork(gw: Gateway, fork: Fork) {
+function reviewFork(gw: Gateway, fork: Fork) {
   if (!isForkIdle(gw, fork)) return false;
   orderAnyRunner(gw, { type: 'fork.review', workspace: fork.key }, { place: placeFor(gw, fork) });
   return true;
+}
+
+const ownerOfFork = (gw: Gateway, fork: Fork) => findPerson(gw, placeFor(gw, fork).channel, fork.principal);
+
+const ownerMay = (gw: Gateway, fork: Fork, action: Action) =>
+  may(ownerOfFork(gw, fork), action, { workspace: fork.workspace });
+
+/** Shows the merge card after a task. A guest's card goes to every member, so it waits for the guest's /merge. */
+export function reviewForkAfterTask(gw: Gateway, fork: Fork) {
+  if (ownerMay(gw, fork, 'approve')) reviewFork(gw, fork);
+  else if (isForkIdle(gw, fork)) notify(gw, placeFor(gw, fork), forkTexts[gw.language].mergeWhenReady);
 }
 
 export const mergeCommand: Command = {
@@ -50,10 +63,14 @@ export const mergeCommand: Command = {
   },
   run(gw, message) {
     const texts = forkTexts[gw.language];
-    const { channel, sender } = message;
+    const { sender } = message;
     const fork = findFork(gw, workspaceAt(gw, message));
     if (!fork) return texts.noForkHere;
-    if (sender.id !== fork.principal && !isOperator(gw, channel, sender.id)) return texts.notYours;
+    if (!may(personOf(gw, message), 'change')) return texts.readOnly;
+    // A member may take over a fork whose owner has left, or is a guest.
+    const actionToTakeOver = ownerMay(gw, fork, 'approve') ? 'operate' : 'approve';
+    if (sender.id !== fork.principal && !isPermitted(gw, message, actionToTakeOver, fork.workspace))
+      return texts.notYours;
     updateFork(gw, fork.key, { principal: sender.id });
     return reviewFork(gw, fork) ? undefined : texts.forkBusy;
   },
@@ -68,6 +85,7 @@ const MergeCardPayload = z.object({
   message: z.string().optional(),
   /** A task with which the agent could resolve what blocked the last attempt. */
   remedy: z.string().optional(),
+  isEmpty: z.boolean().optional(),
 });
 type MergeCardPayload = z.infer<typeof MergeCardPayload>;
 
@@ -88,9 +106,10 @@ function offerForkCard(
     // Discard is not the card's way to decline. If it were, `no CODE` or leaving a terminal chat would end the fork.
     { value: 'discard', label: texts.discardButton },
   ];
-  for (const olderCard of openChoices(gw, { session: fork.session, kind: forkChoice.name }))
-    withdrawQuietly(gw, olderCard, texts.replaced);
-  offer(gw, forkChoice, {
+  for (const olderCard of openChoices(gw, { session: fork.session }))
+    if ([forkChoice.name, emptyForkChoice.name].includes(olderCard.kind))
+      withdrawQuietly(gw, olderCard, texts.replaced);
+  offer(gw, payload.isEmpty && !ownerMay(gw, fork, 'approve') ? emptyForkChoice : forkChoice, {
     ...card,
     place: placeFor(gw, fork),
     principal: fork.principal,
@@ -116,7 +135,7 @@ function offerMergeCard(gw: Gateway, fork: Fork, result: ResultOf<'fork.review'>
   offerForkCard(
     gw,
     fork,
-    { key: fork.key, digest: review?.digest, message },
+    { key: fork.key, digest: review?.digest, message, isEmpty: review?.empty },
     { text, summary, whole: review?.patch.whole },
   );
 }
@@ -168,7 +187,7 @@ export const forkChoice = choiceKind<MergeCardPayload>({
     const auditRefusal = (why: string) =>
       audit(gw, 'fork.refused', { actor, session: fork.session }, { fork: fork.key, why });
     // Check read-only again, since the config may have changed after the card was shown.
-    const isSenderReadOnly = isReadOnly(gw, place, principal);
+    const isSenderReadOnly = !isPermitted(gw, askerAt(place, principal), 'change', fork.workspace);
     if (isSenderReadOnly || !isForkIdle(gw, fork)) {
       auditRefusal(isSenderReadOnly ? 'read-only' : 'fork busy');
       return isSenderReadOnly ? texts.readOnly : texts.forkBusy;
@@ -189,6 +208,9 @@ export const forkChoice = choiceKind<MergeCardPayload>({
     return texts.chose(optionsOf(choice).find((option) => option.value === value)?.label ?? value, by.name);
   },
 });
+
+/** The card of a guest's fork that has no changes. Discarding it loses nothing, so no member is asked. */
+export const emptyForkChoice = choiceKind({ ...forkChoice, name: 'emptyFork', needs: 'change' });
 
 export function onForkSettled(
   gw: Gateway,

@@ -12,6 +12,7 @@ export const forkTexts = catalogue(
     opened: (branch: string) => md`Forked from the last commit, on the branch ${code(branch)}.`,
     wayBack: (workspace: string) =>
       md`Your messages now go to this fork. ${code(`@${workspace}`)} leaves it, and /sessions brings you back.`,
+    mergeWhenReady: 'When this fork is ready, send /merge. A member then decides whether to merge it.',
     noForkHere: 'This conversation is not in a fork. Go to one with /sessions, or start one with `/fork <task>`.',
     notYours: 'Only whoever started this fork, or the operator, can decide on it.',
     forkBusy: 'This fork is still at work. Wait for its next card, or send /stop and then /merge.',
@@ -53,6 +54,7 @@ export const forkTexts = catalogue(
     opened: (branch) => md`Fork dibuat dari commit terakhir, di branch ${code(branch)}.`,
     wayBack: (workspace) =>
       md`Pesan Anda kini masuk ke fork ini. Kirim ${code(`@${workspace}`)} untuk keluar, dan /sessions untuk kembali.`,
+    mergeWhenReady: 'Jika fork ini sudah siap, kirim /merge. Seorang member lalu memutuskan apakah fork digabungkan.',
     noForkHere: 'Percakapan ini bukan fork. Pilih fork dengan /sessions, atau mulai dengan `/fork <tugas>`.',
     notYours: 'Hanya pembuat fork ini atau operator yang bisa memutuskannya.',
     forkBusy: 'Fork ini masih bekerja. Tunggu kartu berikutnya, atau kirim /stop lalu /merge.',

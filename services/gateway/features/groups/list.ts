@@ -7,7 +7,7 @@ import { acceptedRoomIds, roomAt } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { updateChat } from '../../core/conversations/store.ts';
-import { isListedInConfig } from '../../core/people/access.ts';
+import { directChatOf, isListedInConfig } from '../../core/people/access.ts';
 import { bindRoom, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import { offerRoom, titleOfRoom } from './serve.ts';
@@ -23,12 +23,16 @@ export const groupListChoice = choiceKind({
   name: 'leave',
   payload: NoPayload,
   needs: 'administer',
-  decide(gw, { channel }, { actor, value }) {
+  decide(gw, { channel, principal }, { actor, value }) {
     const texts = groupTexts[gw.language];
     const room = roomAt(channel, value.replace(EDIT_PREFIX, ''));
     const title = titleOfRoom(gw, room);
     if (value.startsWith(EDIT_PREFIX)) {
-      offerRoom(gw, { room, title, picked: slugsOf(workspacesOf(gw, room)) });
+      offerRoom(
+        gw,
+        { room, title, picked: slugsOf(workspacesOf(gw, room)) },
+        { place: directChatOf({ channel, id: principal }) },
+      );
       return texts.pickInOwnChat(title);
     }
     updateChat(gw, room, { pairedAt: null });

@@ -5,14 +5,14 @@ import { sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ChoiceKind, Option } from '../../core/choices/kind.ts';
-import type { Card } from '../../core/choices/offer.ts';
-import { offer } from '../../core/choices/offer.ts';
-import { openChoicesIn } from '../../core/choices/store.ts';
+import type { Card, Offer } from '../../core/choices/offer.ts';
+import { offer, offerToOperators } from '../../core/choices/offer.ts';
+import { openChoices } from '../../core/choices/store.ts';
 import { isAcceptedRoom, isServedRoom, postRoomSetupCheck } from '../../core/conversations/chats.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { chatAt, updateChat } from '../../core/conversations/store.ts';
-import { isAllowed, isListedInConfig, operatorChat } from '../../core/people/access.ts';
+import { isListedInConfig, personOf } from '../../core/people/access.ts';
 import { bindRoom, slugsOf } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -42,25 +42,24 @@ type RoomCard = z.infer<typeof RoomCard>;
 const roomCardDigest = (room: Place) => sha256(`room ${room.chat.id}`);
 
 /**
- * Asks the operator whether to serve a room. With several workspaces, each is a checkbox, and a tap redraws the card.
+ * Asks whether to serve a room: in the direct chat `place`, or else in every operator's. With several workspaces, each is
+ * a checkbox, and a tap redraws the card for that operator.
  */
 export function offerRoom(
   gw: Gateway,
   payload: RoomCard,
-  { replaces, hint: pickWorkspaceHint }: { replaces?: Card; hint?: string } = {},
+  { place, replaces, hint: pickWorkspaceHint }: { place?: Place; replaces?: Card; hint?: string } = {},
 ): undefined {
   const texts = groupTexts[gw.language];
   const { room, title, asker: askerName, picked: pickedSlugs = [], from: pageStart = 0 } = payload;
   const slugs = slugsOf(gw.config.workspaces);
-  const place = operatorChat(gw, room.channel);
+
   const hasSeveralWorkspaces = slugs.length > 1;
   const checkboxes: Option[] = slugs
     .slice(pageStart, pageStart + WORKSPACES_PER_PAGE)
     .map((slug) => ({ value: PICK_PREFIX + slug, label: `${pickedSlugs.includes(slug) ? '☑' : '☐'} ${slug}` }));
   if (slugs.length > WORKSPACES_PER_PAGE) checkboxes.push({ value: 'more', label: texts.moreButton });
-  offer(gw, roomChoice, {
-    place,
-    principal: place.chat.id,
+  const card: Omit<Offer<RoomCard>, 'place' | 'principal'> = {
     text: paragraphs(
       `${CARD_MARK} ${texts.serveRoom(title, room.chat.id, askerName)}`,
       texts.roomWorkspaces(hasSeveralWorkspaces ? pickedSlugs : slugs),
@@ -74,7 +73,9 @@ export function offerRoom(
     payload,
     digest: roomCardDigest(room),
     replaces,
-  });
+  };
+  if (place) offer(gw, roomChoice, { ...card, place, principal: place.chat.id });
+  else offerToOperators(gw, roomChoice, card, room.channel);
 }
 
 function serveRoom(gw: Gateway, { room, title }: RoomCard, workspaces: string[], actor: string) {
@@ -94,7 +95,7 @@ export const roomChoice: ChoiceKind<RoomCard> = {
   name: 'room',
   payload: sealedAs(RoomCard),
   needs: 'administer',
-  decide(gw, choice, { actor, value }) {
+  decide(gw, choice, { actor, place, value }) {
     const texts = groupTexts[gw.language];
     const { payload } = choice;
     const { room, title, picked: previouslyPickedSlugs = [], from: pageStart = 0 } = payload;
@@ -110,7 +111,7 @@ export const roomChoice: ChoiceKind<RoomCard> = {
     return offerRoom(
       gw,
       { ...payload, picked: pickedSlugs, from: nextPageStart < slugs.length ? nextPageStart : 0 },
-      { replaces: choice, hint: pickWorkspaceHint },
+      { place, replaces: choice, hint: pickWorkspaceHint },
     );
   },
 };
@@ -119,14 +120,14 @@ export const titleOfRoom = (gw: Gateway, room: Place) => chatAt(gw, room).title 
 
 /** Asks the operator whether to serve a room, unless a card for that room is already open. */
 export function offerRoomOnce(gw: Gateway, card: RoomCard) {
-  const openCards = openChoicesIn(gw, operatorChat(gw, card.room.channel));
+  const openCards = openChoices(gw, { kind: roomChoice.name });
   if (!openCards.some(({ digest }) => digest === roomCardDigest(card.room))) offerRoom(gw, card);
 }
 
 /** Asks the operator whether to serve the room that an allowed sender wrote in. Strangers cannot cause this card. */
 export function askToServeRoom(gw: Gateway, message: Incoming) {
   const { channel, chat, thread, sender, chatTitle: title = chat.id } = message;
-  if (!chat.room || !isAllowed(gw, channel, sender.id) || !capabilitiesOf(gw, channel).rooms) return;
+  if (!chat.room || !personOf(gw, message) || !capabilitiesOf(gw, channel).rooms) return;
   const room = { channel, chat, thread };
   // Only an accepted room gets a reply, so that other rooms do not learn that Caraka is there.
   if (isAcceptedRoom(gw, room) && !message.edited) notify(gw, room, groupTexts[gw.language].roomHasNoWorkspace);

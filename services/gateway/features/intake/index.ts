@@ -1,10 +1,13 @@
 // The intake feature receives everything that a person sends, and turns it into a task, a command or an answer to a
 // card.
 
+import { actorOf } from '../../../../shared/base/actor.ts';
 import { roleOf } from '../../../../shared/wire/frames.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import { notify } from '../../core/conversations/messages.ts';
+import { findPerson } from '../../core/people/access.ts';
 import { openRunsOfChat, shownStateOf } from '../../core/runs/store.ts';
+import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { countOrdersForChat } from '../../kernel/outbox/store.ts';
@@ -13,7 +16,13 @@ import { helpCommand, menuEntries } from './commands.ts';
 import { addPendingMessage, restartWaitForPieces, takePendingMessage } from './pending.ts';
 import { receiveMessage, receiveTap, releasePendingMessage } from './receive.ts';
 import { staleChoice } from './stale.ts';
-import { countPendingMessages, pruneMessageHashes, shiftPendingDeadlines } from './store.ts';
+import {
+  allPendingMessages,
+  countPendingMessages,
+  deletePendingMessage,
+  pruneMessageHashes,
+  shiftPendingDeadlines,
+} from './store.ts';
 
 /**
  * Counts the chat's pending messages, unfinished tasks and unsent replies. A task that waits for a paused task, or for
@@ -22,6 +31,14 @@ import { countPendingMessages, pruneMessageHashes, shiftPendingDeadlines } from 
 function countChatBacklog(gw: Gateway, place: Place) {
   const tasks = openRunsOfChat(gw, place).filter(({ id, held }) => !held && shownStateOf(gw, id) !== 'parked');
   return countPendingMessages(gw, place) + tasks.length + countOrdersForChat(gw, place.chat.id);
+}
+
+function dropMessagesOfRemovedPeople(gw: Gateway) {
+  for (const { seq, channel, sender } of allPendingMessages(gw)) {
+    if (findPerson(gw, channel, sender)) continue;
+    deletePendingMessage(gw, seq);
+    audit(gw, 'message.refused', { actor: actorOf(channel, sender) }, { why: 'sender removed' });
+  }
 }
 
 export const intake: Module = {
@@ -44,6 +61,7 @@ export const intake: Module = {
     const place = { ...request, channel };
     if (isServed(gw, place, request.sender.id)) notify(gw, place, peerTexts[gw.language].bug);
   },
+  onRightsChanged: dropMessagesOfRemovedPeople,
   onStart: restartWaitForPieces,
   onPeerConnected(gw, peer) {
     if (roleOf(peer) === 'channel') restartWaitForPieces(gw);

@@ -12,6 +12,7 @@ import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf, hasForward, hasMoreThanText } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { discardUnusedThread } from '../../core/conversations/threads.ts';
+import { refuseOutsideOwnWorkspaces } from '../../core/conversations/workspace-limit.ts';
 import { findPerson } from '../../core/people/access.ts';
 import { findSessionOfPairedForward, submitTask } from '../../core/runs/submit.ts';
 import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
@@ -104,6 +105,7 @@ function routeCommand(gw: Gateway, command: Command, receivedMessage: Incoming) 
 }
 
 function routeMessage(gw: Gateway, message: Incoming) {
+  if (refuseOutsideOwnWorkspaces(gw, message)) return;
   const texts = intakeTexts[gw.language];
   const command = findCommandInMessage(gw, message);
   if (command) return routeCommand(gw, command, message);

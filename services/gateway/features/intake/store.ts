@@ -21,6 +21,8 @@ const SealedMessagePieces = sealedAs(MessagePieces);
 export const pendingMessagesOfSender = (gw: Gateway, { channel, sender }: Incoming) =>
   sqlOf(gw).from('pendingMessages').all`WHERE channel = ${channel} AND sender = ${sender.id} ORDER BY seq`;
 
+export const allPendingMessages = (gw: Gateway) => sqlOf(gw).from('pendingMessages').all``;
+
 export const findPendingMessage = (gw: Gateway, seq: number) =>
   sqlOf(gw).from('pendingMessages').get`WHERE seq = ${seq}`;
 

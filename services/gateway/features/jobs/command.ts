@@ -1,5 +1,4 @@
-// The /jobs command. A session's jobs are stopped together, by closing the session in its agent. The conversation is
-// resumed with the next message.
+// The /jobs command, which lists background jobs and stops them.
 
 import * as z from 'zod/v4';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
@@ -8,26 +7,23 @@ import { offerInReply } from '../../core/choices/offer.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { labelOf } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
-import { showSessionState } from '../../core/conversations/threads.ts';
-import { isOperatorsChat } from '../../core/people/access.ts';
-import { isRunning } from '../../core/runs/lookup.ts';
-import { openRunsIn } from '../../core/runs/store.ts';
+import type { Asker } from '../../core/people/access.ts';
+import { askerAt, isDirectChatOfOperator, isOwnChat } from '../../core/people/access.ts';
+import { mayControlSession, refuseToControlSession } from '../../core/runs/control.ts';
 import { mayUse } from '../../core/workspaces/workspaces.ts';
-import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { orderRunner } from '../../kernel/outbox/orders.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
-import { allJobs, jobsOf, saveJobs } from './store.ts';
+import { stopJobs } from './stop.ts';
+import { allJobs, jobsOf } from './store.ts';
 import { jobTexts } from './texts.ts';
 
-/** The operator's direct chat is shown the jobs of every chat. Any other chat is shown its own. */
-export const jobsVisibleIn = (gw: Gateway, place: Place) =>
+/** An operator's direct chat is shown the jobs of every chat. Any other chat is shown its own. */
+export const jobsVisibleIn = (gw: Gateway, asker: Asker) =>
   allJobs(gw).filter((jobs) => {
     const { channel, chat, workspace } = sessionById(gw, jobs.session);
     return (
-      isOperatorsChat(gw, place) ||
-      (channel === place.channel && chat === place.chat.id && mayUse(gw, place, workspace))
+      isDirectChatOfOperator(gw, asker, workspace) ||
+      (isOwnChat(gw, asker, { channel, chat }) && mayUse(gw, asker, workspace))
     );
   });
 
@@ -35,18 +31,14 @@ export const jobsVisibleIn = (gw: Gateway, place: Place) =>
 export const stopJobsChoice = choiceKind({
   name: 'stopJobs',
   payload: sealedAs(z.record(z.string(), z.array(z.string()))),
-  decide(gw, { payload: shownTitles }, { actor, value: session }) {
+  decide(gw, { place, principal, payload: shownTitles }, { actor, value: session }) {
     const texts = jobTexts[gw.language];
     const jobs = jobsOf(gw, session);
     if (!jobs) return texts.alreadyEnded;
     if (jobs.titles.some((title) => !shownTitles[session]?.includes(title))) return texts.hasNewJobs;
-    const { workspace } = sessionById(gw, session);
-    if (openRunsIn(gw, workspace).some((run) => run.session === session && isRunning(run))) return texts.taskIsRunning;
-    audit(gw, 'jobs.stopped', { actor, session }, { count: jobs.titles.length });
-    saveJobs(gw, session, []);
-    orderRunner(gw, { type: 'session.close', session });
-    showSessionState(gw, session);
-    return texts.stopped(jobs.titles);
+    const refusal = refuseToControlSession(gw, askerAt(place, principal), sessionById(gw, session));
+    if (refusal) return refusal;
+    return stopJobs(gw, jobs, actor) ? texts.stopped(jobs.titles) : texts.taskIsRunning;
   },
 });
 
@@ -66,7 +58,10 @@ export const jobsCommand: Command = {
         lines(labelOf(session), texts.running(titles, Date.now() - since)),
       ),
     );
-    const options = entries.map(({ session, titles }) => ({ value: session.id, label: texts.stopButton(titles) }));
+    const options = entries
+      .filter(({ session }) => mayControlSession(gw, message, session))
+      .map(({ session, titles }) => ({ value: session.id, label: texts.stopButton(titles) }));
+    if (!options.length) return text;
     const payload = Object.fromEntries(entries.map(({ session, titles }) => [session.id, titles]));
     return offerInReply(gw, stopJobsChoice, message, { text, options, payload, quiet: true });
   },

@@ -10,6 +10,7 @@ import { showSessionState } from '../../core/conversations/threads.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { jobsCommand, jobsVisibleIn, stopJobsChoice } from './command.ts';
+import { stopJobsOfLostRights } from './stop.ts';
 import { allJobs, jobsOf, saveJobs } from './store.ts';
 import { jobTexts } from './texts.ts';
 
@@ -22,6 +23,7 @@ function onJobsChanged(gw: Gateway, { session: id, titles, lost }: Omit<RequestO
     notify(gw, placeOf(session), jobTexts[gw.language].lost(lostTitles));
   }
   saveJobs(gw, id, titles);
+  stopJobsOfLostRights(gw, jobsOf(gw, id));
   showSessionState(gw, id);
 }
 
@@ -40,6 +42,10 @@ export const jobs: Module = {
     const titles = jobsVisibleIn(gw, message).flatMap((sessionJobs) => sessionJobs.titles);
     return titles.length ? jobTexts[gw.language].summary(titles) : '';
   },
+  onRightsChanged(gw) {
+    for (const sessionJobs of allJobs(gw)) stopJobsOfLostRights(gw, sessionJobs);
+  },
+  onRunEnded: (gw, run) => stopJobsOfLostRights(gw, jobsOf(gw, run.session)),
   onPeerConnected(gw, peer, restarted) {
     if (peer !== RUNNER || !restarted) return;
     for (const { session } of allJobs(gw)) onJobsChanged(gw, { session, titles: [], lost: true });

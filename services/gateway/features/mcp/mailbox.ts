@@ -4,7 +4,7 @@
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
-import { isReadOnly } from '../../core/people/access.ts';
+import { isPermitted } from '../../core/people/access.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { auditSubjectOfClient } from './messages.ts';
@@ -24,7 +24,7 @@ export const inboxCommand: Command = {
   run(gw, message, text) {
     const texts = mcpTexts[gw.language];
     const actor = authorOf(message);
-    if (isReadOnly(gw, message, message.sender.id)) {
+    if (!isPermitted(gw, message, 'change')) {
       audit(gw, 'command.refused', { actor }, { command: 'inbox', why: 'read-only' });
       return texts.readOnly;
     }

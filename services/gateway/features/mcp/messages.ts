@@ -1,21 +1,24 @@
 // Lets an agent outside Caraka send the operator a notice or a multiple-choice question. An answer never grants a
 // permission.
 
+import { actorOf } from '../../../../shared/base/actor.ts';
+import { TERMINAL_ACCOUNT } from '../../../../shared/config/people.ts';
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
 import { withdraw } from '../../core/choices/close.ts';
 import type { Choice } from '../../core/choices/kind.ts';
-import { choiceKind, NoPayload, optionsOf, placeOfChoice } from '../../core/choices/kind.ts';
+import { choiceKind, NoPayload, optionsOf } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
-import { findChoice, openChoices } from '../../core/choices/store.ts';
+import { deliveriesOf, findChoice, openChoices } from '../../core/choices/store.ts';
 import { choiceTexts } from '../../core/choices/texts.ts';
 import { removeInvisibleCharacters } from '../../core/conversations/invisible.ts';
 import { notify, send } from '../../core/conversations/messages.ts';
-import { operatorChat, operatorChatsOnApps } from '../../core/people/access.ts';
+import { directChatOf, operatorChatsNear } from '../../core/people/access.ts';
 import { audit, auditRateLimited, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { inMemory } from '../../kernel/context.ts';
+import { type Place, placeOfRow } from '../../kernel/outbox/place.ts';
 import { sendSignal } from '../../kernel/peers/presence.ts';
 import { MINUTE } from '../../kernel/time.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
@@ -54,8 +57,11 @@ function asQuote(gw: Gateway, text: string) {
   return lines(...quotedLines);
 }
 
-/** The operator's direct chat on the first chat app that is set up, or else the terminal. */
-const operatorsMainChat = (gw: Gateway) => operatorChatsOnApps(gw)[0] ?? operatorChat(gw, 'channel-terminal');
+/** Each operator's direct chat on their first chat app, or else the terminal. */
+function operatorsMainChats(gw: Gateway): [Place, ...Place[]] {
+  const [first = directChatOf(TERMINAL_ACCOUNT), ...others] = operatorChatsNear(gw, 'administer');
+  return [first, ...others];
+}
 
 function refuse(gw: Gateway, clientDescription: string, why: string, text: string): Refusal {
   auditRateLimited(gw, 'mcp.refused', auditSubjectOfClient(gw, clientDescription), { why });
@@ -77,7 +83,8 @@ export function receiveNotice(gw: Gateway, { origin: clientDescription, text }: 
   if (refusal) return refusal;
   audit(gw, 'mcp.notified', auditSubjectOfClient(gw, clientDescription), lengthAndHash(text));
   const heading = mcpTexts[gw.language].says(nameOfClient(gw, clientDescription));
-  send(gw, operatorsMainChat(gw), { kind: 'answer', text: paragraphs(heading, asQuote(gw, text)) });
+  for (const place of operatorsMainChats(gw))
+    send(gw, place, { kind: 'answer', text: paragraphs(heading, asQuote(gw, text)) });
 }
 
 /** Tells the waiting tool call that its question has closed. The choice's `request` is that call's peer name. */
@@ -110,11 +117,12 @@ export function receiveQuestion(
     return refuse(gw, clientDescription, 'too many open', texts.tooManyOpen(MAX_OPEN_QUESTIONS));
   const refusal = refuseIfRateLimited(gw, clientDescription);
   if (refusal) return refusal;
-  const place = operatorsMainChat(gw);
+  const [place, ...alsoTo] = operatorsMainChats(gw);
   const heading = texts.asks(nameOfClient(gw, clientDescription));
   const choiceId = offer(gw, mcpChoice, {
     place,
     principal: place.chat.id,
+    alsoTo,
     request: peer,
     text: paragraphs(heading, asQuote(gw, text), texts.notAnApproval),
     summary: paragraphs(heading, asQuote(gw, shorten(asPlainText(gw, text), 200))),
@@ -145,5 +153,8 @@ export function endQuestion(gw: Gateway, { heard: wasReceived }: RequestOf<'mcp.
 /** Tells the operator that the agent did not collect their answer. */
 export function reportUncollectedAnswer(gw: Gateway, id: string) {
   const choice = findChoice(gw, id);
-  if (choice) notify(gw, placeOfChoice(choice), paragraphs(choice.summary, mcpTexts[gw.language].unheard));
+  const delivery = deliveriesOf(gw, id).find(
+    ({ channel, recipient }) => actorOf(channel, recipient) === choice?.decidedBy,
+  );
+  if (choice && delivery) notify(gw, placeOfRow(delivery), paragraphs(choice.summary, mcpTexts[gw.language].unheard));
 }

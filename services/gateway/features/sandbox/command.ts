@@ -10,7 +10,7 @@ import type { Command } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { sessionToContinue } from '../../core/conversations/routing.ts';
-import { isOperator, isReadOnly } from '../../core/people/access.ts';
+import { askerAt, isPermitted } from '../../core/people/access.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import { isSandboxOn } from '../../core/workspaces/sandbox.ts';
 import { isLocked } from '../../core/workspaces/store.ts';
@@ -34,9 +34,10 @@ interface SandboxCommandRequest {
 }
 
 /** Why the sender may not switch the sandbox in this chat, if they may not. */
-function switchRefusal(gw: Gateway, { place, sender }: SandboxCommandRequest, turnsOn: boolean) {
-  if (!isOperator(gw, place.channel, sender)) return 'not-operator';
-  return turnsOn && isReadOnly(gw, place, sender) ? 'read-only' : undefined;
+function switchRefusal(gw: Gateway, { workspace, place, sender }: SandboxCommandRequest, turnsOn: boolean) {
+  const asker = askerAt(place, sender);
+  if (!isPermitted(gw, asker, 'operate', workspace)) return 'not-operator';
+  return turnsOn && !isPermitted(gw, asker, 'change') ? 'read-only' : undefined;
 }
 
 function offerInChat(gw: Gateway, { workspace, place, sender }: SandboxCommandRequest, turnsOn: boolean, text: string) {

@@ -24,7 +24,7 @@ export const sandbox: Module = {
       const checkMemo = CheckMemo.parse(memo);
       const problem = result.type === 'sandbox' ? result.problem : failureTextOf(gw, result);
       if (checkMemo.for === 'command') showSandboxCheckResult(gw, { ...checkMemo, workspace, place }, problem);
-      else if (!problem) offerSandbox(gw, workspace, place);
+      else if (!problem) offerSandbox(gw, workspace, place, checkMemo.operator);
     },
   },
   onStart: dropOutdatedSandboxSwitches,

@@ -3,12 +3,13 @@
 
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
+import { TERMINAL_ACCOUNT } from '../../../../shared/config/people.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { EndState } from '../../../../shared/schema/rows.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { findChoice, openChoices } from '../../core/choices/store.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { isReadOnly, operatorChat, operatorChatsOnApps } from '../../core/people/access.ts';
+import { askerAt, isPermitted, operatorChatsNear } from '../../core/people/access.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { sandboxSettingOf } from '../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -20,12 +21,15 @@ import { offerSandboxSwitch, sandboxSwitchChoice } from './switch.ts';
 import { sandboxTexts } from './texts.ts';
 
 /** Marks a `sandbox.check` order as the check that comes before the operator is offered the sandbox. */
-export const OfferCheckMemo = z.object({ for: z.literal('offer') });
+export const OfferCheckMemo = z.object({ for: z.literal('offer'), operator: z.string().optional() });
 
 const shouldOfferSandbox = (gw: Gateway, workspace: string) =>
   !wasSandboxOffered(gw) &&
   sandboxSettingOf(gw, workspace) === undefined &&
   !openChoices(gw, { kind: sandboxSwitchChoice.name }).length;
+
+const chatsToOffer = (gw: Gateway, workspace: string, channel: string) =>
+  operatorChatsNear(gw, 'operate', workspace, channel).filter((chat) => isPermitted(gw, chat, 'change'));
 
 /** When a run ends and the sandbox should be offered, first asks the runner whether the sandbox would work. */
 export function checkSandboxBeforeOffer(gw: Gateway, run: Run, state: EndState) {
@@ -35,21 +39,23 @@ export function checkSandboxBeforeOffer(gw: Gateway, run: Run, state: EndState) 
   if (!shouldOfferSandbox(gw, workspace) || !hadPermissionCard(gw, run.id)) return;
   const runPlace = placeFor(gw, run);
   // The terminal gets no offer: an open card there would take the input that was meant as the next task.
-  const directChat = operatorChatsOnApps(gw).find(({ channel }) => channel === runPlace.channel);
-  if (!directChat) return;
-  const operator = directChat.chat.id;
-  // If the operator sent the task, make the offer in that chat: the bot may be unable to write to their direct chat.
-  const place = run.sender === operator ? runPlace : directChat;
-  if (isReadOnly(gw, place, operator)) return;
-  const memo = { for: 'offer' } satisfies z.infer<typeof OfferCheckMemo>;
+  if (runPlace.channel === TERMINAL_ACCOUNT.channel) return;
+  // If an operator sent the task, make the offer in that chat: the bot may be unable to write to their direct chat.
+  const isFromOperator = isPermitted(gw, askerAt(runPlace, run.sender), 'operate', workspace);
+  const place = isFromOperator ? runPlace : chatsToOffer(gw, workspace, runPlace.channel)[0];
+  if (!place) return;
+  const operator = isFromOperator ? run.sender : place.chat.id;
+  if (!isPermitted(gw, askerAt(place, operator), 'change')) return;
+  const memo = { for: 'offer', operator } satisfies z.infer<typeof OfferCheckMemo>;
   orderRunner(gw, { type: 'sandbox.check', workspace, agent: run.agent }, { place, memo });
 }
 
-export function offerSandbox(gw: Gateway, workspace: string, place: Place) {
-  if (!shouldOfferSandbox(gw, workspace)) return;
+export function offerSandbox(gw: Gateway, workspace: string, place: Place, operator = place.chat.id) {
+  if (!shouldOfferSandbox(gw, workspace) || !isPermitted(gw, askerAt(place, operator), 'operate', workspace)) return;
   const texts = sandboxTexts[gw.language];
   const text = paragraphs(texts.offer(workspace), texts.fromNextTask);
-  offerSandboxSwitch(gw, { workspace, place, principal: operatorChat(gw, place.channel).chat.id, turnsOn: true, text });
+  const alsoTo = chatsToOffer(gw, workspace, place.channel).filter(({ chat }) => chat.id !== operator);
+  offerSandboxSwitch(gw, { workspace, place, principal: operator, alsoTo, turnsOn: true, text });
 }
 
 /** Records that the sandbox has been offered, once any card that turns it on or off has been delivered. */

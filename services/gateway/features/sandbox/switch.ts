@@ -41,7 +41,7 @@ export const sandboxSwitchChoice = choiceKind({
   },
 });
 
-type SwitchCard = Pick<Offer<SandboxSwitchPayload>, 'place' | 'principal' | 'text' | 'openFor'> &
+type SwitchCard = Pick<Offer<SandboxSwitchPayload>, 'place' | 'principal' | 'alsoTo' | 'text' | 'openFor'> &
   Omit<SandboxSwitchPayload, 'path'>;
 
 export function offerSandboxSwitch(gw: Gateway, { workspace, turnsOn, text, ...card }: SwitchCard): undefined {

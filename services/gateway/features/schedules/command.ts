@@ -8,13 +8,14 @@ import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { cardLifetimeMs, offerInReply } from '../../core/choices/offer.ts';
 import type { Command, CommandHandler } from '../../core/conversations/command.ts';
-import { authorOf } from '../../core/conversations/incoming.ts';
+import { authorOf, type Incoming } from '../../core/conversations/incoming.ts';
 import { workspaceAt } from '../../core/conversations/routing.ts';
+import { isOwnChat, isPermitted } from '../../core/people/access.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { canScheduleRun, isDailyCapReached, removeSchedule, setNextTime } from './due.ts';
-import { insertSchedule, promptOfSchedule, schedulesVisibleInChat } from './store.ts';
+import { allSchedules, insertSchedule, promptOfSchedule } from './store.ts';
 import { scheduleTexts } from './texts.ts';
 import { nextTimes, splitTimeAndTask } from './when.ts';
 
@@ -32,6 +33,17 @@ const timeFormatOf = ({ language, config }: Gateway) =>
     hour: '2-digit',
     minute: '2-digit',
   });
+
+/**
+ * Lists the chat's schedules. In a direct chat, lists all that the sender made, so that those in a room can be removed
+ * even if the room is no longer served.
+ */
+const schedulesVisibleInChat = (gw: Gateway, message: Incoming) =>
+  allSchedules(gw).filter(
+    ({ channel, chat, sender, workspace }) =>
+      isOwnChat(gw, message, { channel, chat: message.chat.room ? chat : sender }) &&
+      isPermitted(gw, message, 'operate', workspace),
+  );
 
 const ScheduleDraft = z.object({
   workspace: z.string(),

@@ -4,7 +4,7 @@ import { notify, send } from '../../core/conversations/messages.ts';
 import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
 import { chatAt, findSession, insertSession, latestSessionIn, updateSession } from '../../core/conversations/store.ts';
 import { openThread } from '../../core/conversations/threads.ts';
-import { isOperator } from '../../core/people/access.ts';
+import { askerAt, hasMakerLostRights, isPermitted } from '../../core/people/access.ts';
 import { enqueue, isQueueFull } from '../../core/runs/queue.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import { slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
@@ -17,6 +17,7 @@ import { setTimer } from '../../kernel/timers/timers.ts';
 import type { Schedule } from './store.ts';
 import {
   addToTodaysCount,
+  allSchedules,
   deleteSchedule,
   findSchedule,
   promptOfSchedule,
@@ -43,17 +44,25 @@ export function setNextTime(gw: Gateway, { id, rule }: Pick<Schedule, 'id' | 'ru
 }
 
 /**
- * Whether the schedule may still run: its owner is the operator, its chat is served, and that chat may use its
+ * Whether the schedule may still run: its owner is an operator, its chat is served, and that chat may use its
  * workspace.
  */
 export function canScheduleRun(gw: Gateway, schedule: Schedule) {
-  const { channel, sender, workspace } = schedule;
+  const { sender, workspace } = schedule;
   const place = placeOfRow(schedule);
   return (
-    isOperator(gw, channel, sender) &&
+    isPermitted(gw, askerAt(place, sender), 'operate', workspace) &&
     isServed(gw, place, sender) &&
     slugsOf(workspacesOf(gw, place)).includes(workspace)
   );
+}
+
+export function removeSchedulesOfLostRights(gw: Gateway) {
+  for (const { id, channel, sender, workspace } of allSchedules(gw)) {
+    if (!hasMakerLostRights(gw, { channel, id: sender }, workspace)) continue;
+    removeSchedule(gw, id);
+    audit(gw, 'schedule.removed', { actor: 'config' }, { schedule: id });
+  }
 }
 
 export const isDailyCapReached = (gw: Gateway) =>

@@ -6,7 +6,7 @@ import type { Module } from '../../kernel/context.ts';
 import { placeOfRow } from '../../kernel/outbox/place.ts';
 import { peerTexts } from '../../kernel/peers/texts.ts';
 import { cronCommand, scheduleChoice } from './command.ts';
-import { fireSchedule, setNextTime } from './due.ts';
+import { fireSchedule, removeSchedulesOfLostRights, setNextTime } from './due.ts';
 import { deleteAllSchedules, findSchedule, moveSchedules, schedulesNotYetDue } from './store.ts';
 import { scheduleTexts } from './texts.ts';
 
@@ -30,6 +30,7 @@ export const schedules: Module = {
     if (before.timeZone === gw.config.timeZone) return;
     for (const schedule of schedulesNotYetDue(gw)) setNextTime(gw, schedule);
   },
+  onRightsChanged: removeSchedulesOfLostRights,
   onChatMoved: moveSchedules,
   onKeyChanged: deleteAllSchedules,
 };

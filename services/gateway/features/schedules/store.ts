@@ -1,7 +1,6 @@
 // Reads and writes two tables: `schedules`, and `scheduleCounts`, which counts today's runs against the daily cap.
 import { scheduleCountsOn } from '../../../../shared/schema/budget.ts';
 import type { NewRow, Row } from '../../../../shared/schema/rows.ts';
-import type { Incoming } from '../../core/conversations/incoming.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { SealedText, seal, unseal } from '../../kernel/store/sealed.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
@@ -13,13 +12,7 @@ export const findSchedule = (gw: Gateway, id: number) => sqlOf(gw).from('schedul
 
 export const schedulesNotYetDue = (gw: Gateway) => sqlOf(gw).from('schedules').all`WHERE dueAt > ${Date.now()}`;
 
-/**
- * Lists the chat's schedules. In a direct chat, also lists those that the sender made in rooms, so that they can be
- * removed even if the room is no longer served.
- */
-export const schedulesVisibleInChat = (gw: Gateway, { channel, chat, sender }: Incoming) =>
-  sqlOf(gw).from('schedules').all`WHERE channel = ${channel}
-    AND (chat = ${chat.id} OR (sender = ${sender.id} AND NOT ${chat.room})) ORDER BY id`;
+export const allSchedules = (gw: Gateway) => sqlOf(gw).from('schedules').all`ORDER BY id`;
 
 export const promptOfSchedule = (gw: Gateway, schedule: Schedule) => unseal(gw, SealedText, schedule.task);
 

@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
-import { pickWorkspace } from '../../core/conversations/chats.ts';
+import { mayRedirectChat, pickWorkspace } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { refuseToEndBackgroundWork } from '../../core/conversations/command.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
@@ -12,7 +12,10 @@ import { notify } from '../../core/conversations/messages.ts';
 import { sessionToContinue } from '../../core/conversations/routing.ts';
 import { labelOf, openSessionsOf, placeOf } from '../../core/conversations/sessions.ts';
 import { findSession, sessionStateOf, touchSession, updateSession } from '../../core/conversations/store.ts';
+import { conversationTexts } from '../../core/conversations/texts.ts';
 import { closeThread, openThread, STATE_MARKS, showSessionState } from '../../core/conversations/threads.ts';
+import { askerAt } from '../../core/people/access.ts';
+import { refuseToControlSession } from '../../core/runs/control.ts';
 import { hasOpenRun } from '../../core/runs/lookup.ts';
 import { mayUse } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -27,10 +30,12 @@ const MAX_LISTED_SESSIONS = 10;
 const sessionChoice = choiceKind({
   name: 'session',
   payload: sealedAs(z.object({ threads: z.boolean() })),
-  decide(gw, { place, payload: { threads } }, { value }) {
+  decide(gw, { place, principal, payload: { threads } }, { value }) {
     const texts = sessionTexts[gw.language];
     const session = findSession(gw, value);
-    if (!session || !mayUse(gw, place, session.workspace)) return texts.noSession;
+    const asker = askerAt(place, principal);
+    if (!session || !mayUse(gw, asker, session.workspace)) return texts.noSession;
+    if (!mayRedirectChat(gw, asker)) return conversationTexts[gw.language].viewerCannotRedirect;
     const continuesInThread = threads || Boolean(session.thread);
     touchSession(gw, session.id);
     // If the session continues in a thread, point the chat at the original workspace and not at its fork. Messages in
@@ -68,7 +73,7 @@ const closeCommand: Command = {
     const session = sessionToContinue(gw, message);
     if (!session) return texts.noSessionHere;
     if (hasOpenRun(gw, session)) return texts.stillBusy;
-    const refusal = refuseToEndBackgroundWork(gw, session);
+    const refusal = refuseToControlSession(gw, message, session) ?? refuseToEndBackgroundWork(gw, session);
     if (refusal) return refusal;
     const replacementHandler = gw.modules.map((module) => module.closeInstead?.(gw, session)).find(Boolean);
     if (replacementHandler) return replacementHandler(gw, message, '');

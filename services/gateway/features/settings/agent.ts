@@ -8,13 +8,17 @@ import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, optionsOf } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { agentOf, agentOptionsOf, sessionInfoOf, switchAgent } from '../../core/conversations/agent.ts';
+import { mayRedirectChat } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { openSession, sessionAwaitingTask, sessionToContinue } from '../../core/conversations/routing.ts';
 import { placeOf } from '../../core/conversations/sessions.ts';
-import { insertSession, updateSession } from '../../core/conversations/store.ts';
+import { insertSession, sessionById, updateSession } from '../../core/conversations/store.ts';
+import { conversationTexts } from '../../core/conversations/texts.ts';
+import { askerAt } from '../../core/people/access.ts';
+import { refuseToControlSession } from '../../core/runs/control.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
@@ -53,6 +57,8 @@ export const settingChoice = choiceKind({
   payload: sealedAs(z.object({ setting: Setting, session: z.string() })),
   decide(gw, choice, { actor, value }) {
     const { setting, session } = choice.payload;
+    const refusal = refuseToControlSession(gw, askerAt(choice.place, choice.principal), sessionById(gw, session));
+    if (refusal) return refusal;
     const buttonLabel = optionsOf(choice).find((option) => option.value === value)?.label ?? value;
     return applySetting(gw, session, setting, { value, label: buttonLabel.replace(/^✓ /, '') }, actor);
   },
@@ -79,7 +85,10 @@ const chooseSetting = (setting: Setting) =>
     const texts = settingTexts[gw.language];
     const { options = [] } = reportedAgentOptions(gw, message, workspace)[setting] ?? {};
     if (!options.length) return texts.noOptions(setting);
+    if (!mayRedirectChat(gw, message)) return conversationTexts[gw.language].notYourWork;
     const session = sessionForSetting(gw, message, workspace);
+    const refusal = refuseToControlSession(gw, message, session);
+    if (refusal) return refusal;
     const namedOption = name ? optionNamed(options, name) : undefined;
     if (namedOption)
       return notify(gw, placeOf(session), applySetting(gw, session.id, setting, namedOption, authorOf(message)));

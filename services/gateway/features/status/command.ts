@@ -12,7 +12,7 @@ import { labelOf } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { findSession, sessionStateOf } from '../../core/conversations/store.ts';
 import { STATE_MARKS } from '../../core/conversations/threads.ts';
-import { isReadOnly } from '../../core/people/access.ts';
+import { isPermitted } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
@@ -50,7 +50,7 @@ function describeStatus(gw: Gateway, message: Incoming, cards: ChoiceRow[], thre
       ? describeSession(gw, threadSession, describeWork(gw, threadSession, cards))
       : describeOverview(gw, message, cards),
     currentSession && lines(texts.currentHeading, describeSession(gw, currentSession)),
-    isReadOnly(gw, message, message.sender.id) && texts.readOnlyLine,
+    !isPermitted(gw, message, 'change') && texts.readOnlyLine,
     ...gw.modules.map((module) => module.describeStatus?.(gw, message, threadSession)),
   );
 }

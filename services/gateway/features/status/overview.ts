@@ -8,13 +8,13 @@ import { labelOf, openSessionsOf } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { latestOpenSessions, sessionById, sessionStateOf } from '../../core/conversations/store.ts';
 import { STATE_MARKS } from '../../core/conversations/threads.ts';
-import { isOperatorsChat } from '../../core/people/access.ts';
+import type { Asker } from '../../core/people/access.ts';
+import { isDirectChatOfOperator, ownChatsOf } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { progressOf } from '../../core/runs/progress.ts';
 import { allOpenRuns, openRunsIn, openRunsOfChat } from '../../core/runs/store.ts';
 import { mayUse, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { Place } from '../../kernel/outbox/place.ts';
 import { DAY } from '../../kernel/time.ts';
 import { statusTexts } from './texts.ts';
 
@@ -41,15 +41,17 @@ export function describeWork(gw: Gateway, session: Session, cards: ChoiceRow[]) 
   );
 }
 
-/** The operator's direct chat is shown the sessions of every chat. Any other chat is shown its own. */
-function sessionsToList(gw: Gateway, place: Place, cards: ChoiceRow[]) {
-  const seesAll = isOperatorsChat(gw, place);
-  const busyIds = [...(seesAll ? allOpenRuns(gw) : openRunsOfChat(gw, place)), ...cards].flatMap(
-    ({ session }) => session ?? [],
-  );
+/** An operator's direct chat is shown the sessions of every chat. Any other chat is shown its own. */
+function sessionsToList(gw: Gateway, place: Asker, cards: ChoiceRow[]) {
+  const seesAll = isDirectChatOfOperator(gw, place);
+  const ownChats = ownChatsOf(gw, place);
+  const busyIds = [
+    ...(seesAll ? allOpenRuns(gw) : ownChats.flatMap((chat) => openRunsOfChat(gw, chat))),
+    ...cards,
+  ].flatMap(({ session }) => session ?? []);
   const recentSessions = seesAll
     ? latestOpenSessions(gw, RECENT_SESSION_COUNT)
-    : openSessionsOf(gw, place, RECENT_SESSION_COUNT);
+    : ownChats.flatMap((chat) => openSessionsOf(gw, chat, RECENT_SESSION_COUNT)).sort((a, b) => b.usedAt - a.usedAt);
   const recentIds = recentSessions.filter(({ usedAt }) => usedAt > Date.now() - DAY).map(({ id }) => id);
   function stateOf(id: string): SessionState {
     const state = sessionStateOf(gw, id);
@@ -62,7 +64,7 @@ function sessionsToList(gw: Gateway, place: Place, cards: ChoiceRow[]) {
     .filter(({ session }) => mayUse(gw, place, session.workspace));
 }
 
-export function describeOverview(gw: Gateway, place: Place, cards: ChoiceRow[]) {
+export function describeOverview(gw: Gateway, place: Asker, cards: ChoiceRow[]) {
   const texts = statusTexts[gw.language];
   const entries = sessionsToList(gw, place, cards);
   function describeEntry({ session, state }: (typeof entries)[number]) {

@@ -4,7 +4,8 @@ import { choiceKind, NoPayload } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import { titleFrom } from '../../core/conversations/sessions.ts';
-import { isOperator } from '../../core/people/access.ts';
+import type { Asker } from '../../core/people/access.ts';
+import { askerAt, isPermitted } from '../../core/people/access.ts';
 import { dropRun } from '../../core/runs/end.ts';
 import { isRunFromChat, isRunning, promptOf } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
@@ -21,14 +22,19 @@ function pauseNoteFor(gw: Gateway, run: Run) {
   return ` · ⏸ ${taskTexts[gw.language].waitsFor[run.pauseReason === 'usage' ? 'usage' : state]}`;
 }
 
+/** Whether the asker may remove a task that was sent in their chat. */
+const mayRemove = (gw: Gateway, asker: Asker, run: Run) =>
+  run.sender === asker.sender?.id || isPermitted(gw, asker, 'operate', run.workspace);
+
 /** The /queue card, which removes a waiting task. Each option's value is a run's id. */
 export const unqueueChoice = choiceKind({
   name: 'unqueue',
   payload: NoPayload,
-  decide(gw, _choice, { value }) {
+  decide(gw, { place, principal }, { value }) {
     const texts = taskTexts[gw.language];
     const run = findRun(gw, value);
     if (!run || run.endedAt || isRunning(run)) return texts.noLongerWaiting;
+    if (!mayRemove(gw, askerAt(place, principal), run)) return texts.notYourTask;
     dropRun(gw, run);
     return texts.unqueued;
   },
@@ -39,7 +45,7 @@ export const queueCommand: Command = {
   about: { en: 'List the waiting tasks, and remove one', id: 'Lihat antrean tugas, dan hapus salah satu' },
   run: inWorkspace((gw, message, _argument, workspace) => {
     const texts = taskTexts[gw.language];
-    const { channel, sender } = message;
+
     const waitingRuns = openRunsIn(gw, workspace).filter((run) => !isRunning(run));
     if (!waitingRuns.length) return texts.queueEmpty(workspace);
     const listedRuns = waitingRuns
@@ -54,9 +60,7 @@ export const queueCommand: Command = {
     });
     const text = paragraphs(texts.queueOf(workspace, waitingRuns.length), lines(...rows));
     const options = listedRuns
-      .filter(
-        ({ run, isFromThisChat }) => isFromThisChat && (run.sender === sender.id || isOperator(gw, channel, sender.id)),
-      )
+      .filter(({ run, isFromThisChat }) => isFromThisChat && mayRemove(gw, message, run))
       .map(({ run, position }) => ({ value: run.id, label: texts.removeButton(position) }));
     if (!options.length) return text;
     return offerInReply(gw, unqueueChoice, message, { text, options, payload: null, quiet: true });

@@ -9,12 +9,13 @@ import { workspaceAt } from '../../core/conversations/routing.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { sessionById } from '../../core/conversations/store.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
-import { isOperator } from '../../core/people/access.ts';
+import { isPermitted } from '../../core/people/access.ts';
+import { mayControlRun } from '../../core/runs/control.ts';
 import { dropRun, stopRun } from '../../core/runs/end.ts';
-import { isRunFromChat, isRunning, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
+import { isRunFromChat, isRunning, runningRunsOf, sessionForCommand, subjectOf } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import type { Run } from '../../core/runs/store.ts';
-import { openRunsIn, openRunsOfChat } from '../../core/runs/store.ts';
+import { openRunsIn } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
 import { findSlugByName } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -27,7 +28,7 @@ import { taskTexts } from './texts.ts';
  */
 function workspaceToStop(gw: Gateway, message: Incoming) {
   const pickedWorkspace = workspaceAt(gw, message) ?? '';
-  const runningRuns = openRunsOfChat(gw, message).filter(isRunning);
+  const runningRuns = runningRunsOf(gw, message);
   if (message.thread || runningRuns.some(({ workspace }) => workspace === pickedWorkspace)) return pickedWorkspace;
   return runningRuns[0]?.workspace ?? pickedWorkspace;
 }
@@ -46,7 +47,7 @@ function preferOwnRuns(gw: Gateway, message: Incoming, runs: Run[]) {
 
 /** The operator may drop another chat's run while its attachments download, since a stuck one would block the queue. */
 const mayDropDownload = (gw: Gateway, message: Incoming, run: Run) =>
-  run.state === 'preparing' && isOperator(gw, message.channel, message.sender.id);
+  run.state === 'preparing' && isPermitted(gw, message, 'operate', run.workspace);
 
 /** The run that /stop applies to when none is running: a download that blocks the queue, or else the first waiting. */
 function waitingRunToStop(gw: Gateway, message: Incoming, runs: Run[]) {
@@ -91,7 +92,12 @@ export const stopCommand: Command = {
       notify(gw, message, conversationTexts[gw.language].wordsUnused('stop'));
 
     // /stop ignores `held` runs: they wait for a paused task to be resumed, so they are not about to start.
-    const activeRuns = openRunsIn(gw, namedWorkspace ?? workspaceToStop(gw, message)).filter(({ held }) => !held);
+    const everyonesRuns = openRunsIn(gw, namedWorkspace ?? workspaceToStop(gw, message)).filter(({ held }) => !held);
+    const activeRuns = everyonesRuns.filter((run) => mayControlRun(gw, message, run));
+    if (everyonesRuns.length && !activeRuns.length) {
+      audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'stop', why: 'not their work' });
+      return conversationTexts[gw.language].notYourWork;
+    }
     const session = sessionForCommand(gw, message);
     const backgroundWork = describeBackgroundWork(gw, session);
     const runningRuns = preferOwnRuns(gw, message, activeRuns.filter(isRunning));

@@ -3,7 +3,7 @@
 import * as z from 'zod/v4';
 import { actorOf } from '../../../../shared/base/actor.ts';
 import { Sender } from '../../../../shared/wire/channel.ts';
-import { isOperator, isReadOnly } from '../../core/people/access.ts';
+import { askerAt, isPermitted, personOf } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import { mayUse } from '../../core/workspaces/workspaces.ts';
@@ -39,14 +39,17 @@ export const turnsOf = (gw: Gateway, { workspace, runs }: UndoRequest) =>
 function reasonToRefuse(gw: Gateway, place: Place, request: UndoRequest) {
   const { workspace, runs, redoes = null, by } = request;
   const turns = turnsOf(gw, request);
-  const actor = actorOf(place.channel, by.id);
-  const isRequestersOwnWork = turns.every((turn) => (turn.undoneBy ?? actorOf(turn.channel, turn.sender)) === actor);
-  if (isReadOnly(gw, place, by.id)) return 'read-only';
-  if (!mayUse(gw, place, workspace) || !turns.every((turn) => isVisibleAt(gw, place, turn))) return 'other chat';
+  const asker = askerAt(place, by.id);
+  const isRequestersOwnWork = turns.every(
+    (turn) => gw.people.byActor.get(turn.undoneBy ?? actorOf(turn.channel, turn.sender)) === personOf(gw, asker),
+  );
+  if (!isPermitted(gw, asker, 'change')) return 'read-only';
+  if (!mayUse(gw, asker, workspace) || !turns.every((turn) => isVisibleAt(gw, place, workspace, turn)))
+    return 'other chat';
   if (turns.length < runs.length) return 'too old';
   if (turns.some(({ hasCheckpoint }) => !hasCheckpoint)) return 'no checkpoint';
   if (turns.some(({ undo }) => undo !== redoes)) return redoes ? 'redone' : 'undone';
-  if (!isRequestersOwnWork && !isOperator(gw, place.channel, by.id))
+  if (!isRequestersOwnWork && !isPermitted(gw, asker, 'operate', workspace))
     return redoes ? 'not their undo' : 'not their turn';
   if (isUndoing(gw, workspace) || openRunsIn(gw, workspace).some(isRunning)) return 'busy';
   return undefined;

@@ -44,6 +44,7 @@ export function sendWithShortcuts(gw: Gateway, shortcuts: ShortcutMessage) {
 export const shortcutChoice = choiceKind({
   name: 'undo-shortcut',
   payload: sealedAs(ShortcutTarget),
+  workspaceOf: ({ workspace }) => workspace,
   openToOperator: true,
   decide(gw, choice, { value, by }) {
     const { place, principal, shown, payload } = choice;

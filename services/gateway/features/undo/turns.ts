@@ -3,23 +3,23 @@
 import * as z from 'zod/v4';
 import { Sender } from '../../../../shared/wire/channel.ts';
 import { latestSessionIn } from '../../core/conversations/store.ts';
-import { isOperatorsChat } from '../../core/people/access.ts';
+import { isDirectChatOfOperator, isOwnChat } from '../../core/people/access.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import type { ChangedTurn } from './store.ts';
 import { changedTurnsIn } from './store.ts';
 
-/** Whether the turn may be shown in this chat. A chat sees its own turns, and the operator's direct chat sees all. */
-export const isVisibleAt = (gw: Gateway, place: Place, turn: ChangedTurn) =>
-  isOperatorsChat(gw, place) || (turn.channel === place.channel && turn.chat === place.chat.id);
+/** Whether the turn may be shown in this chat. A chat sees its own turns, and an operator's direct chat sees all. */
+export const isVisibleAt = (gw: Gateway, place: Place, workspace: string, turn: ChangedTurn) =>
+  isDirectChatOfOperator(gw, place, workspace) || isOwnChat(gw, place, turn);
 
 /**
  * Lists the changed turns that a command at `place` can act on, newest first. In a session's thread, lists only that
  * session's turns, if it has any.
  */
 export function turnsAt(gw: Gateway, place: Place, workspace: string) {
-  const visibleTurns = changedTurnsIn(gw, workspace).filter((turn) => isVisibleAt(gw, place, turn));
+  const visibleTurns = changedTurnsIn(gw, workspace).filter((turn) => isVisibleAt(gw, place, workspace, turn));
   const threadSession = place.thread ? latestSessionIn(gw, place, workspace) : undefined;
   const sessionTurns = visibleTurns.filter(({ session }) => session === threadSession?.id);
   return sessionTurns.length ? sessionTurns : visibleTurns;

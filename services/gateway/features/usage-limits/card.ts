@@ -8,7 +8,8 @@ import { choiceKind, NoPayload } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { switchAgent } from '../../core/conversations/agent.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { isOperator } from '../../core/people/access.ts';
+import type { Asker } from '../../core/people/access.ts';
+import { askerAt, isPermitted } from '../../core/people/access.ts';
 import { isRunFromChat } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -37,6 +38,11 @@ export function describeLimit(gw: Gateway, limit: LimitRow) {
 
 const alternativesOf = (limit: LimitRow): UsageLimit['alternatives'] => JSON.parse(limit.alternatives);
 
+const waitingRunsSeenBy = (gw: Gateway, asker: Asker, agent: string) =>
+  waitingRunsOf(gw, agent).filter(
+    (run) => isRunFromChat(gw, run, asker) && isPermitted(gw, asker, 'read', run.workspace),
+  );
+
 export const limitChoice = choiceKind({
   name: LIMIT_CARD_KIND,
   payload: NoPayload,
@@ -45,8 +51,9 @@ export const limitChoice = choiceKind({
     const limit = findLimit(gw, agent);
     if (!limit) return texts.continuing;
     const alternative = alternativesOf(limit).find(({ id }) => SWITCH_PREFIX + id === value);
-    if (alternative && isOperator(gw, place.channel, principal)) {
-      const runs = waitingRunsOf(gw, agent).filter((run) => isRunFromChat(gw, run, place));
+    const asker = askerAt(place, principal);
+    if (alternative && isPermitted(gw, asker, 'operate')) {
+      const runs = waitingRunsSeenBy(gw, asker, agent);
       switchAgent(gw, new Set(runs.map(({ session }) => session)), alternative.id, actor);
       return texts.switched(alternative.name);
     }
@@ -69,7 +76,8 @@ export function offerLimitCard(gw: Gateway, limit: LimitRow, run: Run) {
   const laterLabel = resetsAt
     ? texts.atResetButton(formatTime(gw, resetsAt))
     : texts.laterButton(UNKNOWN_RESET_WAIT_MS);
-  const alternatives = isOperator(gw, place.channel, run.sender) ? alternativesOf(limit) : [];
+  const asker = askerAt(place, run.sender);
+  const alternatives = isPermitted(gw, asker, 'operate', run.workspace) ? alternativesOf(limit) : [];
   const options: Option[] = hasReset(limit)
     ? [{ value: 'now', label: texts.continueButton }]
     : [
@@ -77,7 +85,7 @@ export function offerLimitCard(gw: Gateway, limit: LimitRow, run: Run) {
         ...alternatives.map(({ id, name }) => ({ value: SWITCH_PREFIX + id, label: texts.switchButton(name) })),
         { value: 'now', label: texts.nowButton },
       ];
-  const waitingCount = waitingRunsOf(gw, limit.agent).filter((other) => isRunFromChat(gw, other, place)).length;
+  const waitingCount = waitingRunsSeenBy(gw, asker, limit.agent).length;
   offer(gw, limitChoice, {
     place,
     principal: run.sender,

@@ -3,6 +3,7 @@
 
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
+import { may } from '../../../../../shared/config/rights.ts';
 import { CARD_MARK } from '../../../../../shared/markdown/mark.ts';
 import { paragraphs } from '../../../../../shared/markdown/write.ts';
 import type { Row } from '../../../../../shared/schema/rows.ts';
@@ -12,10 +13,17 @@ import { withdrawQuietly } from '../../../core/choices/close.ts';
 import { choiceKind } from '../../../core/choices/kind.ts';
 import { offer } from '../../../core/choices/offer.ts';
 import { openChoices } from '../../../core/choices/store.ts';
+import { validVotesOf } from '../../../core/choices/voters.ts';
 import type { Command } from '../../../core/conversations/command.ts';
 import { notify } from '../../../core/conversations/messages.ts';
 import { placeFor } from '../../../core/conversations/sessions.ts';
-import { isOperatorsChat, isReadOnly, operatorChat, operatorChatsOnApps } from '../../../core/people/access.ts';
+import {
+  askerAt,
+  directChatOf,
+  isDirectChatOfOperator,
+  isPermitted,
+  operatorChatsNear,
+} from '../../../core/people/access.ts';
 import { findRun } from '../../../core/runs/store.ts';
 import { isLocked } from '../../../core/workspaces/store.ts';
 import { findWorkspace } from '../../../core/workspaces/workspaces.ts';
@@ -51,15 +59,19 @@ export const codeChoice = choiceKind({
   needs: 'operate',
   workspaceOf: ({ workspace }) => workspace,
   isHighStakes: (_payload, value) => value === 'on',
-  decide(gw, { payload: { workspace, value } }, { by, actor, place, value: decision }) {
+  decide(gw, choice, { by, actor, place, value: decision }) {
+    const { workspace, value } = choice.payload;
     const texts = codeTexts[gw.language];
-    if (decision !== 'on' || isReadOnly(gw, place, by.id)) return texts.leftOff;
+    if (decision !== 'on' || !isPermitted(gw, askerAt(place, by.id), 'change')) return texts.leftOff;
     const found = foundCodeIn(gw, workspace).find((candidate) => grantValueOf(candidate) === value);
     const path = findWorkspace(gw, workspace)?.path;
     if (!found || !path) return texts.changed;
     const earlierGrant = codeGrantOf(gw, workspace, found.agent);
     if (earlierGrant) endGrants(gw, [earlierGrant], 'replaced', actor);
     const label = texts.grantLabel(found.summary, Boolean(found.leavesSandbox));
+    // The grant is its operator's, and the last tap may have been a second approver's.
+    const { channel = place.channel, voter = by.id } =
+      validVotesOf(gw, choice).find((vote) => vote.value === 'on' && may(vote.person, 'operate', { workspace })) ?? {};
     addGrant(gw, {
       workspace,
       term: 'lasting',
@@ -67,13 +79,16 @@ export const codeChoice = choiceKind({
       value,
       label,
       path,
-      ...grantCreatorColumns(by.id, place),
+      ...grantCreatorColumns(voter, directChatOf({ channel, id: voter })),
     });
     return paragraphs(texts.turnedOn(found.summary, workspace), isLocked(gw, workspace) && texts.locked);
   },
 });
 
-function offerCode(gw: Gateway, place: Place, found: FoundCode) {
+/** Offers one card in these operators' direct chats. */
+function offerCode(gw: Gateway, chats: Place[], found: FoundCode) {
+  const [place, ...alsoTo] = chats;
+  if (!place) return;
   const texts = codeTexts[gw.language];
   const { workspace, agent, summary, text, leavesSandbox } = found;
   const hadGrant = Boolean(codeGrantOf(gw, workspace, agent));
@@ -81,12 +96,13 @@ function offerCode(gw: Gateway, place: Place, found: FoundCode) {
   for (const card of openChoices(gw, { kind: codeChoice.name }))
     if (card.digest.startsWith(digestPrefix)) withdrawQuietly(gw, card, texts.changed);
   if (!text) {
-    notify(gw, place, texts.tooLong(summary, workspace));
+    for (const chat of chats) notify(gw, chat, texts.tooLong(summary, workspace));
     return;
   }
   offer(gw, codeChoice, {
     place,
-    principal: operatorChat(gw, place.channel).chat.id,
+    principal: place.chat.id,
+    alsoTo,
     text: paragraphs(
       `${CARD_MARK} ${texts.heading(summary, workspace)}`,
       hadGrant && texts.hasChanged,
@@ -114,10 +130,9 @@ export function onCodeFound(gw: Gateway, { run: id, digest, summary, text, leave
   saveFoundCode(gw, found);
   const runPlace = placeFor(gw, run);
   // The terminal gets no offer: an open card there would take the input that was meant as the next task.
-  const directChats = operatorChatsOnApps(gw);
-  const directChat = directChats.find(({ channel }) => channel === runPlace.channel);
-  const place = directChat && isOperatorsChat(gw, runPlace) ? runPlace : (directChat ?? directChats[0]);
-  if (place && !isGranted(gw, found)) offerCode(gw, place, found);
+  const chats = operatorChatsNear(gw, 'operate', workspace, runPlace.channel);
+  const otherChats = chats.filter(({ channel, chat }) => channel !== runPlace.channel || chat.id !== runPlace.chat.id);
+  if (!isGranted(gw, found)) offerCode(gw, otherChats.length < chats.length ? [runPlace, ...otherChats] : chats, found);
 }
 
 export const hooksCommand: Command = {
@@ -129,10 +144,10 @@ export const hooksCommand: Command = {
   needs: 'operate',
   run: inWorkspace((gw, message, _argument, workspace) => {
     const texts = codeTexts[gw.language];
-    if (!isOperatorsChat(gw, message)) return texts.onlyInDirectChat;
+    if (!isDirectChatOfOperator(gw, message, workspace)) return texts.onlyInDirectChat;
     const allFound = foundCodeIn(gw, mainWorkspaceOf(workspace));
     const notGranted = allFound.filter((found) => !isGranted(gw, found));
-    for (const found of notGranted) offerCode(gw, message, found);
+    for (const found of notGranted) offerCode(gw, [message], found);
     if (notGranted.length) return undefined;
     return allFound.length ? texts.allOn : texts.noneFound;
   }),

@@ -6,6 +6,7 @@ import type { Offer } from '../../../core/choices/offer.ts';
 import { cardLifetimeMs, offer } from '../../../core/choices/offer.ts';
 import { notify } from '../../../core/conversations/messages.ts';
 import { placeFor } from '../../../core/conversations/sessions.ts';
+import { askerAt, isPermitted } from '../../../core/people/access.ts';
 import { RETRIABLE_FOR_MS } from '../../../core/runs/end.ts';
 import { runningRuns } from '../../../core/runs/store.ts';
 import type { Gateway } from '../../../kernel/context.ts';
@@ -23,6 +24,7 @@ const findRunUsingGrant = (gw: Gateway, grant: Grant) =>
 type ExtendCard = Pick<Offer<unknown>, 'place' | 'text' | 'summary' | 'openFor' | 'quiet'>;
 
 function offerExtend(gw: Gateway, { workspace, sender, minutes }: Grant, card: ExtendCard) {
+  if (sender && !isPermitted(gw, askerAt(card.place, sender), 'operate', workspace)) return;
   // A grant stored by an earlier release has no `minutes`, so send the notice without an Extend button.
   if (!sender || !minutes) return notify(gw, card.place, card.text);
   const options = [{ value: 'open', label: grantTexts[gw.language].extendButton(minutes) }];

@@ -26,10 +26,15 @@ export function endAgentIfRevoked(gw: Gateway, workspace: string) {
 
 /**
  * Revokes grants that running agents remember, which requires ending those agents. With `stopsTurn`, a running turn
- * whose session holds such a grant is stopped now. Otherwise the agent is ended after its turn.
+ * whose session holds such a grant is stopped now. Otherwise the agent is ended after its turn. With `session`, only
+ * that session loses them.
  */
-export function revokeHeldGrants(gw: Gateway, ids: string[], { stopsTurn }: { stopsTurn: boolean }) {
-  const heldGrantRows = markHeldGrantsRevoked(gw, ids);
+export function revokeHeldGrants(
+  gw: Gateway,
+  ids: string[],
+  { stopsTurn, session: onlySession }: { stopsTurn: boolean; session?: string },
+) {
+  const heldGrantRows = markHeldGrantsRevoked(gw, ids, onlySession);
   const holdsGrantToRevoke = (run: Run) => heldGrantRows.some(({ session }) => session === run.session);
   for (const workspace of new Set(heldGrantRows.map((row) => row.workspace))) {
     const runToStop = stopsTurn && runningRunsIn(gw, workspace).find(holdsGrantToRevoke);

@@ -7,6 +7,7 @@ import type { Coverage, Grant } from '../../../../../shared/schema/grants.ts';
 import { isLasting } from '../../../../../shared/schema/grants.ts';
 import { placeFor } from '../../../core/conversations/sessions.ts';
 import type { Session } from '../../../core/conversations/store.ts';
+import { isOwnChat } from '../../../core/people/access.ts';
 import type { Run } from '../../../core/runs/store.ts';
 import { runningRuns } from '../../../core/runs/store.ts';
 import { switchSandbox } from '../../../core/workspaces/sandbox.ts';
@@ -116,13 +117,18 @@ export function endGrantsIfSessionClosed(gw: Gateway, session: Session) {
   if (session.closedAt) endGrants(gw, grantsOfSession(gw, session.id), 'finished');
 }
 
-/** Whether the grant is limited to this chat. A lasting grant never is: it applies to its whole workspace. */
-export const belongsToChat = (grant: Grant, { channel, chat }: Place) =>
-  !isLasting(grant) && grant.channel === channel && grant.chat === chat.id;
+/**
+ * Whether the grant is limited to this room, or to the direct chats of this chat's owner. A lasting grant never is: it
+ * applies to its whole workspace.
+ */
+export function belongsToChat(gw: Gateway, grant: Grant, place: Place) {
+  const { channel, chat } = grant;
+  return !isLasting(grant) && Boolean(channel && chat && isOwnChat(gw, place, { channel, chat }));
+}
 
 /** Ends a room's grants in the workspaces that it may no longer use. */
 export function endRoomGrantsInLostWorkspaces(gw: Gateway, room: Place, actor: string) {
-  const grants = allGrants(gw).filter((grant) => belongsToChat(grant, room) && !mayUse(gw, room, grant.workspace));
+  const grants = allGrants(gw).filter((grant) => belongsToChat(gw, grant, room) && !mayUse(gw, room, grant.workspace));
   endGrants(gw, grants, 'ended', actor);
 }
 

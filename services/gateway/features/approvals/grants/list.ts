@@ -11,7 +11,15 @@ import { cardLifetimeMs, offer } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
 import type { Session } from '../../../core/conversations/store.ts';
 import { findSession } from '../../../core/conversations/store.ts';
-import { isOperator, isOperatorsChat } from '../../../core/people/access.ts';
+import type { Asker } from '../../../core/people/access.ts';
+import {
+  askerAt,
+  isDirectChatOfOperator,
+  isPermitted,
+  mayControlOthersWork,
+  personOf,
+} from '../../../core/people/access.ts';
+import { needsSecondTap } from '../../../core/people/second-tap.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import type { Place } from '../../../kernel/outbox/place.ts';
 import { sealedAs } from '../../../kernel/store/sealed.ts';
@@ -24,36 +32,42 @@ const GRANTS_PER_PAGE = 8;
 const MAX_GRANTS_IN_STATUS = 4;
 
 /**
- * Returns the grants that /grants lists in a chat: all in the operator's direct chat, elsewhere those that apply there.
+ * Returns the grants that /grants lists in a chat: all in an operator's direct chat, elsewhere those that apply there.
  */
-const grantsVisibleInChat = (gw: Gateway, place: Place) =>
+const grantsVisibleInChat = (gw: Gateway, asker: Asker) =>
   allGrants(gw).filter(
-    (grant) => !hasExpired(grant, Date.now()) && (isOperatorsChat(gw, place) || appliesInChat(gw, grant, place)),
+    (grant) =>
+      !hasExpired(grant, Date.now()) &&
+      (isDirectChatOfOperator(gw, asker, grant.workspace) || appliesInChat(gw, grant, asker)),
   );
 
-const isLimitedToAnotherChat = (grant: Grant, place: Place) =>
-  Boolean(grant.channel) && !isLasting(grant) && !belongsToChat(grant, place);
+const isLimitedToAnotherChat = (gw: Gateway, grant: Grant, place: Place) =>
+  Boolean(grant.channel) && !isLasting(grant) && !belongsToChat(gw, grant, place);
 
 function describeGrant(gw: Gateway, grant: Grant, place: Place) {
   const title = findSession(gw, grant.session)?.title;
   return grantTexts[gw.language].entry(grant, {
     title,
     leftMs: (grant.expiresAt ?? 0) - Date.now(),
-    isElsewhere: isLimitedToAnotherChat(grant, place),
+    isElsewhere: isLimitedToAnotherChat(gw, grant, place),
   });
 }
 
-function describeLocks(gw: Gateway, place: Place) {
-  const slugs = lockedWorkspacesOf(gw, place);
+function describeLocks(gw: Gateway, asker: Asker) {
+  const slugs = lockedWorkspacesOf(gw, asker);
   return slugs.length > 0 && grantTexts[gw.language].lockedIn(slugs);
 }
 
+/** Whether ending the grant would turn the sandbox off where that takes two taps, which only `/sandbox` asks for. */
+const needsTwoTapsToEnd = (gw: Gateway, grant: Grant, asker: Asker) =>
+  grant.scope === 'sandbox' && needsSecondTap(gw, personOf(gw, asker), grant.workspace);
+
 /**
- * Whether the sender may end the grant. Only the operator may end a lasting grant, because nobody else could create it
- * again. Other people can still suspend it with /lock.
+ * Whether the asker may end the grant. Only an operator may end a lasting grant, because nobody else could create it
+ * again. Members can still suspend it with /lock.
  */
-const mayEndGrant = (gw: Gateway, grant: Grant, { channel }: Place, sender: string) =>
-  !isLasting(grant) || isOperator(gw, channel, sender);
+const mayEndGrant = (gw: Gateway, grant: Grant, asker: Asker) =>
+  !isLasting(grant) || (isPermitted(gw, asker, 'operate', grant.workspace) && !needsTwoTapsToEnd(gw, grant, asker));
 
 interface GrantListRequest {
   place: Place;
@@ -67,24 +81,27 @@ interface GrantListRequest {
 /** Offers a page of the list as a card. If the page would have no button, returns its text instead. */
 function showGrants(gw: Gateway, { place, sender, note, replaces, page: requestedPage }: GrantListRequest) {
   const texts = grantTexts[gw.language];
-  const grants = grantsVisibleInChat(gw, place);
+  const asker = askerAt(place, sender);
+  if (!mayControlOthersWork(gw, asker)) return texts.noGrantsForRole;
+  const isFromOperator = isPermitted(gw, asker, 'operate');
+  const grants = grantsVisibleInChat(gw, asker);
   const pageCount = Math.max(1, Math.ceil(grants.length / GRANTS_PER_PAGE));
   const page = requestedPage % pageCount;
   const grantsOnPage = grants.slice(page * GRANTS_PER_PAGE, (page + 1) * GRANTS_PER_PAGE);
-  const lockText = describeLocks(gw, place);
+  const lockText = describeLocks(gw, asker);
 
   const options: Option[] = grantsOnPage.flatMap((grant, index) =>
-    mayEndGrant(gw, grant, place, sender) ? { value: grant.id, label: texts.endButton(index + 1) } : [],
+    mayEndGrant(gw, grant, asker) ? { value: grant.id, label: texts.endButton(index + 1) } : [],
   );
-  const hasOperatorOnlyGrants = options.length < grantsOnPage.length;
+  const hasGrantWithoutButton = options.length < grantsOnPage.length;
   if (pageCount > 1) options.push({ value: 'next', label: texts.nextPageButton });
-  if (lockText && isOperator(gw, place.channel, sender)) options.push({ value: 'resume', label: texts.resumeButton });
+  if (lockText && isFromOperator) options.push({ value: 'resume', label: texts.resumeButton });
   const text = paragraphs(
     note,
     grants.length ? texts.listHeading(page + 1, pageCount) : texts.noGrants,
     lines(...grantsOnPage.map((grant, index) => `${index + 1}. ${describeGrant(gw, grant, place)}`)),
     lockText,
-    hasOperatorOnlyGrants && texts.onlyOperatorEnds,
+    hasGrantWithoutButton && (isFromOperator ? texts.sandboxTakesTwoTaps : texts.onlyOperatorEnds),
   );
   if (!options.length) return text;
   const card = { text, options, payload: { page }, replaces, openFor: cardLifetimeMs(gw), quiet: true };
@@ -95,17 +112,19 @@ function showGrants(gw: Gateway, { place, sender, note, replaces, page: requeste
 export const grantListChoice: ChoiceKind<{ page: number }> = {
   name: 'grants',
   payload: sealedAs(z.object({ page: z.number() })),
-  decide(gw, choice, { by, actor, value }) {
+  decide(gw, choice, { actor, value }) {
     const texts = grantTexts[gw.language];
-    const { place, payload } = choice;
+    const { place, principal, payload } = choice;
+    const asker = askerAt(place, principal);
+    if (!mayControlOthersWork(gw, asker)) return texts.noGrantsForRole;
     const redraw = (page: number, note?: string) =>
-      showGrants(gw, { place, sender: by.id, page, note, replaces: choice });
+      showGrants(gw, { place, sender: principal, page, note, replaces: choice });
     if (value === 'next') return redraw(payload.page + 1);
     if (value === 'resume')
-      return redraw(payload.page, isOperator(gw, place.channel, by.id) ? resumeGrants(gw, place, actor) : undefined);
-    const grant = grantsVisibleInChat(gw, place).find(({ id }) => id === value);
+      return redraw(payload.page, isPermitted(gw, asker, 'operate') ? resumeGrants(gw, asker, actor) : undefined);
+    const grant = grantsVisibleInChat(gw, asker).find(({ id }) => id === value);
     if (!grant) return redraw(payload.page, texts.alreadyEnded);
-    if (!mayEndGrant(gw, grant, place, by.id)) return redraw(payload.page);
+    if (!mayEndGrant(gw, grant, asker)) return redraw(payload.page);
     endGrants(gw, [grant], 'ended', actor);
     return redraw(payload.page, texts.ended(grant));
   },
@@ -121,11 +140,12 @@ export const grantsCommand: Command = {
 };
 
 /** Describes the first few grants that apply in the session, or else in the chat, for /status. */
-export function summarizeGrants(gw: Gateway, place: Place, session?: Session) {
+export function summarizeGrants(gw: Gateway, place: Asker, session?: Session) {
+  if (!mayControlOthersWork(gw, place)) return '';
   const appliesToSession = (grant: Grant, { id, workspace }: Session) =>
     grant.workspace === mainWorkspaceOf(workspace) &&
     (grant.session ?? id) === id &&
-    !isLimitedToAnotherChat(grant, place);
+    !isLimitedToAnotherChat(gw, grant, place);
   const grants = grantsVisibleInChat(gw, place).filter(
     (grant) => !grant.isSuspended && (!session || appliesToSession(grant, session)),
   );

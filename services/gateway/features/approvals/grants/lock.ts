@@ -8,12 +8,12 @@ import { choiceKind, NoPayload } from '../../../core/choices/kind.ts';
 import { cardLifetimeMs, offerInReply } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
 import { authorOf } from '../../../core/conversations/incoming.ts';
-import { isOperator } from '../../../core/people/access.ts';
+import type { Asker } from '../../../core/people/access.ts';
+import { askerAt, isPermitted, mayControlOthersWork } from '../../../core/people/access.ts';
 import { deleteLock, insertLock, isLocked } from '../../../core/workspaces/store.ts';
 import { findWorkspace, mayUse, slugsOf, workspacesOf } from '../../../core/workspaces/workspaces.ts';
 import { audit } from '../../../kernel/audit/audit.ts';
 import type { Gateway } from '../../../kernel/context.ts';
-import type { Place } from '../../../kernel/outbox/place.ts';
 import { readSetting, writeSetting } from '../../../kernel/store/store.ts';
 import { endIdleAgentsRunningCode, revokeHeldGrants } from './held.ts';
 import { belongsToChat, endGrants, scheduleReviewsIn } from './lifecycle.ts';
@@ -45,13 +45,13 @@ function endOrSuspendGrants(gw: Gateway, grants: Grant[], actor: string) {
   return { ended: otherGrants.length, suspended: lastingGrants.length };
 }
 
-/** The slugs of the locked workspaces that the chat may use. */
-export const lockedWorkspacesOf = (gw: Gateway, place: Place) =>
-  slugsOf(workspacesOf(gw, place)).filter((slug) => isLocked(gw, slug));
+/** The slugs of the locked workspaces that the asker may use in the chat. */
+export const lockedWorkspacesOf = (gw: Gateway, asker: Asker) =>
+  slugsOf(workspacesOf(gw, asker)).filter((slug) => isLocked(gw, slug));
 
 /** Puts the lasting grants of the chat's workspaces back in force, and returns the text that says so. */
-export function resumeGrants(gw: Gateway, place: Place, actor: string) {
-  const slugs = lockedWorkspacesOf(gw, place);
+export function resumeGrants(gw: Gateway, asker: Asker, actor: string) {
+  const slugs = lockedWorkspacesOf(gw, asker);
   for (const workspace of slugs) {
     deleteLock(gw, workspace);
     audit(gw, 'trust.resumed', { actor }, { workspace });
@@ -64,12 +64,12 @@ export const resumeGrantsChoice = choiceKind({
   name: 'unlock',
   payload: NoPayload,
   needs: 'operate',
-  decide: (gw, { place }, { actor }) => resumeGrants(gw, place, actor),
+  decide: (gw, { place, principal }, { actor }) => resumeGrants(gw, askerAt(place, principal), actor),
 });
 
-/** Whether the grant lets through work from this chat. */
-export const appliesInChat = (gw: Gateway, grant: Grant, place: Place) =>
-  isLasting(grant) ? mayUse(gw, place, grant.workspace) : belongsToChat(grant, place);
+/** Whether the grant lets through work from this chat, in a workspace that the asker may use there. */
+export const appliesInChat = (gw: Gateway, grant: Grant, asker: Asker) =>
+  mayUse(gw, asker, grant.workspace) && (isLasting(grant) || belongsToChat(gw, grant, asker));
 
 export const lockCommand: Command = {
   name: 'lock',
@@ -80,11 +80,13 @@ export const lockCommand: Command = {
   neverWaits: true,
   run(gw, message) {
     const texts = grantTexts[gw.language];
-    const isFromOperator = isOperator(gw, message.channel, message.sender.id);
-    // Locking is always safe, so anyone may lock what applies in their chat, and the operator locks every chat.
-    const grants = allGrants(gw).filter((grant) => isFromOperator || appliesInChat(gw, grant, message));
+    if (!mayControlOthersWork(gw, message)) return texts.noGrantsForRole;
+    // Locking is always safe, so a member may lock what applies in their chat, and an operator locks every chat.
+    const grants = allGrants(gw).filter(
+      (grant) => isPermitted(gw, message, 'operate', grant.workspace) || appliesInChat(gw, grant, message),
+    );
     const text = texts.locked(endOrSuspendGrants(gw, grants, authorOf(message)));
-    if (!isFromOperator || !lockedWorkspacesOf(gw, message).length) return text;
+    if (!isPermitted(gw, message, 'operate') || !lockedWorkspacesOf(gw, message).length) return text;
     return offerInReply(gw, resumeGrantsChoice, message, {
       text,
       summary: text,

@@ -74,11 +74,14 @@ export function holdGrants(gw: Gateway, { session, workspace }: Run, grants: Gra
 export const heldGrantIdsOf = (gw: Gateway, session: string) =>
   sqlOf(gw).texts`SELECT grantId FROM heldGrants WHERE session = ${session}`;
 
+export const sessionsHoldingGrants = (gw: Gateway) => sqlOf(gw).texts`SELECT DISTINCT session FROM heldGrants`;
+
 export const allHeldGrantIds = (gw: Gateway) => sqlOf(gw).texts`SELECT DISTINCT grantId FROM heldGrants`;
 
-/** Marks the grants as revoked wherever an agent holds them, and returns those rows. */
-export function markHeldGrantsRevoked(gw: Gateway, ids: string[]) {
-  const rows = sqlOf(gw).from('heldGrants').all`WHERE grantId IN (SELECT value FROM json_each(${JSON.stringify(ids)}))`;
+/** Marks the grants as revoked wherever an agent holds them, or only in one session, and returns those rows. */
+export function markHeldGrantsRevoked(gw: Gateway, ids: string[], onlySession?: string) {
+  const rows = sqlOf(gw).from('heldGrants').all`WHERE grantId IN (SELECT value FROM json_each(${JSON.stringify(ids)}))
+    AND session = coalesce(${onlySession}, session)`;
   for (const { session, grantId } of rows) sqlOf(gw).update('heldGrants', { session, grantId }, { isRevoked: true });
   return rows;
 }

@@ -39,6 +39,10 @@ export const grantTexts = catalogue(
     noGrantInReadOnly: 'This chat or sender is read-only, so nothing can be granted here.',
     noSuchWorkspace: (slug: string, known: string[]) =>
       `There is no workspace "${slug}". The config has: ${known.join(', ')}.`,
+    noBypassWithSecondApproval: (workspace: string) =>
+      `${workspace} has secondApproval, and a bypass would hide the requests that need two people. Run the command without --bypass.`,
+    bypassSkips: (names: string[]) =>
+      `The bypass does not apply to the tasks of ${names.join(', ')}: with confirmOn, Caraka must see each request.`,
     grantedFromTerminal: (workspace: string, minutes: number, bypass: boolean) =>
       bypass
         ? `For ${minutesText(minutes, 'en')}, tasks that the operator types in a direct chat run in ${workspace} with no asking at all. When that ends, so does the agent.`
@@ -63,6 +67,8 @@ export const grantTexts = catalogue(
     moreGrants: (count: number) => `…and ${count} more in \`/grants\``,
     endButton: (position: number) => `End ${position}`,
     nextPageButton: 'Next page',
+    noGrantsForRole: 'No grant applies to the tasks of a guest or a viewer, so you have none to list or to lock.',
+    sandboxTakesTwoTaps: 'Turning the sandbox off takes two taps here. Send `/sandbox off`.',
     onlyOperatorEnds: 'Only the operator can end a lasting grant. `/lock` suspends them.',
     ended: (grant: Grant) =>
       lines(
@@ -113,6 +119,10 @@ export const grantTexts = catalogue(
     tooLong: (most) => `Izin berwaktu paling lama ${most} menit. Minta yang lebih singkat.`,
     noGrantInReadOnly: 'Chat atau pengirim ini hanya-baca, jadi izin tidak bisa diberikan di sini.',
     noSuchWorkspace: (slug, known) => `Tidak ada workspace "${slug}". Config berisi: ${known.join(', ')}.`,
+    noBypassWithSecondApproval: (workspace) =>
+      `${workspace} memakai secondApproval, dan bypass akan menyembunyikan permintaan yang perlu dua orang. Jalankan perintahnya tanpa --bypass.`,
+    bypassSkips: (names) =>
+      `Bypass tidak berlaku untuk tugas dari ${names.join(', ')}: dengan confirmOn, Caraka harus melihat setiap permintaan.`,
     grantedFromTerminal: (workspace, minutes, bypass) =>
       bypass
         ? `Selama ${minutesText(minutes, 'id')}, tugas yang diketik operator di chat pribadi berjalan di ${workspace} tanpa bertanya sama sekali. Setelah itu agen dihentikan.`
@@ -137,6 +147,9 @@ export const grantTexts = catalogue(
     moreGrants: (count) => `…dan ${count} lagi di \`/grants\``,
     endButton: (position) => `Akhiri ${position}`,
     nextPageButton: 'Halaman berikutnya',
+    noGrantsForRole:
+      'Izin tidak berlaku untuk tugas dari guest atau viewer, jadi tidak ada yang bisa Anda lihat atau kunci.',
+    sandboxTakesTwoTaps: 'Mematikan sandbox di sini perlu dua ketukan. Kirim `/sandbox off`.',
     onlyOperatorEnds: 'Hanya operator yang bisa mengakhiri izin tetap. `/lock` menangguhkannya.',
     ended: (grant) =>
       lines(

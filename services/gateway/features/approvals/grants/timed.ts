@@ -4,7 +4,9 @@ import * as z from 'zod/v4';
 import { duration } from '../../../../../shared/base/amounts.ts';
 import { parseMinutes } from '../../../../../shared/base/duration.ts';
 import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
+import { may } from '../../../../../shared/config/rights.ts';
 import { CARD_MARK } from '../../../../../shared/markdown/mark.ts';
+import { lines } from '../../../../../shared/markdown/write.ts';
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import type { Refusal, RequestOf } from '../../../../../shared/wire/messages.ts';
 import { addressingTexts } from '../../../core/addressing/texts.ts';
@@ -15,11 +17,12 @@ import { cardLifetimeMs, offerInReply } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
 import { authorOf } from '../../../core/conversations/incoming.ts';
 import { workspaceAt } from '../../../core/conversations/routing.ts';
-import { isReadOnly } from '../../../core/people/access.ts';
+import type { Asker } from '../../../core/people/access.ts';
+import { askerAt, findPerson, isPermitted, personOf } from '../../../core/people/access.ts';
+import { secondApproversOf } from '../../../core/people/second-tap.ts';
 import { findSlugByName, findWorkspace, mayUse, slugsOf } from '../../../core/workspaces/workspaces.ts';
 import { audit } from '../../../kernel/audit/audit.ts';
 import type { Gateway } from '../../../kernel/context.ts';
-import type { Place } from '../../../kernel/outbox/place.ts';
 import { sealedAs } from '../../../kernel/store/sealed.ts';
 import { MINUTE } from '../../../kernel/time.ts';
 import { setTimer } from '../../../kernel/timers/timers.ts';
@@ -45,11 +48,14 @@ function addTimedGrant(gw: Gateway, fields: Pick<Grant, 'workspace' | 'scope'> &
 }
 
 /**
- * Ends the chat's current timed grant before a new one starts. Otherwise the old grant's expiry would be announced
+ * Ends the maker's current timed grant in the chat before a new one starts. Otherwise the old grant's expiry would be announced
  * while the new grant is active.
  */
-function endEarlierTimedGrant(gw: Gateway, workspace: string, place: Place, actor: string) {
-  const grants = grantsIn(gw, workspace).filter((grant) => grant.term === 'timed' && belongsToChat(grant, place));
+function endEarlierTimedGrant(gw: Gateway, workspace: string, maker: Asker, actor: string) {
+  const isMakers = ({ channel, sender }: Grant) => findPerson(gw, channel ?? '', sender) === personOf(gw, maker);
+  const grants = grantsIn(gw, workspace).filter(
+    (grant) => grant.term === 'timed' && belongsToChat(gw, grant, maker) && isMakers(grant),
+  );
   endGrants(gw, grants, 'replaced', actor);
 }
 
@@ -62,9 +68,10 @@ export const timedGrantChoice = choiceKind({
   decide(gw, { place, principal, payload }, { by, actor, value }) {
     const texts = grantTexts[gw.language];
     const { workspace, minutes = Number(value) } = payload;
-    if (value === 'cancel' || !mayUse(gw, place, workspace)) return texts.notGranted;
-    if (isReadOnly(gw, place, principal)) return texts.noGrantInReadOnly;
-    endEarlierTimedGrant(gw, workspace, place, actor);
+    const maker = askerAt(place, principal);
+    if (value === 'cancel' || !mayUse(gw, maker, workspace)) return texts.notGranted;
+    if (!isPermitted(gw, maker, 'change')) return texts.noGrantInReadOnly;
+    endEarlierTimedGrant(gw, workspace, maker, actor);
     addTimedGrant(gw, { workspace, minutes, scope: 'ordinary', ...grantCreatorColumns(principal, place) });
     return texts.timedGranted(workspace, minutes, by.name);
   },
@@ -91,7 +98,7 @@ export const yoloCommand: Command = {
     const checkout = workspaceName ? findSlugByName(gw, message, workspaceName) : workspaceAt(gw, message);
     if (!checkout)
       return workspaceName ? addressingTexts[gw.language].noSuchWorkspace(workspaceName) : askForWorkspace(gw, message);
-    if (isReadOnly(gw, message, message.sender.id)) {
+    if (!isPermitted(gw, message, 'change')) {
       audit(gw, 'command.refused', { actor: authorOf(message) }, { command: 'yolo', why: 'read-only' });
       return texts.noGrantInReadOnly;
     }
@@ -120,6 +127,16 @@ export function grantFromTerminal(gw: Gateway, { workspace: slug, minutes, bypas
   const workspace = findWorkspace(gw, slug)?.slug;
   if (!workspace) return refuseUnknownWorkspace(gw, slug);
   if (minutes > MAX_GRANT_MINUTES) return { refused: true, text: texts.tooLong(MAX_GRANT_MINUTES) } satisfies Refusal;
+  if (bypass && secondApproversOf(gw, workspace))
+    return { refused: true, text: texts.noBypassWithSecondApproval(workspace) } satisfies Refusal;
   addTimedGrant(gw, { workspace, minutes, scope: bypass ? 'bypass' : 'ordinary' });
-  return { text: texts.grantedFromTerminal(workspace, minutes, bypass) };
+  const skippedNames = gw.people.all
+    .filter((person) => bypass && person.confirmOn && may(person, 'operate', { workspace }))
+    .map(({ name }) => name);
+  return {
+    text: lines(
+      texts.grantedFromTerminal(workspace, minutes, bypass),
+      skippedNames.length > 0 && texts.bypassSkips(skippedNames),
+    ),
+  };
 }
