@@ -118,6 +118,33 @@ it('allows without a card only a read, or what grants in force for that run cove
   ]);
 });
 
+it("lets no grant skip a guest's card, and offers a guest none", () => {
+  const property = fc.property(request, situation, (asked, run) => {
+    const guestsRun = { ...run, isGuest: true };
+    expect(judge(asked, guestsRun)).toEqual(judge(asked, { ...guestsRun, grants: [] }));
+    expect([usableGrants(guestsRun), grantOfferFor(asked, guestsRun, true)]).toEqual([[], undefined]);
+  });
+  fc.assert(property, { ...settings, numRuns: 2000 });
+});
+
+it('lets no grant replace a second tap, and leaves work inside the sandbox as it was', () => {
+  let overruledCount = 0;
+  const property = fc.property(request, situation, (asked, generated) => {
+    const run = { ...generated, needsSecondTap: true };
+    const verdict = judge(asked, run);
+    expect(usableGrants(run).filter(({ scope }) => scope === 'bypass' || scope === 'consent')).toEqual([]);
+    const withOneTap = judge(asked, { ...run, needsSecondTap: false, grants: usableGrants(run) });
+    if (asked.sandbox === 'inside') expect(verdict).toEqual(withOneTap);
+    const isOutside = asked.sandbox === 'leaves' || (run.isSandboxOn && asked.form === 'command');
+    if (asked.sandbox === 'inside' || (asked.risk !== 'dangerous' && !isOutside)) return;
+    expect(verdict).toEqual(judge(asked, { ...run, grants: [] }));
+    if (asked.form !== 'plan') expect(grantOfferFor(asked, run, true)).toBeUndefined();
+    if (verdict.action !== withOneTap.action) overruledCount++;
+  });
+  fc.assert(property, settings);
+  expect(overruledCount).toBeGreaterThan(20);
+});
+
 it('offers only a grant that would cover the same request next time', () => {
   let offerCount = 0;
   const property = fc.property(request, situation, fc.boolean(), (asked, run, mayMakeLasting) => {

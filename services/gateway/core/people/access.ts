@@ -110,21 +110,3 @@ export function hasMakerLostRights(gw: Gateway, { channel, id }: Account, worksp
 /** Whether the config's `allowChats` has this room. */
 export const isListedInConfig = (gw: Gateway, { channel, chat }: Place) =>
   Boolean(gw.access.get(channel)?.allowChats.includes(chat.id));
-
-export const isAllowed = (gw: Gateway, channel: string, sender: string) => Boolean(findPerson(gw, channel, sender));
-
-export const isOperator = (gw: Gateway, channel: string, id: string) =>
-  isPermitted(gw, directChatOf({ channel, id }), 'operate');
-
-export const operatorChat = (gw: Gateway, channel: string): Place =>
-  gw.people.all
-    .flatMap((person) => (may(person, 'administer') && accountOn(person, channel)) || [])
-    .map(directChatOf)[0] ?? directChatOf(TERMINAL_ACCOUNT);
-
-export const isOperatorsChat = (gw: Gateway, { channel, chat }: Place) =>
-  !chat.room && isOperator(gw, channel, chat.id);
-
-export const operatorChatsOnApps = (gw: Gateway) => chatsOfThoseWhoMay(gw, 'administer');
-
-export const isReadOnly = (gw: Gateway, place: Place, sender: string) =>
-  !isPermitted(gw, askerAt(place, sender), 'change');
