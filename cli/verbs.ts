@@ -15,6 +15,7 @@ export const VERBS: Record<VerbName, () => Promise<{ defineVerb: Verb }>> = {
   trust: () => import('./trust.ts'),
   lock: () => import('./lock.ts'),
   workspace: () => import('./workspace/main.ts'),
+  people: () => import('./people/main.ts'),
   doctor: () => import('./doctor/main.ts'),
   agents: () => import('./agents/main.ts'),
   audit: () => import('./audit/main.ts'),

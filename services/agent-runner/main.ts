@@ -18,6 +18,7 @@ import { desk } from './features/desk/index.ts';
 import { diff } from './features/diff/index.ts';
 import { fileExport } from './features/export/index.ts';
 import { forks } from './features/forks/index.ts';
+import { people } from './features/people/index.ts';
 import { projects } from './features/projects/index.ts';
 import { sandbox } from './features/sandbox/index.ts';
 import { tasks } from './features/tasks/index.ts';
@@ -34,7 +35,7 @@ import { createConfigFollower } from './workspaces/follow-config.ts';
  * Order matters: `forks` and `diff` both handle `diff` orders, and `forks` must get them first to answer for a fork.
  * `undo` only takes note of a `warm` order, which `tasks` then answers.
  */
-const FEATURES = [undo, tasks, sandbox, forks, diff, fileExport, voice, desk, projects];
+const FEATURES = [undo, tasks, sandbox, forks, diff, fileExport, voice, desk, projects, people];
 
 void runService('agent-runner', CHANNELS, (service, configText) => {
   void clearScratches(service.home);

@@ -1,7 +1,7 @@
 // The Telegram channel's settings, secrets and token pattern. Every process loads this file, so keep its imports light.
 
 import * as z from 'zod/v4';
-import type { ChannelManifest } from '../../shared/config/manifest.ts';
+import type { ChannelManifest, ChannelSettings } from '../../shared/config/manifest.ts';
 import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
 import { Url } from '../../shared/config/schema.ts';
 import { urlSafe } from '../../shared/scrub/tokens.ts';
@@ -30,6 +30,8 @@ export const telegram = {
     apiRoot: Url.default('https://api.telegram.org'),
   }),
   userId: TelegramUserId,
+  invitationLink: ({ botUsername }: ChannelSettings & { botUsername?: string }, code: string) =>
+    botUsername ? `https://t.me/${botUsername}?start=${code}` : undefined,
   secrets: { token: { file: 'telegram.token', variable: 'CARAKA_TELEGRAM_TOKEN' } },
   tokenShapes: [
     // A bot's token looks like `123456789:AAF…`. The pattern finds the colon, then looks back to capture the bot's id.

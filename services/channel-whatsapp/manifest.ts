@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod/v4';
 import type { Home } from '../../shared/base/home.ts';
 import { hint } from '../../shared/config/hints.ts';
-import type { ChannelManifest } from '../../shared/config/manifest.ts';
+import type { ChannelManifest, ChannelSettings } from '../../shared/config/manifest.ts';
 import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
 import { Url } from '../../shared/config/schema.ts';
 import { REDACTION_PATTERN } from '../../shared/scrub/spans.ts';
@@ -59,6 +59,7 @@ export const whatsapp = {
     apiRoot: Url.default('https://graph.facebook.com'),
   }),
   userId: Phone,
+  ignoresStrangers: ({ provider }: ChannelSettings & { provider?: string }) => provider === 'baileys',
   secrets: {
     token: { file: 'whatsapp.token', variable: 'CARAKA_WHATSAPP_TOKEN' },
     verifyToken: { file: 'whatsapp.verify', variable: 'CARAKA_WHATSAPP_VERIFY_TOKEN' },

@@ -13,6 +13,7 @@ import { followUps } from './features/follow-ups/index.ts';
 import { forks } from './features/forks/index.ts';
 import { groups } from './features/groups/index.ts';
 import { intake } from './features/intake/index.ts';
+import { invitations } from './features/invitations/index.ts';
 import { jobs } from './features/jobs/index.ts';
 import { mcp } from './features/mcp/index.ts';
 import { memory } from './features/memory/index.ts';
@@ -46,6 +47,7 @@ export const FEATURES = [
   sandbox,
   budget,
   groups,
+  invitations,
   memory,
   schedules,
   mcp,

@@ -6,6 +6,7 @@ import {
   isAlias,
   isCollection,
   isMap,
+  isNode,
   isScalar,
   isSeq,
   type Node,
@@ -17,6 +18,7 @@ import {
 } from 'yaml';
 import { writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
+import { type Addition, entryNamed } from '../config/additions.ts';
 import { configFileSchema, unfinishedConfigSchema } from '../config/forms.ts';
 import { parseConfig } from '../config/load.ts';
 import type { ChannelManifest } from '../config/manifest.ts';
@@ -92,6 +94,14 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
     list.add(toYamlNode(value));
   }
 
+  function removeAt(path: YamlPath) {
+    const parent = collectionAt(path.slice(0, -1), {});
+    if (!isCollection(parent)) return;
+    const node = parent.get(path.at(-1), true);
+    if (isNode(node)) visit(node, { Node: (_, child) => inlineAliases(child) });
+    parent.delete(path.at(-1));
+  }
+
   /** Converts a config with a single `workspace:` key to the `workspaces:` list form, and keeps its comments. */
   function convertToWorkspaceList() {
     const rootMap = parentMapOf(['workspace']);
@@ -123,6 +133,7 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
     isNew: !originalText.trim(),
     set: setValueAt,
     append: appendToListAt,
+    remove: removeAt,
 
     /** Adds a workspace, or changes the given settings of the one with that slug. */
     putWorkspace(workspace: Pick<Workspace, 'slug'> & Partial<Workspace>) {
@@ -133,11 +144,27 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
         if (value !== undefined) setValueAt(['workspaces', index, key], value);
     },
 
-    removeWorkspace(index: number) {
-      const list = collectionAt(['workspaces'], []);
+    removeWorkspace: (index: number) => removeAt(['workspaces', index]),
+
+    /** Takes the matching items out of the list at `path`. `items` is that list as it is in `before`. */
+    removeFromList<Item>(path: YamlPath, items: Item[] | undefined, isMatch: (item: Item) => boolean) {
+      for (const [index, item] of [...(items ?? []).entries()].reverse()) if (isMatch(item)) removeAt([...path, index]);
+    },
+
+    /** Adds a person, or without `role` an id to the person with that name. */
+    addToPeople({ name, role, workspaces, channel, id }: Addition) {
+      if (!role) {
+        const owner = entryNamed(originalConfig, name);
+        if (owner && originalConfig.people) setValueAt(['people', originalConfig.people.indexOf(owner), channel], id);
+        return;
+      }
+      const list = collectionAt(['people'], []);
       if (!isSeq(list)) return;
-      visit(list.items[index] as Node, { Node: (_, node) => inlineAliases(node) });
-      list.delete(index);
+      const lastEntry = list.items.at(-1);
+      if (!lastEntry) list.flow = false;
+      // The entry takes one line, unless the one before it takes several.
+      const flow = !isMap(lastEntry) || lastEntry.flow;
+      list.add(Object.assign(toYamlNode({ name, role, [channel]: id, workspaces }), { flow }));
     },
 
     /**

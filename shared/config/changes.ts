@@ -1,6 +1,7 @@
 // What a change of the config means: which services it restarts, which workspaces it ends, and which rights it widens.
 import { isDeepStrictEqual } from 'node:util';
 import { sha256 } from '../base/ids.ts';
+import { sensitiveChangesOfPeople } from './people-changes.ts';
 import type { Config, Workspace } from './schema.ts';
 
 /** Maps each service that the config needs to the settings that it reads only when it starts. */
@@ -46,21 +47,31 @@ const isShortened = (before: string[] = [], after: string[] = []) => after.every
 
 function sensitiveKeysOfWorkspace(old: Workspace | undefined, workspace: Workspace) {
   // Nothing runs in a new workspace until a person sends a task there, so only what it allows in advance counts.
-  const { allow: _allow, copyToForks: _copyToForks, driver: _driver, ...plainSettings } = workspace;
+  const {
+    allow: _allow,
+    copyToForks: _copyToForks,
+    driver: _driver,
+    secondApproval,
+    escalateTo,
+    ...plainSettings
+  } = workspace;
   const before = old ?? { ...plainSettings, projectSettings: false };
   const narrowedKeys = [
     Object.entries(workspace.allow ?? {}).every(([kind, list]) =>
       isShortened(Reflect.get(old?.allow ?? {}, kind), list),
     ) && 'allow',
     !workspace.projectSettings && 'projectSettings',
+    // Even a first list widens: its people can then second what concerns every workspace, such as an invitation.
+    secondApproval && isShortened(old?.secondApproval, secondApproval) && 'secondApproval',
+    isShortened(old?.escalateTo, escalateTo) && 'escalateTo',
   ];
   return changedKeys(before, workspace).filter((key) => !narrowedKeys.includes(key));
 }
 
 function sensitiveKeysOfChannel(old: Config['channels'][string], section: Config['channels'][string]) {
-  const isOperatorSame = old.allowFrom[0] === section.allowFrom[0];
   const narrowedKeys = [
-    isOperatorSame && isShortened(old.allowFrom, section.allowFrom) && 'allowFrom',
+    // This list is compared together with `people`.
+    'allowFrom',
     isShortened(old.allowChats, section.allowChats) && 'allowChats',
     Object.entries(old.modes).every(([id, mode]) => mode !== 'read-only' || section.modes[id] === mode) && 'modes',
   ];
@@ -68,11 +79,16 @@ function sensitiveKeysOfChannel(old: Config['channels'][string], section: Config
 }
 
 /** The top-level keys that `sensitiveChanges` skips, since they give no rights or are compared entry by entry. */
-const EXEMPT_KEYS = ['language', 'timeZone', 'workspaces', 'channels'];
+const EXEMPT_KEYS = ['language', 'timeZone', 'workspaces', 'channels', 'people'];
 
 /** Names the changed settings that could give an agent or a person more rights. An unfamiliar setting counts as one. */
 export const sensitiveChanges = (before: Config, after: Config) => [
   ...changedKeys(before, after).filter((key) => !EXEMPT_KEYS.includes(key)),
+  ...sensitiveChangesOfPeople(before, after),
+  // Otherwise one edit could remove the workspace, and the next could add it again without its second approval.
+  ...before.workspaces
+    .filter((old) => old.secondApproval && !after.workspaces.some(({ slug }) => slug === old.slug))
+    .map(({ slug }) => `workspaces.${slug}.secondApproval`),
   ...after.workspaces.flatMap((workspace) => {
     const old = before.workspaces.find(({ slug }) => slug === workspace.slug);
     return sensitiveKeysOfWorkspace(old, workspace).map((key) => `workspaces.${workspace.slug}.${key}`);

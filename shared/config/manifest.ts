@@ -32,6 +32,10 @@ export interface ChannelManifest {
   settings: z.ZodObject & z.ZodType<ChannelSettings>;
   /** The schema of a person's id on this channel. */
   userId: z.ZodString;
+  /** A link that opens a direct chat with the bot and sends an invitation's code. */
+  invitationLink?(settings: ChannelSettings, code: string): string | undefined;
+  /** Whether the channel drops strangers' messages, so that no invitation's code can arrive through it. */
+  ignoresStrangers?(settings: ChannelSettings): boolean;
   secrets: Record<string, Secret>;
   /** The files and folders that the channel keeps directly in Caraka's home. `caraka uninstall` removes them. */
   homeFiles?: Record<string, string>;

@@ -185,6 +185,17 @@ export const AUDIT_EVENTS = {
   'budget.raised': spendingFields,
   'budget.resumed': {},
 
+  /** Without `role`, the invitation is for another id of a person who is there already. */
+  'invitation.opened': {
+    invitation: textField,
+    name: textField,
+    role: optionalTextField,
+    workspaces: z.array(textField).optional(),
+  },
+  /** The actor sent the invitation's code. */
+  'invitation.claimed': { invitation: textField, name: textField },
+  'invitation.closed': { invitation: textField, name: textField, outcome: textField },
+
   'config.applied': { sha256: textField },
 };
 

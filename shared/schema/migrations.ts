@@ -479,5 +479,17 @@ export const MIGRATIONS = [
   INSERT INTO votes (choice, channel, voter, name, value, at)
     SELECT id, channel, substr(decidedBy, instr(decidedBy, ':') + 1), decidedBy, outcome, closedAt
     FROM choices WHERE decidedBy IS NOT NULL;
+
+  -- An invitation, from its code until its person is served. Without 'role', it adds an id to an existing person.
+  CREATE TABLE invitations (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL, role TEXT,
+    workspaces TEXT,                    -- a JSON list
+    state TEXT NOT NULL,
+    code TEXT UNIQUE,                   -- an HMAC of it, until it is spent
+    channel TEXT, claimant TEXT,        -- the account that sent the code
+    choice TEXT,
+    expiresAt INTEGER NOT NULL
+  ) STRICT;
   `,
 ];

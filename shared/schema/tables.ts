@@ -131,6 +131,18 @@ export interface Tables {
     workspace: string;
     isRevoked: number;
   };
+  invitations: {
+    id: string;
+    name: string;
+    role: string | null;
+    workspaces: string | null;
+    state: string;
+    code: string | null;
+    channel: string | null;
+    claimant: string | null;
+    choice: string | null;
+    expiresAt: number;
+  };
   jobs: {
     session: string;
     titles: string;
@@ -379,6 +391,7 @@ export interface RequiredColumns {
   foundCode: 'workspace' | 'agent' | 'digest' | 'summary' | 'text' | 'leavesSandbox';
   grants: 'id' | 'workspace' | 'term' | 'scope';
   heldGrants: 'session' | 'grantId' | 'workspace';
+  invitations: 'id' | 'name' | 'state' | 'expiresAt';
   jobs: 'session' | 'titles' | 'since';
   locks: 'workspace';
   mcpMailbox: 'text' | 'createdAt';

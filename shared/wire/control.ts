@@ -1,5 +1,6 @@
 // The requests that the `caraka` command may make of a running gateway.
 import * as z from 'zod/v4';
+import { Invitee } from '../config/additions.ts';
 import { fact } from './define.ts';
 import { Id } from './values.ts';
 
@@ -19,6 +20,16 @@ export const controlRequests = [
     about: "Ends or suspends a workspace's grants, or every workspace's.",
     params: { workspace: Id.optional() },
     result: textToPrintReply,
+  }),
+  fact('invitation.open', {
+    from: fromControl,
+    about: 'Opens an invitation with this code, in place of any earlier one for that name.',
+    params: { invitee: Invitee, code: Id },
+  }),
+  fact('invitation.cancel', {
+    from: fromControl,
+    about: 'Cancels the invitation for that name, and withdraws its card.',
+    params: { name: Id },
   }),
   fact('dashboard.exposed', {
     from: fromControl,

@@ -10,6 +10,7 @@ import { forkOrders } from './forks.ts';
 import { jobRequests } from './jobs.ts';
 import { mcpClosed, mcpRequests } from './mcp.ts';
 import { memoryOrders, memoryRequests } from './memory.ts';
+import { peopleOrders } from './people.ts';
 import { projectCodeRequests } from './project-code.ts';
 import { projectOrders } from './projects.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
@@ -42,6 +43,7 @@ export const ORDERS = [
   ...fileOrders,
   ...forkOrders,
   ...projectOrders,
+  ...peopleOrders,
   ...memoryOrders,
 ];
 export const SIGNALS = [...channelSignals, progress, mcpClosed];

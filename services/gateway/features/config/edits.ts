@@ -5,6 +5,7 @@ import * as z from 'zod/v4';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import type { ConfigVersion } from '../../../../shared/config/applied.ts';
 import { sensitiveChanges } from '../../../../shared/config/changes.ts';
+import type { Config } from '../../../../shared/config/schema.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import { readStatus } from '../../../../shared/runtime/status.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
@@ -21,6 +22,13 @@ import { readSetting, writeSetting } from '../../kernel/store/store.ts';
 import { afterCommit, tryToCommit } from '../../kernel/transactions/transactions.ts';
 import { readEdit } from './read.ts';
 import { configEditTexts } from './texts.ts';
+
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** Returns the config with the edits that were confirmed on the module's own cards. They need no second card. */
+    withConfirmedEdits?(gw: Gateway, config: Config): Config;
+  }
+}
 
 /** The setting that names the unapplied edit that the operator was last told of, so that they are told only once. */
 const REPORTED_SETTING = 'config reported';
@@ -94,11 +102,14 @@ const isOutOfAgentsReach = ({ home }: Gateway) =>
   readStatus(home, RUNNER)?.containment?.state === 'on' &&
   !lstatSync(home.config, { throwIfNoEntry: false })?.isSymbolicLink();
 
+const confirmedConfig = (gw: Gateway) =>
+  gw.modules.reduce((config, module) => module.withConfirmedEdits?.(gw, config) ?? config, gw.config);
+
 /** The names of the changed settings that the operator must confirm before the edit is applied. */
 const settingsToConfirm = (gw: Gateway, { config, text }: ConfigVersion) =>
   isOutOfAgentsReach(gw) || readSetting(gw, ACCEPTED_SETTING) === sha256(text)
     ? []
-    : sensitiveChanges(gw.config, config);
+    : sensitiveChanges(confirmedConfig(gw), config);
 
 /**
  * Reads config.yaml and acts on it. `announcedSlug` is a new workspace that the caller announces. Call it outside any

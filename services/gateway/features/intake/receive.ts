@@ -26,6 +26,13 @@ import { stopByTap } from './stop-tap.ts';
 import { recordTextHash } from './store.ts';
 import { intakeTexts } from './texts.ts';
 
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** Sees each message first, even a stranger's. If it returns true, nothing else is done with the message. */
+    interceptMessage?(gw: Gateway, message: Incoming): boolean;
+  }
+}
+
 /**
  * Returns whether the sender is served in this chat. Others get no reply, so they do not learn that Caraka is there.
  */
@@ -58,6 +65,7 @@ function receiveOverheard(gw: Gateway, message: Incoming) {
 
 export function receiveMessage(gw: Gateway, fact: RequestOf<'message'>, channel: string) {
   const message = { ...fact, channel };
+  if (gw.modules.some((module) => module.interceptMessage?.(gw, message))) return undefined;
   if (message.overheard) return receiveOverheard(gw, message);
   if (!admitSender(gw, channel, fact)) {
     for (const module of gw.modules) module.onUnservedMessage?.(gw, message);
