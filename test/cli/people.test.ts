@@ -45,7 +45,9 @@ it.each(['Intern', '3', 'telegram:3'])('removes %s from every list, and changes 
   const { people, configText } = prepare();
   expect(await people('remove', typed)).toMatchObject({ code: 0, stdout: expect.stringContaining('Removed intern') });
   expect(configText()).toBe(
-    TEAM.replace(/.*name: intern.*\n/, '').replace('intern, lead', 'lead').replace(', "3"]', ']'),
+    TEAM.replace(/.*name: intern.*\n/, '')
+      .replace('intern, lead', 'lead')
+      .replace(', "3"]', ']'),
   );
 });
 

@@ -51,7 +51,7 @@ it('does not apply an edit that changed after its card was shown', () => {
 
 it('lets only the operator add a workspace, in their direct chat', () => {
   const { write } = start();
-  expect(write('/ws add', { from: COLLEAGUE })).toContain('Only the operator');
+  expect(write('/ws add', { from: COLLEAGUE })).toContain('Only an operator');
   expect(write('/ws add')).toContain('projectRoots');
 });
 

@@ -65,7 +65,10 @@ describe('people are read as they are typed', () => {
     ['a key left empty', edited('telegram: "2"', 'telegram: "2", discord: ')],
     [
       'one key on each line',
-      edited('{ name: reviewer, role: member, telegram: "2" }', 'name: reviewer # Sari\n    role: member\n    telegram: 2'),
+      edited(
+        '{ name: reviewer, role: member, telegram: "2" }',
+        'name: reviewer # Sari\n    role: member\n    telegram: 2',
+      ),
     ],
   ])('with %s', (_, text) => {
     expect(load(text)).toEqual(load(TEAM));

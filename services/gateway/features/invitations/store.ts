@@ -1,18 +1,14 @@
 // Reads and writes the `invitations` table. A row is `open`, then `claimed`, then `confirmed`, and is deleted once its
 // person is served or turned down.
-import { createHmac } from 'node:crypto';
 import { newId } from '../../../../shared/base/ids.ts';
 import { Addition, type Invitee } from '../../../../shared/config/additions.ts';
 import { inviteeOf } from '../../../../shared/schema/invitations.ts';
 import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { keyFor } from '../../kernel/store/keys.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
+import { hashCode } from './signing.ts';
 
 export type Invitation = Row<'invitations'>;
-
-const hashCode = (gw: Gateway, code: string) =>
-  createHmac('sha256', keyFor(gw, 'invitations')).update(code).digest('base64url');
 
 /** What a claimed or confirmed invitation adds to the config. */
 export const additionOf = (row: Invitation) =>
