@@ -5,6 +5,7 @@ import type { Database } from 'better-sqlite3';
 import { escapeControls, paint } from '../../shared/cli-kit/output.ts';
 import { AUDIT_KIND_SQL, isErrorOrRefusal } from '../../shared/schema/audit-kinds.ts';
 import { type AuditRow, detailOf, lastAuditRow } from '../../shared/schema/chain.ts';
+import { nameAndId } from '../../shared/schema/delivery-texts.ts';
 import { createSql } from '../../shared/schema/sql.ts';
 
 const FOLLOW_POLL_MS = 200;
@@ -14,6 +15,7 @@ const ROWS_PER_PAGE = 1000;
 export interface AuditFilter {
   event?: string;
   actor?: string;
+  person?: string;
   session?: string;
   run?: string;
   search?: string;
@@ -25,6 +27,9 @@ const SQL_BY_FILTER: Record<keyof AuditFilter, string> = {
   // Grant events are stored under older names, such as `trust`. The filter `grant` matches all of them.
   event: `iif(@event = 'grant', ${AUDIT_KIND_SQL} = 'grantChange', instr(event || '.', @event || '.') = 1)`,
   actor: "instr(':' || actor || ':', ':' || @actor || ':')",
+  // A quote inside a JSON string is escaped, so no text in another field can pass for these.
+  person: `instr(lower(detail), '"person":' || lower(json_quote(@person)))
+    + instr(lower(detail), '"recipient":' || lower(json_quote(@person)))`,
   session: 'session = @session',
   run: 'run = @run',
   search: 'instr(lower(detail), lower(@search))',
@@ -47,7 +52,8 @@ const toCsvCell = (value: string | number | null) =>
     .replaceAll('"', '""')}"`;
 
 function formatRowAsText(row: AuditRow) {
-  const detailFields = Object.entries({ run: row.run ?? undefined, ...detailOf(row) }).flatMap(([name, value]) => {
+  const { person, ...detail } = detailOf(row);
+  const detailFields = Object.entries({ run: row.run ?? undefined, ...detail }).flatMap(([name, value]) => {
     if (value === undefined) return [];
     const needsNoQuotes = typeof value === 'string' && /^[^\s"]+$/.test(value);
     const displayValue = needsNoQuotes ? value.replace(/^([\da-f]{8})[\da-f]{56}$/, '$1…') : JSON.stringify(value);
@@ -57,7 +63,7 @@ function formatRowAsText(row: AuditRow) {
   return [
     paint('dim', `${row.id} ${formatLocalTime(row.at)}`),
     event,
-    escapeToOneLine(row.actor),
+    escapeToOneLine(nameAndId(person, row.actor)),
     ...detailFields,
   ].join(' ');
 }

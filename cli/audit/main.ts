@@ -9,9 +9,10 @@ import { lastAuditRow } from '../../shared/schema/chain.ts';
 import { createSql } from '../../shared/schema/sql.ts';
 import { readDatabase } from '../common/database.ts';
 import { type ChainHead, verifyChain } from './chain.ts';
+import { drawReceipt } from './draw-receipt.ts';
 import { readChainKeys } from './keys.ts';
 import { printRows } from './list.ts';
-import { drawReceipt, readReceipt } from './receipt.ts';
+import { readReceipt } from './receipt.ts';
 import { auditTexts } from './texts.ts';
 
 const EXIT_SOME_ROWS_UNCHECKED = 3;
@@ -88,6 +89,7 @@ export const defineVerb: Verb = (command, context) => {
     listCommand
       .option('--event <name>', texts.help.event)
       .option('--actor <who>', texts.help.actor)
+      .option('--person <name>', texts.help.person)
       .option('--session <id>', texts.help.session)
       .option('--run <id>', texts.help.run)
       .option('--search <text>', texts.help.search)
