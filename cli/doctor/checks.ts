@@ -8,6 +8,7 @@ import { checkAgents, checkWorkspaces } from './agents.ts';
 import type { Check, ContextWithConfig } from './check.ts';
 import { checkChannels, checkMemory, checkProxy } from './connections.ts';
 import { checkFiles, checkServices } from './home.ts';
+import { checkPeople } from './people.ts';
 import type { doctorTexts } from './texts.ts';
 
 export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
@@ -31,6 +32,7 @@ export const CHECKS: Record<CheckName, Check> = {
   files: checkFiles,
   workspaces: skipUnlessConfigLoads(checkWorkspaces),
   agents: skipUnlessConfigLoads(checkAgents),
+  people: skipUnlessConfigLoads(checkPeople),
   containment: skipUnlessConfigLoads(({ config, language }, report) => {
     const containment = probeContainment(config.containment);
     report[containment.state === 'on' ? 'ok' : 'warn'](describeContainment(containment, language));

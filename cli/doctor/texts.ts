@@ -9,6 +9,7 @@ export const doctorTexts = catalogue(
       files: 'Files',
       workspaces: 'Workspace',
       agents: 'Agent',
+      people: 'People',
       containment: 'Containment',
       proxy: 'Proxy',
       channels: 'Channel',
@@ -51,6 +52,16 @@ export const doctorTexts = catalogue(
       `In @${slug}, ${name} will not start, because ${file} cannot be read and may forbid it some things. Fix that file's syntax.`,
     signedOut: (name: string, command?: string) =>
       `${name} is not signed in. ${command ? `Run "${command}".` : 'Sign in.'}`,
+    idNotServed: (name: string, channel: string) =>
+      `${name} has an id on ${channel}, which is not set up, so no card reaches them there. Run \`caraka init ${channel}\`.`,
+    idsWithoutEntry: (ids: string) =>
+      `An id in allowFrom with no entry in people counts as a separate person, who has no confirmOn and could be an approver's other account. Add to people: ${ids}.`,
+    tasksRefused: (slug: string, agent: string, setting: string) =>
+      `In @${slug}, ${agent} may act without asking, so ${setting} refuses its tasks. Use an agent that asks first.`,
+    oneTapWithoutSandbox: (slug: string, setting: string) =>
+      `The sandbox of @${slug} is off, so despite ${setting} an ordinary command takes one tap, and can run any code. Turn it on with /sandbox.`,
+    onlySecondApprover: (slug: string, name: string) =>
+      `${name} is the only name in secondApproval of @${slug}, so their own high-stakes requests are refused. Add another name.`,
     noChannel: 'No chat app is connected. Connect one with `caraka init`.',
     secretFrom: (name: string, source: string) => `${name} comes from ${source}`,
     noSecret: (name: string, variable: string, init: string) =>
@@ -71,6 +82,7 @@ export const doctorTexts = catalogue(
       files: 'Berkas',
       workspaces: 'Workspace',
       agents: 'Agen',
+      people: 'Orang',
       containment: 'Isolasi',
       proxy: 'Proxy',
       channels: 'Kanal',
@@ -111,6 +123,16 @@ export const doctorTexts = catalogue(
     brokenSettings: (slug, name, file) =>
       `Di @${slug}, ${name} tidak akan dijalankan, karena ${file} tidak bisa dibaca dan mungkin berisi larangan untuknya. Perbaiki sintaks berkas itu.`,
     signedOut: (name, command) => `Belum masuk ke ${name}. ${command ? `Jalankan "${command}".` : 'Masuk dulu.'}`,
+    idNotServed: (name, channel) =>
+      `${name} punya id di ${channel}, yang belum disiapkan, jadi kartu tidak sampai ke sana. Jalankan \`caraka init ${channel}\`.`,
+    idsWithoutEntry: (ids) =>
+      `Id di allowFrom yang tidak ada di people dihitung sebagai orang tersendiri, tanpa confirmOn, padahal bisa jadi akun lain seorang penyetuju. Tambahkan ke people: ${ids}.`,
+    tasksRefused: (slug, agent, setting) =>
+      `Di @${slug}, ${agent} bisa bertindak tanpa bertanya, jadi ${setting} menolak tugasnya. Pakai agen yang bertanya dulu.`,
+    oneTapWithoutSandbox: (slug, setting) =>
+      `Sandbox @${slug} mati, jadi meski ada ${setting}, perintah biasa cukup satu ketukan dan bisa menjalankan kode apa pun. Nyalakan dengan /sandbox.`,
+    onlySecondApprover: (slug, name) =>
+      `${name} satu-satunya nama di secondApproval @${slug}, jadi permintaan berisiko tinggi darinya sendiri ditolak. Tambahkan nama lain.`,
     noChannel: 'Belum ada aplikasi chat yang terhubung. Hubungkan dengan `caraka init`.',
     secretFrom: (name, source) => `${name} diambil dari ${source}`,
     noSecret: (name, variable, init) =>

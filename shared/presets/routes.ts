@@ -38,3 +38,13 @@ export function consentReasonOn(route: Route, preset: Preset, workspace: Workspa
   const overridingFile = findOverridingSettingsFile(preset.acp.overriddenBy, workspace);
   return overridingFile === undefined ? undefined : { why: 'settings' as const, file: overridingFile };
 }
+
+/**
+ * Returns why the preset's agent needs consent, or undefined if it needs none. Checks the route that a task would take:
+ * the first installed route, or the preferred route if none is installed.
+ */
+export function consentReasonFromPreset(home: Home, preset: Preset, workspace: Workspace) {
+  const routes = routesToTry(preset, workspace);
+  const route = routes.find((candidate) => findInstalledRoute(home, preset, candidate)) ?? routes[0];
+  return consentReasonOn(route, preset, workspace);
+}
