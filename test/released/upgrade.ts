@@ -16,7 +16,7 @@ export const MINUTE = 60_000;
 /** The folder in which the archives were recorded. */
 const RECORDED_IN = '/tmp/caraka-fixture';
 
-const archiveOf = (name) => join(import.meta.dirname, `${name}.tar.gz`);
+export const archiveOf = (name) => join(import.meta.dirname, `${name}.tar.gz`);
 
 /** What lay outside the home when it was recorded: the time, the chat, the ids of its cards, and the calls to Titen. */
 export const outsideOf = (name) =>
