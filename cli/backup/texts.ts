@@ -22,7 +22,8 @@ export const backupTexts = catalogue(
     restored: (time: string) =>
       `Restored the backup of ${time}. What was queued, running or waiting then is cancelled.`,
     aside: (folder: string) => `What was here before is in ${folder}.`,
-    configRestored: (file: string) => `${file} is the backup's. Check that its allowFrom lists are still right.`,
+    configRestored: (file: string) =>
+      `${file} is the backup's. Check that its people and allowFrom lists are still right.`,
     configKept: (file: string) =>
       `Your config.yaml was kept, since it says who may send tasks. The backup's differs, and is in ${file}.`,
     presetKept: (file: string) =>
@@ -79,7 +80,8 @@ export const backupTexts = catalogue(
     question: (time) => `Kembali ke cadangan ${time}? Keadaan sekarang disimpan terpisah.`,
     restored: (time) => `Cadangan ${time} dipulihkan. Yang saat itu antre, berjalan atau menunggu telah dibatalkan.`,
     aside: (folder) => `Isi sebelumnya ada di ${folder}.`,
-    configRestored: (file) => `${file} berasal dari cadangan. Pastikan daftar allowFrom di dalamnya masih benar.`,
+    configRestored: (file) =>
+      `${file} berasal dari cadangan. Pastikan daftar people dan allowFrom di dalamnya masih benar.`,
     configKept: (file) =>
       `config.yaml Anda dipertahankan karena menentukan siapa yang boleh mengirim tugas. Versi di cadangan berbeda, dan disimpan di ${file}.`,
     presetKept: (file) =>

@@ -3,6 +3,7 @@ import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Home } from '../../shared/base/home.ts';
+import { rosterOf } from '../../shared/config/people.ts';
 import type { Config } from '../../shared/config/schema.ts';
 import { ASSETS } from './assets/index.ts';
 import { createGuard, type DashboardSecrets, isOwnHost, SECURITY_HEADERS } from './guard.ts';
@@ -78,10 +79,12 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
     app.get(`${basePath}/${path}`, (context) =>
       readStore(home, language, (store) => {
         const query = { ...context.req.query(), ...context.req.param() };
+        const latestConfig = currentConfig();
         const page = {
           ...store,
           home,
-          config: currentConfig(),
+          config: latestConfig,
+          people: rosterOf(latestConfig),
           texts,
           format,
           basePath,

@@ -6,7 +6,8 @@ import type { AuditEvent } from './events.ts';
 /**
  * The ways in which a card can end. `task` and `lasting` mean that the request was allowed and a grant was created
  * (`grant` in release 1.0.0). `covered` means that a later grant allowed the request, so nobody had to answer. `mended`
- * means that the operator marked an agent that had acted without approval as fixed.
+ * means that the operator marked an agent that had acted without approval as fixed. `noApprover` means that
+ * the request was refused after a change of rights left too few people who could decide it.
  */
 export const CARD_OUTCOMES = [
   'open',
@@ -19,6 +20,7 @@ export const CARD_OUTCOMES = [
   'mended',
   'reject',
   'refused',
+  'noApprover',
   'late',
   'answered',
   'skipped',
@@ -33,6 +35,9 @@ export const SELECTED_OPTION_MARK = '☑';
 /** Builds a SQL condition that is true if the audit log has this event for the card. */
 const wasAuditedSql = (event: AuditEvent) => `EXISTS (SELECT 1 FROM audit INDEXED BY audit_run
   WHERE audit.run = choices.run AND event = '${event}' AND instr(detail, '"choice":"' || choices.id || '"'))`;
+
+const LACKED_APPROVERS_SQL = `EXISTS (SELECT 1 FROM audit INDEXED BY audit_run WHERE audit.run = choices.run
+  AND event = 'request.rejected' AND instr(detail, '"choice":"' || choices.id || '"') AND instr(detail, '"by":"no-approver"'))`;
 
 /**
  * SQL for the outcome of a question's card. In a multiple-choice question, tapping an option closes the card as
@@ -60,6 +65,7 @@ const ALLOW_OUTCOME_SQL = `CASE
 export const CARDS_VIEW_SQL = `
   SELECT rowid AS seq, id, run, summary, channel, principal, createdAt, expiresAt, closedAt, decidedBy, CASE
     WHEN outcome IS NULL THEN 'open'
+    WHEN outcome = 'withdrawn' AND ${LACKED_APPROVERS_SQL} THEN 'noApprover'
     WHEN outcome IN ('expired', 'withdrawn') OR kind = 'budget' THEN outcome
     WHEN kind IN ('question', 'mcp') THEN ${QUESTION_OUTCOME_SQL}
     WHEN outcome = 'note' THEN 'reject'

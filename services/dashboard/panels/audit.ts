@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
 import { AUDIT_KIND_SQL } from '../../../shared/schema/audit-kinds.ts';
-import { detailOf } from '../../../shared/schema/chain.ts';
+import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
+import { nameAndId } from '../../../shared/schema/delivery-texts.ts';
 import { readListPage, searchConditions } from '../store/list.ts';
 import { untilDayCondition } from '../store/time.ts';
 import { drawDetail } from '../view/detail.ts';
@@ -12,6 +13,12 @@ import { drawTextWithCode, drawTime, link } from '../view/parts.ts';
 function drawRunId(page: Page, id: string) {
   const runExists = page.db.exists`SELECT 1 FROM runs WHERE id = ${id}`;
   return html`<code>${runExists ? link(hrefToRun(page, id), id) : id}</code>`;
+}
+
+/** The person is shown in the actor's column. */
+function drawDetailWithoutPerson(row: AuditRow) {
+  const { person: _, ...detail } = detailOf(row);
+  return drawDetail(detail);
 }
 
 export const auditPanel: Panel = (page) => {
@@ -40,8 +47,8 @@ export const auditPanel: Panel = (page) => {
     controls: drawSearchForm(page, [['kind', texts.any.kind, texts.kinds]]),
     body: drawListing(page, auditPage, texts.empty.audit, [
       [columns.when, (row) => drawTime(page, row.at, 'second')],
-      [columns.event, (row) => html`<code class="event">${row.event}</code>${drawDetail(detailOf(row))}`, 'main'],
-      [columns.actor, (row) => row.actor],
+      [columns.event, (row) => html`<code class="event">${row.event}</code>${drawDetailWithoutPerson(row)}`, 'main'],
+      [columns.actor, (row) => nameAndId(detailOf(row).person, row.actor)],
       [columns.run, ({ run }) => run && drawRunId(page, run)],
       [columns.row, (row) => row.id, 'figure'],
     ]),

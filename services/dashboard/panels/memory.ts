@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
-import { actorOf } from '../../../shared/base/actor.ts';
-import { readListPage, searchConditions } from '../store/list.ts';
+import { readListPage, searchConditionsWithSender } from '../store/list.ts';
+import { describeOwner } from '../store/people.ts';
 import { drawListing, drawSearchForm, workspaceFilter } from '../view/listing.ts';
 import { labelFor, type Panel } from '../view/page.ts';
 import { drawTextWithCode, drawTime } from '../view/parts.ts';
@@ -22,7 +22,7 @@ export const memoryPanel: Panel = (page) => {
       filters: [
         query.kind && ['kind = ?', query.kind],
         query.workspace && ['workspace = ?', query.workspace],
-        ...searchConditions(query.q, NOTE_TEXT_SQL, 'sender'),
+        ...searchConditionsWithSender(query.q, page.people, 'sender', NOTE_TEXT_SQL),
       ],
       scanLimit: 5000,
     },
@@ -49,7 +49,7 @@ export const memoryPanel: Panel = (page) => {
         ],
         [columns.kind, (item) => html`<span class="badge">${labelFor(texts.memoryKinds, item.kind)}</span>`],
         [columns.workspace, (item) => item.workspace],
-        [columns.from, (item) => actorOf(item.channel, item.sender)],
+        [columns.from, (item) => describeOwner(page.people, item.channel, item.sender)],
         [columns.when, (item) => drawTime(page, item.createdAt)],
         [columns.row, (item) => item.id, 'figure'],
       ],

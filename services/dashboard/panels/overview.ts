@@ -8,6 +8,7 @@ import {
   dailyTotals,
   timeToFirstMessage,
 } from '../store/figures.ts';
+import { readDeliveriesAndVotes } from '../store/people.ts';
 import { type Card, type DescribedRun, describeRun, openCards, openRuns, workspaceOfCard } from '../store/runs.ts';
 import { readServiceStatuses } from '../store/services.ts';
 import { drawChart } from '../view/chart.ts';
@@ -22,6 +23,7 @@ import {
   link,
 } from '../view/parts.ts';
 import { drawTile } from '../view/tile.ts';
+import { describeAwaited } from '../view/votes.ts';
 import { linkToCard } from './approvals.ts';
 import { drawBudgetTiles } from './budget/tiles.ts';
 
@@ -79,7 +81,8 @@ function cardListItem(page: Page, card: Card): ListItem {
   const workspace = workspaceOfCard(page, card);
   const expiryText =
     card.expiresAt > now ? texts.expiresIn(format.duration(card.expiresAt - now)) : texts.states.expired;
-  return [linkToCard(page, card), [workspace && `${workspace} · `, expiryText]];
+  const awaitedText = describeAwaited(page, card, readDeliveriesAndVotes(page, card.id));
+  return [linkToCard(page, card), [workspace, expiryText, awaitedText].filter(Boolean).join(' · ')];
 }
 
 const runListItem = (page: Page, run: DescribedRun): ListItem => [

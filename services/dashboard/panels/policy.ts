@@ -4,12 +4,14 @@
 import { html } from 'hono/html';
 import { actorOf } from '../../../shared/base/actor.ts';
 import { acceptedRoomsIn, accessByChannel } from '../../../shared/config/access.ts';
+import type { Account, Person } from '../../../shared/config/people.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import { presetTexts } from '../../../shared/presets/texts.ts';
 import { scopeTexts } from '../../../shared/schema/grant-texts.ts';
 import type { Grant } from '../../../shared/schema/grants.ts';
 import { consentReasonsFor } from '../store/consent.ts';
 import { currentGrants } from '../store/grants.ts';
+import { describeOwner } from '../store/people.ts';
 import { drawInlineMarkdown } from '../view/card.ts';
 import { hrefTo, type Page, type Panel } from '../view/page.ts';
 import {
@@ -37,7 +39,7 @@ function grantListItem(page: Page, grant: Grant): ListItem {
   return [
     [`${workspace}: `, drawInlineMarkdown(scopeTexts[page.config.language].describe(grant))],
     [
-      channel ? actorOf(channel, sender) : term === 'timed' && 'terminal',
+      channel ? describeOwner(page.people, channel, sender) : term === 'timed' && 'terminal',
       session && [' · ', link(hrefTo(page, 'runs', { session }), title || session)],
       expiresAt && ` · ${texts.expiresIn(format.duration(expiresAt - now))}`,
     ],
@@ -51,26 +53,38 @@ function describeRoomRole({ db, texts }: Page, config: Config, channel: string, 
   return slugs.length ? texts.roles.room(slugs.join(', ')) : texts.roles.unboundRoom;
 }
 
+function personListItem(page: Page, { name, hasEntry, role, accounts, workspaces, confirmOn }: Person): ListItem {
+  const { texts } = page;
+  const access = accessByChannel(page.config);
+  const describeAccount = ({ channel, id }: Account) =>
+    access.get(channel)?.modes[id] === 'read-only'
+      ? `${actorOf(channel, id)} (${texts.states['read-only']})`
+      : actorOf(channel, id);
+  const ids = accounts.map(describeAccount).join(', ');
+  const remarks = [
+    hasEntry && ids,
+    workspaces ? texts.onlyIn(workspaces.join(', ')) : texts.inEveryWorkspace,
+    confirmOn && texts.confirmsOn(confirmOn.replace('channel-', '')),
+  ];
+  return [
+    hasEntry ? name : ids,
+    remarks.filter(Boolean).join(' · '),
+    html`<span class="badge">${texts.roles[role]}</span>`,
+  ];
+}
+
 function drawAccessList(page: Page, config: Config) {
-  const { texts, db } = page;
-  return drawItemList(
-    [...accessByChannel(config)].flatMap(([channel, access]) => {
-      const confirmedRoomIds = db.texts`SELECT id FROM chats WHERE channel = ${channel} AND pairedAt IS NOT NULL`;
-      const accessListItem = (id: string, role: string): ListItem => [
+  const roomItems = [...accessByChannel(config)].flatMap(([channel, access]) => {
+    const confirmedRoomIds = page.db.texts`SELECT id FROM chats WHERE channel = ${channel} AND pairedAt IS NOT NULL`;
+    return acceptedRoomsIn(access, confirmedRoomIds).map(
+      (id): ListItem => [
         actorOf(channel, id),
-        role,
+        describeRoomRole(page, config, channel, id),
         drawBadge(page, access.modes[id] ?? 'assisted'),
-      ];
-      return [
-        ...access.allowFrom.map((id) =>
-          accessListItem(id, id === access.allowFrom[0] ? texts.roles.operator : texts.roles.sender),
-        ),
-        ...acceptedRoomsIn(access, confirmedRoomIds).map((id) =>
-          accessListItem(id, describeRoomRole(page, config, channel, id)),
-        ),
-      ];
-    }),
-  );
+      ],
+    );
+  });
+  return drawItemList([...page.people.all.map((person) => personListItem(page, person)), ...roomItems]);
 }
 
 function drawScheduleList(page: Page) {
@@ -86,16 +100,24 @@ export const policyPanel: Panel = (page) => {
   const { texts, format, config } = page;
   const { messagesPerMinute, runMinutes, cardMinutes } = config.limits;
   const consentReasons = consentReasonsFor(page, page.home, config.workspaces);
-  const workspaceItems = config.workspaces.map(({ slug, path, agent, projectSettings }): ListItem => {
-    const consentReason = consentReasons.get(slug);
-    const reasonText =
-      consentReason && drawInlineMarkdown(presetTexts[page.config.language].consentReason(consentReason));
-    return [
-      html`${slug} <code>${agent}</code>`,
-      [path, projectSettings && ` · ${texts.projectSettings}`, reasonText && [' · ', reasonText]],
-      consentReason && drawBadge(page, 'mayNotAsk'),
-    ];
-  });
+  const workspaceItems = config.workspaces.map(
+    ({ slug, path, agent, projectSettings, secondApproval, escalateTo }): ListItem => {
+      const consentReason = consentReasons.get(slug);
+      const reasonText =
+        consentReason && drawInlineMarkdown(presetTexts[page.config.language].consentReason(consentReason));
+      return [
+        html`${slug} <code>${agent}</code>`,
+        [
+          path,
+          projectSettings && ` · ${texts.projectSettings}`,
+          secondApproval && ` · ${texts.secondApprovers(secondApproval.join(', '))}`,
+          !!escalateTo?.length && ` · ${texts.escalatesTo(escalateTo.join(', '))}`,
+          reasonText && [' · ', reasonText],
+        ],
+        consentReason && drawBadge(page, 'mayNotAsk'),
+      ];
+    },
+  );
   const grantItems = currentGrants(page, page.home, config.workspaces, page.now).map((grant) =>
     grantListItem(page, grant),
   );

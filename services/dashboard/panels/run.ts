@@ -1,15 +1,17 @@
 // One run as a timeline: its audit rows, with each card as it was shown and who decided it.
 
 import { html } from 'hono/html';
-import { actorOf } from '../../../shared/base/actor.ts';
 import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
+import { nameAndId } from '../../../shared/schema/delivery-texts.ts';
 import type { AuditEvent } from '../../../shared/schema/events.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';
+import { describeSender, readDeliveriesAndVotes } from '../store/people.ts';
 import { type Card, describeRun } from '../store/runs.ts';
 import { drawCardText } from '../view/card.ts';
 import { drawDetail } from '../view/detail.ts';
 import { type Content, hrefTo, hrefWithQuery, labelFor, type Page, type Panel } from '../view/page.ts';
 import { drawBadge, drawDefinitionList, drawTime, link } from '../view/parts.ts';
+import { describeAwaited, describeDeciders, drawDeliveriesAndVotes } from '../view/votes.ts';
 import { durationOf } from './runs.ts';
 
 const MAX_ROWS_PER_PAGE = 300;
@@ -32,19 +34,29 @@ type CardWithText = Card & { shown: string };
 
 function timelineStepForCard(page: Page, card: CardWithText): TimelineStep {
   const { texts, format, now } = page;
-  const { outcome, decidedBy, closedAt, createdAt, shown: cardText } = card;
+  const { outcome, closedAt, createdAt, shown: cardText } = card;
   const waitTimeText = format.duration((closedAt ?? now) - createdAt);
-  const decisionText = decidedBy
-    ? texts.decidedAfter(decidedBy, waitTimeText)
-    : texts.sentTo(actorOf(card.channel, card.principal), waitTimeText);
+  const record = readDeliveriesAndVotes(page, card.id);
+  const deciders = describeDeciders(card, record);
+  const recipients = new Set(record.deliveries.flatMap(({ who, ending }) => (ending === 'failed' ? [] : who)));
+  const decisionText = deciders
+    ? texts.decidedAfter(deciders, waitTimeText)
+    : describeAwaited(page, card, record) ||
+      (recipients.size > 0 && texts.sentTo([...recipients].join(', '), waitTimeText));
   return {
     tone: 'asked',
     content: html`<article class="card" id="card-${card.id}">
       ${drawCardText(cardText)}
+      ${drawDeliveriesAndVotes(page, card, record)}
       <footer>${drawBadge(page, outcome)} ${decisionText}${cardText.length > INLINE_CHARS && ` · ${texts.onlyOpening}`}</footer>
     </article>`,
   };
 }
+
+/** Whether the row is a delivery or a vote of a card whose own step lists it. */
+const isListedUnderCard = ({ db }: Page, { event }: AuditRow, choice: unknown) =>
+  (event === 'choice.delivered' || event === 'choice.voted') &&
+  db.exists`SELECT 1 FROM cards WHERE id = ${`${choice}`}`;
 
 /** The timeline step for an audit row, or undefined if the timeline leaves that row out. */
 function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | undefined {
@@ -59,12 +71,19 @@ function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | unde
   const label = labelFor(texts.events, event);
   const subjectHtml = name ? html`<code>${`${name}`}</code>` : drawDetail(detail);
   if (EVENTS_COVERED_BY_CARD.includes(event) || decisionBasis === 'card') return undefined;
+  if (isListedUnderCard(page, row, detail.choice)) return undefined;
   if (event === 'message.sent') return kind === 'answer' ? makeStep(label) : undefined;
   const basisLabel = labelFor(texts.grounds, `${decisionBasis}`);
   if (wholeCommand) return { content: html`<div><p>${basisLabel}</p><pre>${`${wholeCommand}`}</pre></div>` };
   if (event.startsWith('request.')) return makeStep(basisLabel, subjectHtml);
+  const actorText = actor !== 'caraka' && nameAndId(detail.person, actor);
   if (event === 'choice.refused' || event === 'run.refused')
-    return makeStep(label, html`<span class="quiet">${labelFor(texts.refusals, `${reason}`)}</span>`);
+    return makeStep(
+      label,
+      html`<span class="quiet">${actorText && `${actorText}: `}${labelFor(texts.refusals, `${reason}`)}</span>`,
+    );
+  if (event === 'choice.delivered' || event === 'result.followed')
+    return makeStep(label, html`<span class="quiet">${nameAndId(detail.recipient, `${detail.to}`)}</span>`);
   if (event === 'run.unasked') return makeStep(label, subjectHtml, 'bad');
   if (event === 'run.ended') return makeStep(label, drawBadge(page, `${state}`), state === 'done' ? 'good' : undefined);
   if (event === 'run.started')
@@ -76,7 +95,7 @@ function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | unde
     return makeStep(label, !!detail.grant && html`<code>${`${detail.grant}`}</code>`);
   const hasLabel = label !== event;
   if (!hasLabel) return makeStep(label, drawDetail(detail));
-  return makeStep(label, actor !== 'caraka' && html`<span class="quiet">${actor}</span>`);
+  return makeStep(label, actorText && html`<span class="quiet">${actorText}</span>`);
 }
 
 /**
@@ -126,7 +145,7 @@ export const runPanel: Panel = (page) => {
       [columns.state, drawBadge(page, describedRun.state)],
       [columns.workspace, describedRun.workspace],
       [columns.agent, describedRun.agent],
-      [columns.from, actorOf(describedRun.channel, describedRun.sender)],
+      [columns.from, describeSender(page, describedRun)],
       [columns.origin, describedRun.origin !== 'typed' && labelFor(texts.origins, describedRun.origin)],
       [columns.sent, drawTime(page, describedRun.createdAt)],
       [columns.took, durationOf(page, describedRun)],

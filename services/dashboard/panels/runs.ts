@@ -1,4 +1,5 @@
-import { readListPage, searchConditions } from '../store/list.ts';
+import { readListPage, searchConditionsWithSender } from '../store/list.ts';
+import { describeSender } from '../store/people.ts';
 import { type DescribedRun, describeRun } from '../store/runs.ts';
 import { untilDayCondition } from '../store/time.ts';
 import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
@@ -34,7 +35,15 @@ export const runsPanel: Panel = (page) => {
       filters: [
         query.state && ['(SELECT state FROM runStates WHERE seq = runs.seq) = ?', query.state],
         query.workspace && ['runs.workspace = ?', query.workspace],
-        ...searchConditions(query.q, 'title', 'runs.id', 'runs.workspace', 'runs.agent'),
+        ...searchConditionsWithSender(
+          query.q,
+          page.people,
+          'runs.sender',
+          'title',
+          'runs.id',
+          'runs.workspace',
+          'runs.agent',
+        ),
       ],
     },
     query.before,
@@ -51,6 +60,7 @@ export const runsPanel: Panel = (page) => {
       [columns.state, (run) => drawBadge(page, run.state)],
       [columns.workspace, (run) => run.workspace],
       [columns.agent, (run) => run.agent],
+      [columns.from, (run) => describeSender(page, run)],
       [columns.sent, (run) => drawTime(page, run.createdAt)],
       [columns.took, (run) => durationOf(page, run), 'figure'],
       [columns.cost, (run) => format.money(run.cost, run.currency), 'figure'],

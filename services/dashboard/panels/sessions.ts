@@ -1,5 +1,5 @@
-import { actorOf } from '../../../shared/base/actor.ts';
-import { readListPage, searchConditions } from '../store/list.ts';
+import { readListPage, searchConditionsWithSender } from '../store/list.ts';
+import { describeOwner } from '../store/people.ts';
 import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
 import { hrefTo, type Panel } from '../view/page.ts';
 import { drawBadge, drawTime, link } from '../view/parts.ts';
@@ -15,7 +15,7 @@ export const sessionsPanel: Panel = (page) => {
       filters: [
         query.state && ['(closedAt IS NOT NULL) = ?', Number(query.state === 'closed')],
         query.workspace && ['workspace = ?', query.workspace],
-        ...searchConditions(query.q, 'title', 'id', 'workspace', 'channel', 'sender'),
+        ...searchConditionsWithSender(query.q, page.people, 'sender', 'title', 'id', 'workspace', 'channel'),
       ],
       scanLimit: 10_000,
     },
@@ -33,7 +33,7 @@ export const sessionsPanel: Panel = (page) => {
       [columns.session, ({ id, title }) => link(hrefTo(page, 'runs', { session: id }), title || id), 'main'],
       [columns.state, (session) => drawBadge(page, stateOf(session.id))],
       [columns.workspace, (session) => session.workspace],
-      [columns.from, (session) => actorOf(session.channel, session.sender)],
+      [columns.from, (session) => describeOwner(page.people, session.channel, session.sender)],
       [columns.lastUsed, (session) => drawTime(page, session.usedAt)],
       [texts.panels.runs, (session) => format.number(countRuns(session.id)), 'figure'],
     ]),

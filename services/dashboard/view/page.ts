@@ -1,5 +1,6 @@
 import type { html } from 'hono/html';
 import type { Home } from '../../../shared/base/home.ts';
+import type { Roster } from '../../../shared/config/people.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import type { Store } from '../store/open.ts';
 import type { Formats } from './formats.ts';
@@ -14,6 +15,7 @@ export interface Page extends Store {
   home: Home;
   /** The config as it is now. */
   config: Config;
+  people: Roster;
   texts: DashboardTexts;
   format: Formats;
   /** The random URL path prefix under which all of the dashboard's pages are served. */

@@ -4,7 +4,7 @@ import { type Content, labelFor, type Page } from './page.ts';
 
 const STATES_BY_TONE = {
   good: ['ready', 'done', 'allow', 'task', 'lasting', 'grant', 'covered', 'answered'],
-  bad: ['failed', 'interrupted', 'reject', 'refused', 'bypass', 'consented'],
+  bad: ['failed', 'interrupted', 'reject', 'refused', 'noApprover', 'bypass', 'consented'],
   warn: [
     'awaiting',
     'open',

@@ -139,7 +139,7 @@ it('shows the workspaces of each group', async () => {
   alter(
     `INSERT INTO roomWorkspaces VALUES ('channel-telegram', '${ROOM}', 'blog'), ('channel-telegram', '${ROOM}', 'gone')`,
   );
-  expect(await words('policy')).toContain(`telegram:${ROOM} Group, for the senders above, in blog Assisted`);
+  expect(await words('policy')).toContain(`telegram:${ROOM} Group, for the people above, in blog Assisted`);
 });
 
 it('shows a session as paused while a follow-up waits behind its paused task', async () => {
