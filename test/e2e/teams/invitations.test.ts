@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { writeAtomically } from '../../../shared/base/files.ts';
 import { commandIn } from '../../cli/command.ts';
+import { startBridgeOn } from '../../conformance/driver.ts';
+import { cloudPlatform } from '../../conformance/drivers/whatsapp.ts';
 import { loadConfig } from '../../support/config.ts';
 import { CHANNEL_PAIRS, IDS, startTeam } from './team.ts';
 
@@ -167,4 +169,34 @@ it('says that a removed person still has access while the edit is held', async (
   expect(stdout).not.toContain('Removed');
   expect(stderr).toMatch(/STILL HAS ACCESS.*ctl restart/s);
   await team.lead.telegram.card('workspaces.shop.secondApproval');
+});
+
+it('does not bring back a removed person when the runner returns without having answered', async () => {
+  const team = await startWithStranger();
+  const [operator, invitee] = [team.lead.telegram, team.client.discord];
+  await invitee.say(await team.invite('sari'));
+  await team.stop('agent-runner');
+  await operator.choose(await operator.card('Add sari'), 'Confirm');
+  await operator.sees('Adding sari');
+  // This is the edit that a runner leaves behind if it is killed before it answers.
+  await team.caraka('people', 'add', 'sari', `discord:${IDS.client.discord}`);
+  await invitee.sees('Welcome, sari');
+  await team.caraka('people', 'remove', 'sari');
+  await team.start('agent-runner');
+  await team.settled();
+  expect(team.entriesNamed('sari')).toEqual([]);
+});
+
+it("takes a code through WhatsApp's Cloud API", async () => {
+  const whatsapp = await cloudPlatform();
+  const bridge = await startBridgeOn({ whatsapp });
+  onTestFinished(bridge.close);
+  const operator = bridge.users.whatsapp;
+  // Meta delivers only to someone who has written in the last 24 hours.
+  await operator.say('/ws');
+  await operator.sees('shop');
+  const { stdout } = await commandIn(bridge.env)('people', 'invite', 'sari');
+  await whatsapp.say(/caraka-join-\w+/.exec(stdout)[0], 'stranger');
+  await operator.choose(await operator.card('Add sari'), 'Confirm');
+  await bridge.until('the welcome', () => whatsapp.seen('stranger').some(({ text }) => text.includes('Welcome')));
 });
