@@ -22,9 +22,9 @@ describe.each(CHANNEL_PAIRS)('on %s', (channel, otherChannel) => {
       await devElsewhere.say('/cron add every 6h water the plants');
       await devElsewhere.choose(await devElsewhere.card('water the plants'), 'Schedule');
       await devElsewhere.sees('ends it');
-      const running = team.agent.script([{ ask: shell('git fetch origin') }, { ask: shell('rm -rf build') }]);
+      const running = team.agent.script([{ ask: shell('gh pr view') }, { ask: shell('rm -rf build') }]);
       await dev.say(running.prompt);
-      await dev.choose(await dev.card('git fetch'), 'Allow always in this workspace');
+      await dev.choose(await dev.card('gh pr view'), 'Allow always in this workspace');
       await dev.card('rm -rf build');
       const queued = team.agent.script([{ say: 'Too late.' }]);
       await devElsewhere.say(queued.prompt);
@@ -34,12 +34,12 @@ describe.each(CHANNEL_PAIRS)('on %s', (channel, otherChannel) => {
       await team.until('both tasks to end', () => team.rows('run.ended').length === 2);
       expect(team.rows('run.ended').map(({ state }) => state)).toEqual(['cancelled', 'cancelled']);
       expect(outcomesOf(running).slice(1)).not.toContain('allow_once');
-      expect(team.rows('trust.closed')).toMatchObject([{ actor: 'config', grant: 'git fetch' }]);
+      expect(team.rows('trust.closed')).toMatchObject([{ actor: 'config', grant: 'gh pr view' }]);
       expect(team.rows('schedule.removed')).toMatchObject([{ actor: 'config' }]);
       expect(team.db().prepare('SELECT kind FROM choices WHERE closedAt IS NULL').all()).toEqual([]);
 
-      await lead.say(team.agent.script([{ ask: shell('git fetch origin') }]).prompt);
-      await lead.card('git fetch');
+      await lead.say(team.agent.script([{ ask: shell('gh pr view') }]).prompt);
+      await lead.card('gh pr view');
       expect(queued.events('prompt')).toEqual([]);
     },
   );
