@@ -1,17 +1,8 @@
 // What ends when a person is removed, or when a second tap starts to apply, through the real processes.
-import { execFile } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
+import { commandIn } from '../../cli/command.ts';
 import { shell } from '../../support/fakes/agent.ts';
 import { CHANNEL_PAIRS, outcomesOf, peopleWith, startTeam } from './team.ts';
-
-const CARAKA = fileURLToPath(new URL('../../../dist/caraka.cjs', import.meta.url));
-
-/** Resolves to all that the command printed. */
-const caraka = ({ env }, ...words) =>
-  new Promise((resolve) => {
-    execFile(process.execPath, [CARAKA, ...words], { env }, (_error, stdout, stderr) => resolve(stdout + stderr));
-  });
 
 describe.each(CHANNEL_PAIRS)('on %s', (channel, otherChannel) => {
   it.each(['reconfigure', 'restartWith'])(
@@ -44,10 +35,10 @@ describe.each(CHANNEL_PAIRS)('on %s', (channel, otherChannel) => {
     },
   );
 
-  it('confirmOn stops a turn that runs under a bypass, and secondApproval ends and refuses the bypass', async () => {
+  it('confirmOn stops a turn that runs under a bypass, and secondApproval refuses a bypass', async () => {
     const team = await startTeam();
     const lead = team.lead[channel];
-    const bypass = () => caraka(team, 'trust', 'shop', '--for', '15m', '--bypass');
+    const bypass = async () => JSON.stringify(await commandIn(team.env)('trust', 'shop', '--for', '15m', '--bypass'));
     expect(await bypass()).toContain('no asking at all');
     const task = team.agent.script([{ wait: true }]);
     await lead.say(task.prompt);
@@ -59,8 +50,8 @@ describe.each(CHANNEL_PAIRS)('on %s', (channel, otherChannel) => {
     expect(team.rows('trust.closed')).toEqual([]);
     expect(await bypass()).toContain('does not apply to the tasks of lead');
 
-    await team.reconfigure({ workspaces: [{ ...team.workspaces[0], secondApproval: ['reviewer', 'lead'] }] });
-    await team.until('both bypasses to end', () => team.rows('trust.closed').length === 2);
+    await team.restartWith({ workspaces: [{ ...team.workspaces[0], secondApproval: ['reviewer', 'lead'] }] });
+
     expect(await bypass()).toContain('shop has secondApproval');
   });
 });

@@ -85,6 +85,25 @@ describe.each(CHANNEL_PAIRS)('on %s', (channel, otherChannel) => {
     expect(isInShop('second.txt')).toBe(true);
   });
 
+  it('an agent that does not ask takes no task of a guest, nor one that could need a second tap', async () => {
+    const team = await startTeam({ people: { lead: { confirmOn: otherChannel } } });
+    const { preset } = team.agent;
+    team.home.writePreset({ ...preset, acp: { ...preset.acp, asksPermission: false } });
+    await team.restart();
+    const task = team.agent.script([{ say: 'Done unasked.' }]);
+    for (const [user, reason] of [
+      [team.intern[channel], "cannot take a guest's task"],
+      [team.lead[channel], 'could not ask for the second tap'],
+    ]) {
+      await user.say(`/plan ${task.prompt}`);
+      await user.sees('can act without approval');
+      await user.say(task.prompt);
+      await user.sees(reason);
+    }
+    await team.settled();
+    expect(task.events('prompt')).toEqual([]);
+  });
+
   it("a person's grant, turns and schedules are theirs on their other channel too", async () => {
     const team = await startTeam();
     const [here, there] = [team.lead[channel], team.lead[otherChannel]];

@@ -3,6 +3,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { stopButton } from '../../../services/gateway/core/runs/stop-button.ts';
 import { findRun } from '../../../services/gateway/core/runs/store.ts';
 import { bindRoom } from '../../../services/gateway/core/workspaces/workspaces.ts';
+import { grantFromTerminal } from '../../../services/gateway/features/approvals/grants/timed.ts';
 import { applyConfig, readConfigFile } from '../../../services/gateway/kernel/config/apply.ts';
 import { transact } from '../../../services/gateway/kernel/transactions/transactions.ts';
 import { newId } from '../../../shared/base/ids.ts';
@@ -282,6 +283,17 @@ describe('once secondApproval applies', () => {
     expect(rows('grants')).toMatchObject([{ scope: 'consent' }]);
     reconfigure(configWith(null, SECOND));
     expect(rows('grants')).toEqual([]);
+    expect(ordersOf('agent.end')).toMatchObject([{ workspace: 'vault' }]);
+  });
+
+  it('a bypass ends, with the turn that runs under it, and other workspaces keep theirs', () => {
+    const { gw, write, lastStart, rows, reconfigure, ordersOf } = start(null);
+    for (const workspace of ['vault', 'blog'])
+      transact(gw, () => grantFromTerminal(gw, { workspace, minutes: 5, bypass: true }));
+    write('@vault go');
+    expect(lastStart().bypass).toBe(true);
+    reconfigure(configWith(null, SECOND));
+    expect(rows('grants')).toMatchObject([{ workspace: 'blog' }]);
     expect(ordersOf('agent.end')).toMatchObject([{ workspace: 'vault' }]);
   });
 
