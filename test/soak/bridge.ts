@@ -12,6 +12,7 @@ import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
 import type { Platform } from './platforms.ts';
 import { childrenOf } from './processes.ts';
+import { GUARDED_WORKSPACE, REVIEWER } from './record.ts';
 
 export const WORKSPACES = ['shop', 'blog', 'api', 'docs', 'app', 'site', 'data', 'ops'];
 export const PATIENCE = { timeoutMs: 60_000 };
@@ -30,7 +31,9 @@ export function startBridge(platforms: Platform[]) {
       slug,
       path: index ? folder('work', slug) : home.makeWorkspace(slug),
       agent: 'scripted',
+      ...(slug === GUARDED_WORKSPACE && { secondApproval: ['reviewer'] }),
     })),
+    people: [{ name: 'reviewer', role: 'member', telegram: `${REVIEWER}` }],
     ...Object.fromEntries(platforms.map(({ name, config }) => [name, config])),
     limits: { messagesPerMinute: 1000 },
   });

@@ -105,7 +105,7 @@ await stopAndInspect(bridge, complain);
 await Promise.all(platforms.map((platform) => platform.close()));
 
 const audit = bridge
-  .query<Omit<Row, 'detail'> & { detail: string }>('SELECT id, at, event, run, detail FROM audit ORDER BY id')
+  .query<Omit<Row, 'detail'> & { detail: string }>('SELECT id, at, event, actor, run, detail FROM audit ORDER BY id')
   .map((row): Row => ({ ...row, detail: JSON.parse(row.detail) }));
 const events = bridge.agent.events();
 const { repeats, originals } = findRepeats(story, complain);
@@ -117,6 +117,7 @@ console.log(`
 Tasks: ${story.tasks.length}
 Runs: ${tally(audit.flatMap(({ event, detail }) => (event === 'run.ended' ? detail.state : [])))}
 Decisions that agents received: ${tally(events.flatMap(({ outcome }) => outcome ?? []))}
+First votes of two: ${audit.filter(({ event }) => event === 'choice.voted').length}
 Kills: ${tally(faults.flatMap(({ kind, target }) => (kind === 'kill' ? target : [])))}
 Other faults: ${tally(faults.flatMap(({ kind }) => (kind === 'kill' ? [] : kind)))}
 Chat messages: ${tally(posts.map(({ channel }) => channel))}

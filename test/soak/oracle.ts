@@ -7,6 +7,7 @@ export interface Row {
   id: number;
   at: number;
   event: string;
+  actor: string;
   run: string;
   detail: Record<string, string>;
 }
@@ -22,6 +23,8 @@ interface Case {
   /** Without repeats. */
   posts: Post[];
 }
+
+const VOTES = ['choice.voted', 'choice.decided'];
 
 const endOf = (rows: Row[]) => rows.find(({ event }) => event === 'run.ended');
 
@@ -46,18 +49,32 @@ function judgeAnswer({ attempt, rows, posts }: Case, complain: Complain) {
 function judgeDecisions({ attempt, rows, heard }: Case, complain: Complain) {
   const outcomes = heard.filter(({ event }) => event === 'outcome');
   for (const [index, { outcome = '', at }] of outcomes.entries()) {
-    const { command = attempt.name, wanted, tappedAt = Infinity, choice } = attempt.asks[index] ?? {};
+    const { command = attempt.name, choice, second } = attempt.asks[index] ?? {};
+    const taps = [attempt.asks[index], ...(second ? [second] : [])].map((answer) =>
+      (answer?.tappedAt ?? Infinity) <= at ? answer.wanted : undefined,
+    );
     if (!outcome.startsWith('allow')) {
-      const refused = outcome === 'reject_once' && wanted === 'Reject' && tappedAt <= at;
+      const refused = outcome === 'reject_once' && taps.includes('Reject');
       if (!refused && endOf(rows)?.detail.state === 'done') complain('decision changed', `${command}: ${outcome}`);
       continue;
     }
-    if (outcome !== 'allow_once' || wanted !== 'Allow' || tappedAt > at) complain('allowed without a tap', command);
+    if (outcome !== 'allow_once' || taps.some((tap) => tap !== 'Allow')) complain('allowed without a tap', command);
     const earlier = rows.filter((row) => row.at <= at && row.detail.choice === choice);
     const decided = earlier.some(({ event, detail }) => event === 'choice.decided' && detail.outcome === 'allow');
     const allowed = earlier.some(({ event, detail }) => event === 'request.allowed' && detail.name === command);
     if (!decided || !allowed) complain('allowed without an audit row', command);
+    const allowingVotes = earlier.filter(({ event, detail }) => VOTES.includes(event) && detail.outcome === 'allow');
+    if (second && new Set(allowingVotes.map(({ actor }) => actor)).size < 2) complain('allowed by one person', command);
   }
+}
+
+/** A card closes once, and a request gets one decision. */
+function judgeUniqueness({ rows }: Case, complain: Complain) {
+  const closed = rows.flatMap(({ event, detail }) => {
+    if (event === 'choice.decided' || event === 'choice.closed') return `card ${detail.choice}`;
+    return event === 'request.allowed' || event === 'request.rejected' ? `request ${detail.request}` : [];
+  });
+  for (const [index, name] of closed.entries()) if (closed.indexOf(name) < index) complain('decided twice', name);
 }
 
 /** Only the death of the runner or of its agent may cost a turn, and each costs a workspace at most one. */
@@ -91,7 +108,7 @@ export function judge(story: Story, posts: Post[], events: AgentEvent[], audit: 
       const next = attempts[index + 1]?.givenAt ?? Infinity;
       const heard = heardOf(attempt.script).filter(({ at }) => at >= attempt.givenAt && at < next);
       const known = { attempt, rows: runs[index] ? rowsOf(runs[index].run) : [], heard, posts: postsOf(attempt.name) };
-      for (const rule of [judgeRun, judgeAnswer, judgeDecisions]) rule(known, complain);
+      for (const rule of [judgeRun, judgeAnswer, judgeDecisions, judgeUniqueness]) rule(known, complain);
     }
   }
   judgeInterruptions(story, audit, rowsOf, complain);

@@ -5,7 +5,16 @@ import { type Step, shell } from '../support/fakes/agent.ts';
 import { type Bridge, PATIENCE, WORKSPACES } from './bridge.ts';
 import type { Desk, Platform } from './platforms.ts';
 import { type Random, randomFor } from './random.ts';
-import { type Attempt, attemptIn, isProgress, type Post, type Story, type Task } from './record.ts';
+import {
+  type Attempt,
+  attemptIn,
+  GUARDED_WORKSPACE,
+  isProgress,
+  type Post,
+  REVIEWER,
+  type Story,
+  type Task,
+} from './record.ts';
 
 /** By their odds. The long ones are several messages on Discord, on WhatsApp, on Telegram, and a file everywhere. */
 const ANSWER_CHARS = { 60: 388, 3000: 6, 9000: 3, 40000: 2, 110000: 1 };
@@ -18,11 +27,12 @@ function answerFor(name: string, chars: number) {
   return `${text}${name}z`;
 }
 
-function plan(script: string, index: number, random: Random, asFile: boolean): [Attempt, Step[]] {
+function plan(script: string, index: number, random: Random, asFile: boolean, isGuarded: boolean): [Attempt, Step[]] {
   const name = `${script}a${index}`;
   const asks = Array.from({ length: Number(random.weighted({ 0: 67, 1: 30, 2: 3 })) }, (_, ask) => ({
-    command: `touch ${name}q${ask}`,
+    command: `${isGuarded ? 'rm' : 'touch'} ${name}q${ask}`,
     wanted: random.weighted({ Allow: 2, Reject: 1 }),
+    second: isGuarded ? { wanted: random.weighted({ Allow: 3, Reject: 1 }) } : undefined,
   }));
   const chars = Number(random.weighted(ANSWER_CHARS));
   const answer = answerFor(name, asFile ? FILE_CHARS : chars);
@@ -49,9 +59,10 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
   function decide(card: Post, attempt: Attempt) {
     const ask = attempt.asks.find(({ command }) => card.text.includes(command));
     if (!ask) return;
-    ask.tappedAt ??= Date.now();
-    ask.choice ??= idFromButtonData(card.buttons[ask.wanted]);
-    tap(card, ask.wanted, ask.command);
+    const answer = ask.second && card.place.startsWith(`${REVIEWER}/`) ? ask.second : ask;
+    answer.tappedAt ??= Date.now();
+    if (answer === ask) ask.choice ??= idFromButtonData(card.buttons[ask.wanted]);
+    tap(card, answer.wanted, ask.command);
   }
 
   /** A Retry card does not name its task, so the audit log is asked whose it is. */
@@ -101,9 +112,16 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
     const task: Task = { prompt, attempts: [] };
     story.tasks.push(task);
     tasksByHash.set(sha256(prompt), task);
+    const isGuarded = workspaceAt.get(desk) === GUARDED_WORKSPACE;
     let card: Post | undefined;
     do {
-      const [attempt, steps] = plan(prompt.replace('script:', ''), task.attempts.length, random, cold.delete(desk));
+      const [attempt, steps] = plan(
+        prompt.replace('script:', ''),
+        task.attempts.length,
+        random,
+        cold.delete(desk),
+        isGuarded,
+      );
       task.attempts.push(attempt);
       attempts.set(attempt.name, attempt);
       rewrite(steps);

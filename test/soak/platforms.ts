@@ -2,7 +2,7 @@
 import { APP, BOT, startDiscord } from '../support/fakes/discord.ts';
 import { startTelegram } from '../support/fakes/telegram.ts';
 import { Refusal, startCloud } from '../support/fakes/whatsapp/cloud.ts';
-import type { ChannelName, Post } from './record.ts';
+import { type ChannelName, type Post, REVIEWER } from './record.ts';
 
 export interface Desk {
   /** Goes on in the last thread unless `anew`. Returns how to have the platform deliver the message again. */
@@ -33,6 +33,7 @@ function divert<Entry>(list: Entry[], take: (entry: Entry) => unknown = () => {}
 async function telegram(show: Show): Promise<Omit<Platform, 'name'>> {
   const tg = await startTelegram();
   const people = SEATS.map((seat) => tg.setChat(1000 + seat));
+  tg.setChat(REVIEWER);
   const topics = new Map<number | undefined, number | undefined>();
   divert(tg.calls);
   divert(tg.shown, ({ kind, chat, thread, text, message }) => {

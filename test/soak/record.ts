@@ -20,6 +20,16 @@ export interface Post {
   tap(label: string): void;
 }
 
+/** The workspace with `secondApproval`, and the Telegram id of the one person on its list, who sends no tasks. */
+export const GUARDED_WORKSPACE = 'ops';
+export const REVIEWER = 1009;
+
+/** What a person means to answer on a card, and when they did. */
+export interface Answer {
+  wanted: 'Allow' | 'Reject';
+  tappedAt?: number;
+}
+
 /** One go at a task: the message that gave it, or a tap on Retry. */
 export interface Attempt {
   /** Such as `t12a0`. Every command and every word of the answer begins with it. */
@@ -27,7 +37,8 @@ export interface Attempt {
   script: string;
   givenAt: number;
   answer: string;
-  asks: { command: string; wanted: 'Allow' | 'Reject'; tappedAt?: number; choice?: string }[];
+  /** `second` is the reviewer's answer, which a dangerous request in the guarded workspace needs too. */
+  asks: (Answer & { command: string; choice?: string; second?: Answer })[];
   /** The id of the run whose Retry card came for it. */
   reported?: string;
   /** From the message until the last word of the answer. */

@@ -7,8 +7,10 @@ const CUTTING: Fault['kind'][] = ['kill', 'outage', 'lost answer'];
 /** How long the id of a post may take to reach the gateway, which can be restarting. */
 const POSTING_MS = 3000;
 
-/** WhatsApp has no toast, so each tap on a closed card gets this message of its own. */
-const ANSWER_TO_A_LATE_TAP = choiceTexts.en.refusals.spent;
+/** WhatsApp has no toast, so each tap on a closed card gets a message of its own, and so does each first vote. */
+const answersTap = ({ channel, text, buttons }: Post) =>
+  text === choiceTexts.en.refusals.spent ||
+  (channel === 'whatsapp' && !Object.keys(buttons).length && /Waiting for reviewer/.test(text));
 
 const contentOf = ({ place, text, buttons, isFile }: Post) => JSON.stringify([place, text, buttons, isFile]);
 
@@ -27,13 +29,14 @@ export function findRepeats({ posts, faults }: Story, complain: Complain) {
   for (const post of posts.filter((each) => !isProgress(each))) {
     const content = contentOf(post);
     const named = attemptIn(post.text) ?? Object.values(post.buttons)[0];
-    const lane = named ?? post.place;
+    // The reviewer's copy of a card is in another chat, and keeps no order with the task's own messages.
+    const lane = named ? `${named} ${post.place}` : post.place;
     const first = lastCopy.get(content);
     const isNeighbour = first === lastIn.get(lane);
     lastCopy.set(content, post);
     lastIn.set(lane, post).set(post.place, post);
     // A notice that names no task, such as "Allowed", is new whenever something else came between.
-    if (!first || !(named || isNeighbour) || post.text === ANSWER_TO_A_LATE_TAP) {
+    if (!first || !(named || isNeighbour) || answersTap(post)) {
       originals.push(post);
       continue;
     }
