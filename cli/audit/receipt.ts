@@ -27,13 +27,17 @@ const findNamedSender = (db: Sql, run: string | null) =>
 function readDeliveries(db: Sql, choiceId: string, entries: Entry[]) {
   // A delivery and its audit row are written together, so both lists are in the same order.
   const storedDeliveries = db.from('deliveries').all`WHERE choice = ${choiceId} ORDER BY rowid`;
+  // A lone card is replaced only by its own next step, such as the card that asks for a note. That is not worth showing.
+  const endings = storedDeliveries.map(({ ending }) =>
+    ending === 'replaced' && storedDeliveries.length === 1 ? null : ending,
+  );
   return entriesOf(entries, 'choice.offered', 'choice.delivered').map(({ to, recipient, chat, why, at }, index) => ({
     to: `${to}`,
     person: recipient ?? entries.find(({ actor }) => actor === to)?.person,
     chat: `${chat}`,
     why: `${why ?? 'own'}`,
     at: new Date(at),
-    ending: storedDeliveries[index]?.ending ?? undefined,
+    ending: endings[index] ?? undefined,
   }));
 }
 

@@ -56,7 +56,7 @@ function timelineStepForCard(page: Page, card: CardWithText): TimelineStep {
 /** Whether the row is a delivery or a vote of a card whose own step lists it. */
 const isListedUnderCard = ({ db }: Page, { event }: AuditRow, choice: unknown) =>
   (event === 'choice.delivered' || event === 'choice.voted') &&
-  db.exists`SELECT 1 FROM cards WHERE id = ${`${choice}`}`;
+  db.exists`SELECT 1 FROM cards WHERE id = ${String(choice)}`;
 
 /** The timeline step for an audit row, or undefined if the timeline leaves that row out. */
 function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | undefined {

@@ -20,7 +20,8 @@ export function describeDeciders({ decidedBy }: Card, { votes }: DeliveriesAndVo
 /** Lists the deliveries and the votes in the order of time. A card that only one person got and answered needs no list. */
 export function drawDeliveriesAndVotes(page: Page, card: Card, { deliveries, votes }: DeliveriesAndVotes) {
   const { db, texts, config } = page;
-  if (deliveries.length < 2 && !deliveries[0]?.ending && votes.length <= (card.decidedBy ? 1 : 0)) return undefined;
+  if (deliveries.length < 2 && deliveries[0]?.ending !== 'failed' && votes.length <= (card.decidedBy ? 1 : 0))
+    return undefined;
   const { reasons, endings } = deliveryTexts[config.language];
   const options: { value: string; label: string }[] = JSON.parse(
     db.from('choices', ['options']).get`WHERE id = ${card.id}`?.options ?? '[]',

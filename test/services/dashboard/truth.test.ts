@@ -51,7 +51,7 @@ it('shows an Allow as refused if its sender had become read-only, and as allowed
   expect(await badges(`runs/${db().prepare('SELECT id FROM runs').pluck().get()}`)).toContain('Refused: read-only');
 
   // A tap after the run has ended closes the card but records no decision. Changing the ids hides the recorded decisions.
-  alter("UPDATE choices SET id = id || '-late' WHERE kind = 'permission'");
+  alter("DELETE FROM deliveries; DELETE FROM votes; UPDATE choices SET id = id || '-late' WHERE kind = 'permission'");
   expect(await badges('approvals')).toEqual(['Too late: the run had ended', 'Too late: the run had ended']);
 });
 
