@@ -451,6 +451,7 @@ export const MIGRATIONS = [
     recipient TEXT NOT NULL,            -- their id on that channel
     person TEXT,                        -- their name at the time, if they had an entry in 'people'
     why TEXT NOT NULL,
+    isQuiet INTEGER NOT NULL DEFAULT 0, -- sent without a notification sound
     offered TEXT,                       -- a JSON list of the options' values, unless it has them all
     code TEXT,                          -- an HMAC of it
     card TEXT NOT NULL,                 -- the first delivery shown in the same chat message

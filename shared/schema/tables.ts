@@ -81,6 +81,7 @@ export interface Tables {
     recipient: string;
     person: string | null;
     why: string;
+    isQuiet: number;
     offered: string | null;
     code: string | null;
     card: string;

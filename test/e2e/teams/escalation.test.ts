@@ -92,6 +92,15 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     expect([outcomesOf(task), deliveries()]).toEqual([['allow_once'], ['dev unreachable', 'dev unanswered']]);
   });
 
+  it('tells the sender when the card reaches no second approver', async () => {
+    const { team, skipTo, own } = await start({ secondApproval: ['reviewer'] }, { reviewer: { discord: undefined } });
+    team.tg.setChat(Number(team.reviewer.telegram.id), { blocked: true });
+    await own.say(team.agent.script([{ ask: shell('git push -f') }]).prompt);
+    await own.card('git push');
+    await skipTo(0.1);
+    await own.sees('The card has not reached reviewer.');
+  });
+
   it('sends the result elsewhere only if the channel stays down', async () => {
     const { team, skipTo, own, other } = await start();
     await own.say(team.agent.script([{ say: 'The first.' }]).prompt);

@@ -133,6 +133,7 @@ export function deliver(gw: Gateway, choice: Choice, newDelivery: NewDelivery) {
     recipient,
     person: storedNameOf(findPerson(gw, place.channel, recipient)),
     why,
+    isQuiet: Number(quiet ?? false),
     offered: newDelivery.options ? JSON.stringify(options.map(({ value }) => value)) : null,
     code: code ? hashCode(gw, code) : null,
     card: capabilities.edit && replaces ? replaces.card : id,

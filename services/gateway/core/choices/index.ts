@@ -1,12 +1,10 @@
 // The choices module: offers cards, and makes sure that each is decided only once.
 import type { Order, ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
-import type { OrderContext } from '../../kernel/outbox/store.ts';
+import type { OrderContext, OutboxEntry } from '../../kernel/outbox/store.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
-import { notify } from '../conversations/messages.ts';
 import { expireChoice } from './close.ts';
-import { optionsAt, recipientOf } from './deliver.ts';
-import { placeOfChoice } from './kind.ts';
+import { optionsAt } from './deliver.ts';
 import { reviewOpenChoices } from './review.ts';
 import {
   type Delivery,
@@ -20,33 +18,32 @@ import {
   pruneChoices,
   saveCardMessage,
 } from './store.ts';
-import { choiceTexts } from './texts.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
-    /** The platform refused a card of an open choice. A module may deliver it elsewhere. */
-    onDeliveryFailed?(gw: Gateway, delivery: Delivery): void;
+    /** The platform refused a card of an open choice, for good or for now. A module may deliver it elsewhere. */
+    onCardUndelivered?(gw: Gateway, delivery: Delivery): void;
   }
 }
 
-function onCardFailed(gw: Gateway, delivery: Delivery) {
-  const choice = findChoice(gw, delivery.choice);
-  if (!choice) return;
+/** Records that a card has not reached its chat. With `isFinal` it never will, and otherwise once its user writes. */
+function onCardUndelivered(gw: Gateway, { order, card }: OutboxEntry, isFinal: boolean) {
   // If only an edit failed, the card is still in the chat as it was.
-  if (!delivery.message) endDelivery(gw, delivery.id, 'failed');
-  for (const module of gw.modules) module.onDeliveryFailed?.(gw, delivery);
-  const answerable = deliveriesOf(gw, choice.id).filter((other) => !other.ending && optionsAt(choice, other).length);
-  const person = recipientOf(gw, delivery);
-  // If no card is left that anyone could answer, expire the choice now, so that the agent stops waiting.
-  if (!answerable.length && choice.request) expireChoice(gw, choice.id);
-  else if (person && delivery.why !== 'own' && !answerable.some((other) => recipientOf(gw, other) === person))
-    notify(gw, placeOfChoice(choice), choiceTexts[gw.language].couldNotReach(person.name));
+  if (!card || order.type !== 'send') return;
+  saveCardMessage(gw, card, null);
+  for (const delivery of openDeliveriesOnCard(gw, card)) {
+    if (isFinal) endDelivery(gw, delivery.id, 'failed');
+    for (const module of gw.modules) module.onCardUndelivered?.(gw, delivery);
+    const choice = findChoice(gw, delivery.choice);
+    const isAnswerable = (other: Delivery) => choice && !other.ending && optionsAt(choice, other).length;
+    // If no card is left that anyone could answer, expire the choice now, so that the agent stops waiting.
+    if (choice?.request && !deliveriesOf(gw, choice.id).some(isAnswerable)) expireChoice(gw, choice.id);
+  }
 }
 
-function onCardDelivered(gw: Gateway, result: ResultOf<'send'>, { card }: OrderContext) {
-  if (card && result.type === 'sent') saveCardMessage(gw, card, result.message);
-  if (card && result.type === 'failed')
-    for (const delivery of openDeliveriesOnCard(gw, card)) onCardFailed(gw, delivery);
+function onCardResult(gw: Gateway, result: ResultOf<'send'>, entry: OutboxEntry) {
+  if (entry.card && result.type === 'sent') saveCardMessage(gw, entry.card, result.message);
+  if (result.type === 'failed') onCardUndelivered(gw, entry, true);
 }
 
 /**
@@ -61,7 +58,8 @@ function addressEditToCard(gw: Gateway, order: Order, { card }: OrderContext): O
 
 export const choices: Module = {
   timers: { choice: expireChoice },
-  results: { send: onCardDelivered, edit: onCardDelivered },
+  results: { send: onCardResult, edit: onCardResult },
+  onMessageHeld: (gw, entry) => onCardUndelivered(gw, entry, false),
   completeOrder: addressEditToCard,
   onPeerConnected(gw, peer, restarted) {
     // Some channels lose their cards when they restart (the `forgets` capability). Expire those cards, which pauses

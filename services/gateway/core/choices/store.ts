@@ -106,7 +106,7 @@ export function closeChoiceRow(gw: Gateway, id: string, outcome: string, decided
   return changedRowCount > 0;
 }
 
-export function saveCardMessage(gw: Gateway, cardId: string, messageId: string) {
+export function saveCardMessage(gw: Gateway, cardId: string, messageId: string | null) {
   sqlOf(gw).update('deliveries', { id: cardId }, { message: messageId });
 }
 

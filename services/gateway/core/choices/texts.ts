@@ -30,8 +30,6 @@ export const choiceTexts = catalogue(
     asksYou: (name: string, needsTwo: boolean) =>
       needsTwo ? md`✋ ${name} needs two people to agree, and you can be one.` : md`✋ ${name} needs your decision.`,
     confirmHere: '📲 This needs your tap on two channels, and this is one of them.',
-    couldNotReach: (name: string) =>
-      md`⚠️ The card could not be sent to ${name}. They may need to write to the bot once, or to unblock it.`,
     refusals: {
       forged: 'This button is not valid, so nothing was decided. /status shows what waits for you.',
       notYours: 'Only the person this card is for can decide it.',
@@ -65,8 +63,6 @@ export const choiceTexts = catalogue(
         ? md`✋ ${name} perlu persetujuan dua orang, dan Anda bisa menjadi salah satunya.`
         : md`✋ ${name} perlu keputusan Anda.`,
     confirmHere: '📲 Ini perlu ketukan Anda di dua kanal, dan ini salah satunya.',
-    couldNotReach: (name) =>
-      md`⚠️ Kartu tidak bisa dikirim ke ${name}. Mungkin ia perlu menulis ke bot sekali, atau membuka blokirnya.`,
     refusals: {
       forged: 'Tombol ini tidak sah, jadi tidak ada yang diputuskan. Lihat yang menunggu Anda di /status.',
       notYours: 'Hanya orang yang dituju kartu ini yang bisa memutuskannya.',

@@ -17,6 +17,13 @@ import { chatAt, findSession, updateChat } from './store.ts';
 import { conversationTexts } from './texts.ts';
 import { forgetThread } from './threads.ts';
 
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** The platform did not deliver this message, which now waits until its chat's user writes. */
+    onMessageHeld?(gw: Gateway, entry: OutboxEntry): void;
+  }
+}
+
 const isChatMessageOrder = (order: Order) => order.type === 'send' || order.type === 'edit';
 
 /**
@@ -37,6 +44,11 @@ export function setChatHeld(gw: Gateway, place: Place, held: boolean) {
   if (Boolean(chatAt(gw, place).held) !== held) updateChat(gw, place, { held });
 }
 
+function holdMessage(gw: Gateway, place: Place, entry: OutboxEntry) {
+  setChatHeld(gw, place, true);
+  for (const module of gw.modules) module.onMessageHeld?.(gw, entry);
+}
+
 /**
  * Schedules a retry of an undelivered message, and returns whether it did. If the platform refuses the chat for now,
  * the retry waits until that ends. If the thread was deleted, the message goes to the chat's main view.
@@ -45,7 +57,7 @@ export function retryDelivery(gw: Gateway, result: ResultOf, entry: OutboxEntry,
   const { order, place } = entry;
   if (!place) return false;
   if (result.type === 'held' && (isChatMessageOrder(order) || order.type === 'thread.open')) {
-    setChatHeld(gw, place, true);
+    holdMessage(gw, place, entry);
     retryOrder(gw, row);
     return true;
   }
@@ -90,7 +102,7 @@ export function onMessageBounced(
   if (!row) return IGNORED;
   const entry = unsealEntry(gw, row);
   audit(gw, 'message.bounced', { actor: channel }, { chat: row.chat ?? '', why, hold });
-  if (hold && entry.place) setChatHeld(gw, entry.place, true);
+  if (hold && entry.place) holdMessage(gw, entry.place, entry);
   if (hold || again) return retryOrder(gw, row, entry);
   dropOrder(gw, channel, row.id);
   handleResult(gw, { type: 'failed', text: literal(why) }, entry);

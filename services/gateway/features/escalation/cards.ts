@@ -5,7 +5,8 @@ import { deliver, optionsAt, optionsFor, recipientOf } from '../../core/choices/
 import { type Choice, kindOf, unsealChoice } from '../../core/choices/kind.ts';
 import { cardLifetimeMs, keepOpenUntil, nextReminderTime } from '../../core/choices/offer.ts';
 import { type Delivery, deliveriesOf, findChoice, findDelivery } from '../../core/choices/store.ts';
-import { chatsForVoting, isVoter, tallyOf, workspaceOfChoice } from '../../core/choices/voters.ts';
+import { chatsForVoting, isVoter, ownerOf, tallyOf, workspaceOfChoice } from '../../core/choices/voters.ts';
+import { notify } from '../../core/conversations/messages.ts';
 import { findWorkspace } from '../../core/workspaces/workspaces.ts';
 import { titleOfChannel } from '../../kernel/config/channels.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -73,26 +74,57 @@ function deliverToEscalateTo(gw: Gateway, choice: Choice, why: Reason) {
   }
 }
 
+const isEscalated = ({ why }: Delivery) => why === 'unanswered' || why === 'unreachable';
+
+function checkDeliverySoon(gw: Gateway, { id }: Delivery) {
+  setTimer(gw, 'escalation.undelivered', id, Date.now() + UNDELIVERED_AFTER_MS);
+}
+
 export function watchCard(gw: Gateway, choice: Choice, delivery: Delivery) {
   const person = recipientOf(gw, delivery);
-  // Most people have one channel and no `escalateTo`. Their cards cost no timer.
-  if (!person || (person.accounts.length < 2 && !escalateToOf(gw, choice).length)) return;
-  setTimer(gw, 'escalation.undelivered', delivery.id, Date.now() + UNDELIVERED_AFTER_MS);
-  if (!choice.run) return;
-  if (choice.request && !hasTimer(gw, 'escalation.unanswered', choice.id) && !isEscalated(delivery))
+  const hasSomewhereElse = person && (person.accounts.length > 1 || escalateToOf(gw, choice).length > 0);
+  // Most cards are a person's own, who has one channel and no `escalateTo`. Those cost no timer.
+  if (hasSomewhereElse || delivery.why !== 'own') checkDeliverySoon(gw, delivery);
+  if (!hasSomewhereElse || !choice.run || isEscalated(delivery)) return;
+  if (choice.request && !hasTimer(gw, 'escalation.unanswered', choice.id))
     setTimer(gw, 'escalation.unanswered', choice.id, nextReminderTime(gw));
-  const followedChannel = !isEscalated(delivery) && channelFollowedTo(gw, choice.run, person);
+  const followedChannel = channelFollowedTo(gw, choice.run, person);
   if (followedChannel) copyToOtherChannels(gw, choice, delivery, 'unanswered', followedChannel);
 }
 
-const isEscalated = ({ why }: Delivery) => why === 'unanswered' || why === 'unreachable';
+const hasReceived = (gw: Gateway, choice: Choice, person: Person) =>
+  deliveriesTo(gw, choice, person).some(({ message }) => message);
+
+/** Sends a card elsewhere if its person has received no copy of it. */
+function escalateDelivery(gw: Gateway, choice: Choice, delivery: Delivery) {
+  const person = recipientOf(gw, delivery);
+  if (!person || hasReceived(gw, choice, person)) return;
+  if (!copyToOtherChannels(gw, choice, delivery, 'unreachable')) deliverToEscalateTo(gw, choice, 'unreachable');
+}
+
+/** Tells the choice's own chat that a person whom it waits for has not received the card, nor has any alternative. */
+function reportIfUnreached(gw: Gateway, choice: Choice, delivery: Delivery) {
+  const person = recipientOf(gw, delivery);
+  if (!person || person === ownerOf(gw, choice) || deliveriesTo(gw, choice, person).at(-1)?.id !== delivery.id) return;
+  const alternatives = tallyOf(gw, choice).awaited.find((group) => group.includes(person));
+  if (alternatives?.every((other) => !hasReceived(gw, choice, other)))
+    notify(gw, choice.place, escalationTexts[gw.language].notReceived(person.name));
+}
+
+export function onCardRefused(gw: Gateway, delivery: Delivery) {
+  const choice = findOpenChoice(gw, delivery.choice);
+  // A quiet card, such as the reply to a command, is not worth following anyone. One may also hold text that is not stored.
+  if (!choice || delivery.isQuiet) return;
+  escalateDelivery(gw, choice, delivery);
+  if (delivery.why !== 'own') checkDeliverySoon(gw, delivery);
+}
 
 export function escalateIfUndelivered(gw: Gateway, deliveryId: string) {
   const delivery = findDelivery(gw, deliveryId);
   const choice = findOpenChoice(gw, delivery?.choice);
-  const person = delivery && recipientOf(gw, delivery);
-  if (!delivery || !choice || !person || deliveriesTo(gw, choice, person).some(({ message }) => message)) return;
-  if (!copyToOtherChannels(gw, choice, delivery, 'unreachable')) deliverToEscalateTo(gw, choice, 'unreachable');
+  if (!delivery || !choice) return;
+  escalateDelivery(gw, choice, delivery);
+  reportIfUnreached(gw, choice, delivery);
 }
 
 export function escalateIfUnanswered(gw: Gateway, choiceId: string) {

@@ -5,6 +5,7 @@ import {
   escalateIfUnanswered,
   escalateIfUndelivered,
   escalateToOthers,
+  onCardRefused,
   stopWatchingChoice,
   watchCard,
 } from './cards.ts';
@@ -12,7 +13,7 @@ import { followIfUndelivered, watchResult } from './results.ts';
 
 export const escalation: Module = {
   onCardSent: watchCard,
-  onDeliveryFailed: (gw, { id }) => escalateIfUndelivered(gw, id),
+  onCardUndelivered: onCardRefused,
   onChoiceClosed: stopWatchingChoice,
   onRunEnded: watchResult,
   timers: {
