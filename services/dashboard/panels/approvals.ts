@@ -34,7 +34,7 @@ export const approvalsPanel: Panel = (page) => {
         ...searchConditions(query.q, 'summary', 'decidedBy', RECIPIENT_NAMES_SQL, VOTER_NAMES_SQL),
         query.outcome && ['outcome = ?', query.outcome],
       ],
-      scanLimit: 10_000,
+      scanLimit: 5000,
     },
     query.before,
   );
