@@ -12,7 +12,7 @@ import { seal } from '../../kernel/store/sealed.ts';
 import { DAY, MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import type { Incoming } from '../conversations/incoming.ts';
-import { chatsOfThoseWhoMay, findPerson } from '../people/access.ts';
+import { chatsOfThoseWhoMay, oneChatPerPerson, operatorChatsNear } from '../people/access.ts';
 import { deliver, deliverToAwaited, describeAwaited, recipientOf } from './deliver.ts';
 import { type Choice, type ChoiceKind, type Option, placeOfChoice } from './kind.ts';
 import { type ChoiceRow, deliveriesOf, insertChoice, saveExpiry } from './store.ts';
@@ -177,11 +177,10 @@ export function offerToOperators<Payload>(
   card: CardWithoutAddress<Payload>,
   channel?: string,
 ) {
-  const allChats = chatsOfThoseWhoMay(gw, kind.needs ?? 'operate', kind.workspaceOf?.(card.payload));
-  const chatsOnChannel = allChats.filter((chat) => chat.channel === channel);
-  const personAt = (chat: Place) => findPerson(gw, chat.channel, chat.chat.id);
-  const [place, ...alsoTo] = (chatsOnChannel.length ? chatsOnChannel : allChats).filter(
-    (chat, index, chats) => chats.findIndex((other) => personAt(other) === personAt(chat)) === index,
-  );
+  const action = kind.needs === 'administer' ? 'administer' : 'operate';
+  const workspace = kind.workspaceOf?.(card.payload);
+  const [place, ...alsoTo] = channel
+    ? operatorChatsNear(gw, action, workspace, channel)
+    : oneChatPerPerson(gw, chatsOfThoseWhoMay(gw, action, workspace));
   return place && offer(gw, kind, { ...card, place, principal: place.chat.id, alsoTo });
 }
