@@ -1,10 +1,9 @@
 // Finds the changes of `people` and `allowFrom` that give someone more rights. It compares the people that result, so
 // it also sees an id that is promoted because another was taken out.
+import { channelNameOf } from '../base/actor.ts';
 import { accountOn, type Person, peopleOf } from './people.ts';
 import { ROLES } from './rights.ts';
 import type { Config } from './schema.ts';
-
-const sectionOf = (channel: string) => channel.replace('channel-', '');
 
 /** Who the person was before: the entry with their name, or else their id in the short form. */
 function findEarlierSelf(earlierPeople: Person[], { name, accounts }: Person) {
@@ -20,7 +19,7 @@ function widenedKeys(old: Person, { role, workspaces, confirmOn, accounts }: Per
   const keepsLimit = !old.workspaces || workspaces?.every((slug) => old.workspaces?.includes(slug));
   return [
     ...(ROLES.indexOf(role) < ROLES.indexOf(old.role) ? ['role'] : []),
-    ...newAccounts.map(({ channel }) => sectionOf(channel)),
+    ...newAccounts.map(({ channel }) => channelNameOf(channel)),
     ...(keepsLimit ? [] : ['workspaces']),
     ...(old.confirmOn && old.confirmOn !== confirmOn ? ['confirmOn'] : []),
   ];
@@ -35,7 +34,7 @@ export function sensitiveChangesOfPeople(before: Config, after: Config) {
     if (keys?.length === 0) return [];
     if (person.hasEntry) return keys?.map((key) => `people.${person.name}.${key}`) ?? `people.${person.name}`;
     // A new channel is named as a whole by the caller.
-    const sections = person.accounts.map(({ channel }) => sectionOf(channel));
+    const sections = person.accounts.map(({ channel }) => channelNameOf(channel));
     return sections.filter((section) => before.channels[section]).map((section) => `${section}.allowFrom`);
   });
   return [...new Set(names)];

@@ -1,5 +1,6 @@
 // Finds what is wrong in `people`, and in the settings that name people. The schema cannot, since it checks one value
 // at a time.
+import { channelNameOf } from '../base/actor.ts';
 import type { KeyPath } from './issues.ts';
 import { idsServedOn, type Person, peopleOf, TERMINAL_ACCOUNT } from './people.ts';
 import { may } from './rights.ts';
@@ -20,9 +21,11 @@ function* faultsOfEntry(config: Config, entry: PersonEntry, earlierEntries: Pers
     if (!config.workspaces.some((workspace) => workspace.slug === slug))
       yield [['workspaces', index], 'unknownWorkspace'];
   if (!confirmOn) return;
-  const servedChannels = Object.keys(ids).filter((channel) => config.channels[channel]);
+  const votingChannels = Object.keys(ids).filter(
+    (channel) => config.channels[channel] && config.channels[channel].modes[ids[channel] ?? ''] !== 'read-only',
+  );
   if (!may(entry, 'approve')) yield [['confirmOn'], 'confirmOnWithoutCards'];
-  else if (!servedChannels.includes(confirmOn) || servedChannels.length < 2)
+  else if (!votingChannels.includes(confirmOn) || votingChannels.length < 2)
     yield [['confirmOn'], 'confirmOnWithoutIds'];
 }
 
@@ -30,7 +33,7 @@ function* faultsOfWorkspace(config: Config, people: Person[], settings: Workspac
   const { slug: workspace, secondApproval, escalateTo = [] } = settings;
   const mayApproveFromChat = (person: Person) =>
     person.accounts.some(({ channel, id }) => {
-      const section = config.channels[channel.replace('channel-', '')];
+      const section = config.channels[channelNameOf(channel)];
       return (
         channel !== TERMINAL_ACCOUNT.channel &&
         may(person, 'approve', { workspace, isReadOnly: section?.modes[id] === 'read-only' })

@@ -98,7 +98,8 @@ export const ruleTexts = catalogue(
     tooFewApprovers:
       'Fewer than two people can decide cards in this workspace. Add an operator or a member, or remove `secondApproval`.',
     confirmOnWithoutCards: 'Only an operator or a member decides cards. Remove `confirmOn`, or change the role.',
-    confirmOnWithoutIds: 'This person needs an id on this channel and on another one, and both must be set up.',
+    confirmOnWithoutIds:
+      'This person needs an id on this channel and on another one, and both must be set up and not read-only.',
   },
   {
     senders: 'Belum ada yang boleh mengirim tugas. Cantumkan setidaknya id Anda, atau jalankan `caraka init`.',
@@ -130,7 +131,8 @@ export const ruleTexts = catalogue(
     tooFewApprovers:
       'Kurang dari dua orang bisa memutuskan kartu di workspace ini. Tambahkan operator atau member, atau hapus `secondApproval`.',
     confirmOnWithoutCards: 'Hanya operator atau member yang memutuskan kartu. Hapus `confirmOn`, atau ubah perannya.',
-    confirmOnWithoutIds: 'Orang ini perlu id di kanal ini dan di satu kanal lain, dan keduanya harus sudah disiapkan.',
+    confirmOnWithoutIds:
+      'Orang ini perlu id di kanal ini dan di satu kanal lain, dan keduanya harus sudah disiapkan dan bukan hanya-baca.',
   },
 );
 export type RuleName = keyof typeof ruleTexts.en;

@@ -119,7 +119,14 @@ export const AUDIT_EVENTS = {
   'trust.suspended': { workspace: textField },
   'trust.resumed': { workspace: textField },
 
-  'choice.offered': { choice: textField, kind: textField, to: textField, chat: textField, shown: textField },
+  'choice.offered': {
+    choice: textField,
+    kind: textField,
+    to: textField,
+    recipient: optionalTextField,
+    chat: textField,
+    shown: textField,
+  },
   /** A card went to someone else than the choice's owner, or to another place. `recipient` is their name in `people`. */
   'choice.delivered': {
     choice: textField,

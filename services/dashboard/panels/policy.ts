@@ -2,7 +2,7 @@
 // database.
 
 import { html } from 'hono/html';
-import { actorOf } from '../../../shared/base/actor.ts';
+import { actorOf, channelNameOf } from '../../../shared/base/actor.ts';
 import { acceptedRoomsIn, accessByChannel } from '../../../shared/config/access.ts';
 import type { Account, Person } from '../../../shared/config/people.ts';
 import type { Config } from '../../../shared/config/schema.ts';
@@ -64,7 +64,7 @@ function personListItem(page: Page, { name, hasEntry, role, accounts, workspaces
   const remarks = [
     hasEntry && ids,
     workspaces ? texts.onlyIn(workspaces.join(', ')) : texts.inEveryWorkspace,
-    confirmOn && texts.confirmsOn(confirmOn.replace('channel-', '')),
+    confirmOn && texts.confirmsOn(channelNameOf(confirmOn)),
   ];
   return [
     hasEntry ? name : ids,

@@ -77,6 +77,16 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     expect([outcomesOf(task), decisionsIn(team).length]).toEqual([['reject_once'], 1]);
   });
 
+  it("sends a removed person nothing more of the agent's", async () => {
+    const team = await startTeam();
+    const task = team.agent.script([{ say: 'The payroll is 5.' }, { wait: true }]);
+    await team.dev[here].say(task.prompt);
+    await task.event('wait');
+    await team.reconfigure({ people: peopleWith({ dev: null }) });
+    await team.settled();
+    expect(team.rows('message.sent')).toEqual([]);
+  });
+
   it('allows nothing when the sender is removed after their vote', async () => {
     const { team, task, dev, seconds, without } = await startWithOpenCard();
     await dev.tap('Allow');

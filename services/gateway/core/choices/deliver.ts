@@ -19,7 +19,7 @@ import { type Choice, type ChoiceFields, declines, kindOf, type Option, optionsO
 import { hashCode, newCode, type SignedFields, signOption } from './signing.ts';
 import { type Delivery, deliveriesOf, endDelivery, insertDelivery, openDeliveriesIn } from './store.ts';
 import { choiceTexts } from './texts.ts';
-import { chatsForVoting, ownerOf, storedNameOf, type Tally } from './voters.ts';
+import { chatsForVoting, isVoter, ownerOf, storedNameOf, type Tally } from './voters.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
@@ -164,10 +164,9 @@ export function deliver(gw: Gateway, choice: Choice, newDelivery: NewDelivery) {
 
 /** The options that a person is shown: all for a decider, and for a second approver only to agree or to decline. */
 export function optionsFor(choice: Choice, { quorum, value, votes }: Tally, person: Person | undefined) {
-  const isIn = (people: Person[] = []) => people.some((other) => other === person);
-  if (isIn(quorum.deciders) && !votes.length) return undefined;
-  const isVoter = isIn(quorum.deciders) || isIn(quorum.seconds);
-  return optionsOf(choice).filter((option) => isVoter && (option.value === value || declines(option)));
+  if (!isVoter(quorum, person)) return [];
+  const isFirstToDecide = !votes.length && quorum.deciders.some((decider) => decider === person);
+  return isFirstToDecide ? undefined : optionsOf(choice).filter((option) => option.value === value || declines(option));
 }
 
 /** Says why a person is asked, on a delivery outside the choice's own place. */

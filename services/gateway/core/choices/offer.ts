@@ -16,7 +16,7 @@ import { chatsOfThoseWhoMay, oneChatPerPerson, operatorChatsNear } from '../peop
 import { deliver, deliverToAwaited, describeAwaited, recipientOf } from './deliver.ts';
 import { type Choice, type ChoiceKind, type Option, placeOfChoice } from './kind.ts';
 import { type ChoiceRow, deliveriesOf, insertChoice, saveExpiry } from './store.ts';
-import { ownerOf, tallyOf } from './voters.ts';
+import { ownerOf, storedNameOf, tallyOf } from './voters.ts';
 
 export const MAX_OPTIONS = 25;
 const MAX_LABEL_CHARS = 60;
@@ -111,7 +111,11 @@ function storeChoice<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer:
   };
   insertChoice(gw, row);
   setTimer(gw, 'choice', id, row.expiresAt);
-  const to = { to: actorOf(place.channel, principal), chat: place.chat.id };
+  const to = {
+    to: actorOf(place.channel, principal),
+    recipient: storedNameOf(ownerOf(gw, row)) ?? undefined,
+    chat: place.chat.id,
+  };
   audit(gw, 'choice.offered', row, { choice: id, kind: kind.name, ...to, shown: cardHash(shown, row.options) });
   return { ...row, place: placeOfChoice(row), payload };
 }

@@ -35,7 +35,8 @@ export const choiceTexts = catalogue(
       notYours: 'Only the person this card is for can decide it.',
       expired: 'This card has expired, so nothing was decided.',
       spent: 'This card is already closed, so nothing changed.',
-      noSecond: 'This needs a second person from secondApproval, and that list has nobody else. Nothing was decided.',
+      noSecond:
+        'This needs a second person from secondApproval, and nobody else there may decide it. Nothing was decided.',
     },
     wrongCode: 'No open card has that code, so nothing was decided. Check the code on the card.',
     codesClosed:
@@ -69,7 +70,7 @@ export const choiceTexts = catalogue(
       expired: 'Kartu ini sudah kedaluwarsa, jadi tidak ada yang diputuskan.',
       spent: 'Kartu ini sudah ditutup, jadi tidak ada yang berubah.',
       noSecond:
-        'Ini perlu orang kedua dari secondApproval, dan tidak ada orang lain di daftar itu. Tidak ada yang diputuskan.',
+        'Ini perlu orang kedua dari secondApproval, dan tidak ada orang lain di sana yang boleh memutuskannya. Tidak ada yang diputuskan.',
     },
     wrongCode: 'Tidak ada kartu terbuka dengan kode itu, jadi tidak ada yang diputuskan. Periksa kode di kartu.',
     codesClosed:

@@ -51,10 +51,12 @@ export function quorumOf(gw: Gateway, choice: Question, value: string): ChoiceQu
     may(person, action, { workspace }) && (person === owner || chatsForVoting(gw, person, needs).length > 0);
   const othersWhoMay = (action: Action) =>
     gw.people.all.filter((person) => person !== owner && canVote(person, action));
+  // A choice that concerns no single workspace may name any of them, and change its rules.
+  const canSecond = (person: Person) =>
+    canVote(person, 'approve') &&
+    (workspace || gw.config.workspaces.every(({ slug }) => may(person, 'read', { workspace: slug })));
   const isHighStakes = Boolean(isHighStakesOption?.(choice.payload, value));
-  const seconds = isHighStakes
-    ? secondApproversOf(gw, workspace)?.filter((person) => canVote(person, 'approve'))
-    : undefined;
+  const seconds = isHighStakes ? secondApproversOf(gw, workspace)?.filter(canSecond) : undefined;
   const withDeciders = (asked: Person[], standIns: Person[] = []) => ({
     deciders: [...asked, ...standIns],
     standIns,
@@ -75,12 +77,17 @@ export function quorumOf(gw: Gateway, choice: Question, value: string): ChoiceQu
 export const canBeDecided = (gw: Gateway, choice: Question, value: string) =>
   sufficientSets(quorumOf(gw, choice, value)).length > 0;
 
-/** The choice's votes that still count, oldest first. A vote lapses when its id no longer belongs to the same person. */
-export const validVotesOf = (gw: Gateway, choice: Choice) =>
-  votesOf(gw, choice.id).flatMap((vote) => {
+/**
+ * The choice's votes that still count, oldest first. A vote lapses when its id no longer belongs to the same person, or
+ * when that person votes for another option.
+ */
+export function validVotesOf(gw: Gateway, choice: Choice) {
+  const votes = votesOf(gw, choice.id).flatMap((vote) => {
     const person = findPerson(gw, vote.channel, vote.voter);
     return person && storedNameOf(person) === vote.person ? { ...vote, person } : [];
   });
+  return votes.filter(({ person, value }) => votes.findLast((vote) => vote.person === person)?.value === value);
+}
 
 /** The state of the vote on one option. The default is the option that was last voted for, or else the first. */
 export function tallyOf(gw: Gateway, choice: Choice, optionValue?: string) {

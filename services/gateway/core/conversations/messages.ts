@@ -8,6 +8,8 @@ import { giveOrder } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { addressOf } from '../../kernel/outbox/place.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
+import { isPermitted, personOf } from '../people/access.ts';
+import { findSession } from './store.ts';
 import { conversationTexts } from './texts.ts';
 
 /** Writes an order that is sent after all earlier orders for the same conversation. */
@@ -21,11 +23,20 @@ export function orderOutOfSequence(gw: Gateway, place: Place, order: ChannelOrde
   giveOrder(gw, place.channel, { ...context, place, order });
 }
 
+/** Whether the place is a session in a direct chat whose person was removed, or may no longer see its workspace. */
+function isLostToReader(gw: Gateway, place: Place) {
+  if (place.chat.room || !place.session) return false;
+  const reader = personOf(gw, place);
+  const workspace = reader?.workspaces && findSession(gw, place.session)?.workspace;
+  return !isPermitted(gw, place, 'read', workspace);
+}
+
 /**
  * Sends a message with its secrets scrubbed. CARD_MARK, the symbol that starts a card, is removed from any other
  * message so that it cannot pass for a card.
  */
 export function send(gw: Gateway, place: Place, message: Omit<OrderOf<'send'>, 'type' | 'to'>, context?: OrderContext) {
+  if (isLostToReader(gw, place)) return;
   const text = gw.scrub(context?.card ? message.text : withoutCardMark(message.text));
   const folded = message.folded && { ...message.folded, text: gw.scrub(withoutCardMark(message.folded.text)) };
   orderInSequence(gw, place, { ...message, type: 'send', to: addressOf(place), text, folded }, context);

@@ -16,7 +16,13 @@ import {
   syncGrantsWithConfig,
 } from './grants/lifecycle.ts';
 import { grantListChoice, grantsCommand, summarizeGrants } from './grants/list.ts';
-import { lockAfterBackupRestore, lockCommand, lockFromTerminal, resumeGrantsChoice } from './grants/lock.ts';
+import {
+  lockAfterBackupRestore,
+  lockCommand,
+  lockFromTerminal,
+  resumeGrantsChoice,
+  resumeWorkspaceChoice,
+} from './grants/lock.ts';
 import { endGrantsOfLostRights } from './grants/lost-rights.ts';
 import { moveGrants } from './grants/store.ts';
 import { grantFromTerminal, timedGrantChoice, yoloCommand } from './grants/timed.ts';
@@ -46,6 +52,7 @@ export const approvals: Module = {
     timedGrantChoice,
     grantListChoice,
     resumeGrantsChoice,
+    resumeWorkspaceChoice,
     codeChoice,
   ],
   timers: {

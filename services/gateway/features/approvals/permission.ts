@@ -153,8 +153,8 @@ export const permissionChoice = choiceKind<OpenRequest>({
   needs: 'approve',
   isHighStakes({ assessed, isSandboxOn = false }, value) {
     if (value === 'reject' || value === 'note') return false;
-    // Allowing a host opens the sandbox to it. A card from release 1.0.0 has no assessment, and may be dangerous.
-    return value === 'lasting' || !assessed || assessed.form === 'host' || isHighStakes(assessed, isSandboxOn);
+    // A card from release 1.0.0 has no assessment, and may be dangerous.
+    return value === 'lasting' || !assessed || isHighStakes(assessed, isSandboxOn);
   },
   expire: pauseOnExpiry,
   refuse(gw, { id, run: runId, payload }) {

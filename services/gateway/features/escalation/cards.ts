@@ -144,6 +144,7 @@ export function escalateToOthers(gw: Gateway, choiceId: string) {
   if (choice) deliverToEscalateTo(gw, choice, 'unanswered');
 }
 
+/** Spares the commonest timer. The others are rare or short, and find their choice closed. */
 export function stopWatchingChoice(gw: Gateway, choiceId: string) {
   clearTimer(gw, 'escalation.unanswered', choiceId);
 }

@@ -7,13 +7,14 @@ import { askAboutUnknownWorkspace, splitWorkspace } from '../../core/addressing/
 import { askForWorkspace } from '../../core/addressing/which-workspace.ts';
 import { pickWorkspace } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
+import type { Incoming } from '../../core/conversations/incoming.ts';
 import { attachmentsOf, authorOf, promptFrom } from '../../core/conversations/incoming.ts';
 import { failureTextOf, notify } from '../../core/conversations/messages.ts';
 import { openSession, workspaceAt } from '../../core/conversations/routing.ts';
-import { placeOf, titleFrom } from '../../core/conversations/sessions.ts';
+import { placeFor, placeOf, titleFrom } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { sessionById } from '../../core/conversations/store.ts';
-import { isPermitted } from '../../core/people/access.ts';
+import { askerAt, isPermitted, mayControlOthersWork } from '../../core/people/access.ts';
 import { enqueue, startNext } from '../../core/runs/queue.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -37,6 +38,14 @@ function commitMessageFrom(task: string) {
   const message = paragraphs(subject, body);
   return message.length > MAX_COMMIT_MESSAGE_CHARS ? shorten(subject, MAX_COMMIT_MESSAGE_CHARS) : message;
 }
+
+/** The forks that count against the sender's limit. Those of guests and of removed people cannot use up a member's. */
+const forksAgainstLimit = (gw: Gateway, message: Incoming, workspace: string) =>
+  forksOf(gw, workspace).filter(
+    (fork) =>
+      !isPermitted(gw, message, 'approve') ||
+      mayControlOthersWork(gw, askerAt(placeFor(gw, fork), fork.principal), workspace),
+  );
 
 export const forkCommand: Command = {
   name: 'fork',
@@ -67,7 +76,8 @@ export const forkCommand: Command = {
     if (!targetWorkspace) return askForWorkspace(gw, message);
     const workspace = mainWorkspaceOf(targetWorkspace);
     const maxForks = gw.config.limits.forks;
-    if (forksOf(gw, workspace).length >= maxForks) return refuse('limit', texts.tooMany(workspace, maxForks));
+    if (forksAgainstLimit(gw, message, workspace).length >= maxForks)
+      return refuse('limit', texts.tooMany(workspace, maxForks));
 
     const key = newForkKey(workspace);
     const session = openSession(gw, message, { workspace: key, title: titleFrom(gw, taskText), hasTask: true });

@@ -1,4 +1,5 @@
 // Handles a message that holds an invitation's code.
+import { channelNameOf } from '../../../../shared/base/actor.ts';
 import { findInvitationCode } from '../../../../shared/base/invitation-code.ts';
 import { problemOfAddition } from '../../../../shared/config/additions.ts';
 import { literal } from '../../../../shared/markdown/write.ts';
@@ -15,7 +16,7 @@ import { invitationTexts } from './texts.ts';
 
 function claim(gw: Gateway, row: Invitation, message: Incoming) {
   const texts = invitationTexts[gw.language];
-  const addition = { ...inviteeOf(row), channel: message.channel.replace('channel-', ''), id: message.sender.id };
+  const addition = { ...inviteeOf(row), channel: channelNameOf(message.channel), id: message.sender.id };
   audit(gw, 'invitation.claimed', { actor: authorOf(message) }, { invitation: row.id, name: row.name });
   const problem = problemOfAddition(gw.config, addition);
   const choice = problem ? undefined : askToConfirm(gw, row.id, addition, message.sender.name);

@@ -105,6 +105,10 @@ export const mcpChoice = choiceKind({
     signalToolCall(gw, choice);
     return choiceTexts[gw.language].expired;
   },
+  refuse(gw, choice) {
+    signalToolCall(gw, choice);
+    return choiceTexts[gw.language].void;
+  },
 });
 
 export function receiveQuestion(

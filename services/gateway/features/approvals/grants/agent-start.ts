@@ -61,7 +61,7 @@ export function prepareGrantsForRun(gw: Gateway, run: Run, agent: string) {
     grants.filter((grant) => grant === bypass || grant === consent || (sandbox && isLastingFolder(grant))),
   );
   const sandboxGranted =
-    judge({ form: 'command', risk: 'unknown', sandbox: 'inside' }, policyContext).action === 'allow';
+    judge({ form: 'command', risk: 'dangerous', sandbox: 'inside' }, policyContext).action === 'allow';
   return { bypass: bypass?.id, consented: Boolean(consent), sandbox, sandboxGranted };
 }
 

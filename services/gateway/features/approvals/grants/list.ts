@@ -121,7 +121,10 @@ export const grantListChoice: ChoiceKind<{ page: number }> = {
       showGrants(gw, { place, sender: principal, page, note, replaces: choice });
     if (value === 'next') return redraw(payload.page + 1);
     if (value === 'resume')
-      return redraw(payload.page, isPermitted(gw, asker, 'operate') ? resumeGrants(gw, asker, actor) : undefined);
+      return redraw(
+        payload.page,
+        isPermitted(gw, asker, 'operate') ? resumeGrants(gw, place, choice.principal, actor) : undefined,
+      );
     const grant = grantsVisibleInChat(gw, asker).find(({ id }) => id === value);
     if (!grant) return redraw(payload.page, texts.alreadyEnded);
     if (!mayEndGrant(gw, grant, asker)) return redraw(payload.page);

@@ -1,19 +1,23 @@
 // /lock and `caraka lock`. A lock ends timed grants and those for a task or a session, and suspends the lasting ones
 // until the operator resumes them.
 
+import { CARD_MARK } from '../../../../../shared/markdown/mark.ts';
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { isLasting, LOCK_AT_START_SETTING } from '../../../../../shared/schema/grants.ts';
 import type { RequestOf } from '../../../../../shared/wire/messages.ts';
 import { choiceKind, NoPayload } from '../../../core/choices/kind.ts';
-import { cardLifetimeMs, offerInReply } from '../../../core/choices/offer.ts';
+import { cardLifetimeMs, offer, offerInReply } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
 import { authorOf } from '../../../core/conversations/incoming.ts';
 import type { Asker } from '../../../core/people/access.ts';
-import { askerAt, isPermitted, mayControlOthersWork } from '../../../core/people/access.ts';
+import { askerAt, findPerson, isPermitted, mayControlOthersWork } from '../../../core/people/access.ts';
+import { needsSecondTap } from '../../../core/people/second-tap.ts';
 import { deleteLock, insertLock, isLocked } from '../../../core/workspaces/store.ts';
 import { findWorkspace, mayUse, slugsOf, workspacesOf } from '../../../core/workspaces/workspaces.ts';
 import { audit } from '../../../kernel/audit/audit.ts';
 import type { Gateway } from '../../../kernel/context.ts';
+import type { Place } from '../../../kernel/outbox/place.ts';
+import { SealedText } from '../../../kernel/store/sealed.ts';
 import { readSetting, writeSetting } from '../../../kernel/store/store.ts';
 import { endIdleAgentsRunningCode, revokeHeldGrants } from './held.ts';
 import { belongsToChat, endGrants, scheduleReviewsIn } from './lifecycle.ts';
@@ -49,22 +53,59 @@ function endOrSuspendGrants(gw: Gateway, grants: Grant[], actor: string) {
 export const lockedWorkspacesOf = (gw: Gateway, asker: Asker) =>
   slugsOf(workspacesOf(gw, asker)).filter((slug) => isLocked(gw, slug));
 
-/** Puts the lasting grants of the chat's workspaces back in force, and returns the text that says so. */
-export function resumeGrants(gw: Gateway, asker: Asker, actor: string) {
-  const slugs = lockedWorkspacesOf(gw, asker);
-  for (const workspace of slugs) {
-    deleteLock(gw, workspace);
-    audit(gw, 'trust.resumed', { actor }, { workspace });
-    scheduleReviewsIn(gw, workspace);
-  }
-  return grantTexts[gw.language].resumed(slugs);
+function unlock(gw: Gateway, workspace: string, actor: string) {
+  if (!isLocked(gw, workspace)) return;
+  deleteLock(gw, workspace);
+  audit(gw, 'trust.resumed', { actor }, { workspace });
+  scheduleReviewsIn(gw, workspace);
+}
+
+/** The card that resumes one workspace's grants where that takes two taps, as making them did. */
+export const resumeWorkspaceChoice = choiceKind({
+  name: 'unlock.workspace',
+  payload: SealedText,
+  needs: 'operate',
+  workspaceOf: (workspace) => workspace,
+  isHighStakes: (_workspace, value) => value === 'resume',
+  decide(gw, { payload: workspace }, { actor, value }) {
+    const texts = grantTexts[gw.language];
+    if (value !== 'resume') return texts.lockedIn([workspace]);
+    unlock(gw, workspace, actor);
+    return texts.resumed([workspace]);
+  },
+});
+
+/**
+ * Puts the lasting grants of the chat's workspaces back in force, and returns the text that says so. A workspace in which
+ * that takes two taps gets a card of its own instead.
+ */
+export function resumeGrants(gw: Gateway, place: Place, operator: string, actor: string) {
+  const texts = grantTexts[gw.language];
+  const lockedSlugs = lockedWorkspacesOf(gw, askerAt(place, operator));
+  const guardedSlugs = lockedSlugs.filter((slug) => needsSecondTap(gw, findPerson(gw, place.channel, operator), slug));
+  const resumedSlugs = lockedSlugs.filter((slug) => !guardedSlugs.includes(slug));
+  for (const workspace of resumedSlugs) unlock(gw, workspace, actor);
+  for (const workspace of guardedSlugs)
+    offer(gw, resumeWorkspaceChoice, {
+      place,
+      principal: operator,
+      text: `${CARD_MARK} ${texts.askToResume(workspace)}`,
+      options: [
+        { value: 'resume', label: texts.resumeButton, style: 'good' },
+        { value: 'cancel', label: texts.cancelButton, style: 'danger' },
+      ],
+      payload: workspace,
+      openFor: cardLifetimeMs(gw),
+      quiet: true,
+    });
+  return resumedSlugs.length || !guardedSlugs.length ? texts.resumed(resumedSlugs) : texts.resumeTakesTwoTaps;
 }
 
 export const resumeGrantsChoice = choiceKind({
   name: 'unlock',
   payload: NoPayload,
   needs: 'operate',
-  decide: (gw, { place, principal }, { actor }) => resumeGrants(gw, askerAt(place, principal), actor),
+  decide: (gw, { place, principal }, { actor }) => resumeGrants(gw, place, principal, actor),
 });
 
 /** Whether the grant lets through work from this chat, in a workspace that the asker may use there. */

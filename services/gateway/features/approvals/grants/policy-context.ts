@@ -6,11 +6,18 @@ import { placeFor } from '../../../core/conversations/sessions.ts';
 import { askerAt, findPerson, isPermitted } from '../../../core/people/access.ts';
 import { needsSecondTap } from '../../../core/people/second-tap.ts';
 import { isAsk } from '../../../core/runs/lookup.ts';
-import type { Run } from '../../../core/runs/store.ts';
+import { type Run, sendersIn } from '../../../core/runs/store.ts';
 import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import type { PolicyContext } from './policy.ts';
 import { grantsIn, originOfLastTask } from './store.ts';
+
+/** Whether a guest or a viewer has sent a task in the session. Work that its agent begins by itself may be theirs. */
+const hasHadGuest = (gw: Gateway, channel: string, session: string) =>
+  sendersIn(gw, session).some((sender) => {
+    const person = findPerson(gw, channel, sender);
+    return person && !may(person, 'approve');
+  });
 
 export function policyContextOf(gw: Gateway, run: Run): PolicyContext {
   const { session, sender, origin } = run;
@@ -26,7 +33,9 @@ export function policyContextOf(gw: Gateway, run: Run): PolicyContext {
     sender,
     ownChats: place.chat.room ? [{ channel: place.channel, chat: place.chat.id, sender }] : directChats,
     typed: origin === 'typed',
-    forwarded: taskOrigin !== 'typed' && taskOrigin !== 'schedule',
+    forwarded:
+      (taskOrigin !== 'typed' && taskOrigin !== 'schedule') ||
+      (origin === 'agent' && hasHadGuest(gw, place.channel, session)),
     inOperatorsOwnChat: !place.chat.room && may(person, 'operate', { workspace }),
     readOnly: isRunReadOnly(gw, run),
     isGuest: !may(person, 'approve'),

@@ -16,7 +16,10 @@ export interface PolicyContext {
   ownChats: { channel: string; chat: string; sender: string }[];
   /** Whether the sender typed the task, as opposed to forwarding or scheduling it. */
   typed: boolean;
-  /** Whether the task has forwarded text. A turn that the agent began by itself inherits this from the last task. */
+  /**
+   * Whether the task has other people's words. A turn that the agent began by itself inherits this from the last task,
+   * and from any guest's.
+   */
   forwarded: boolean;
   inOperatorsOwnChat: boolean;
   readOnly: boolean;
@@ -41,11 +44,22 @@ export const canUseGrants = ({ forwarded, readOnly, isGuest }: PolicyContext) =>
 export const hidesRequests = ({ scope }: Grant) => scope === 'bypass' || scope === 'consent';
 
 /**
- * Whether the request is dangerous or leaves the sandbox. Where the sandbox is on, a command that is not inside it has
- * left it, as with an agent that has none.
+ * Whether the request is dangerous or is a command that leaves the sandbox. Where the sandbox is on, any command that is
+ * not inside it has left it, as with an agent that has none. Where it is off, a timed grant may have brought it, but that
+ * takes only one tap and so excuses nothing.
  */
-export const isHighStakes = ({ form, risk, sandbox }: AssessedRequest, isSandboxOn: boolean) =>
-  sandbox !== 'inside' && (risk === 'dangerous' || sandbox === 'leaves' || (isSandboxOn && form === 'command'));
+function isDangerousOrLeaves({ form, risk, sandbox }: AssessedRequest, isSandboxOn: boolean) {
+  if (isSandboxOn && sandbox === 'inside') return false;
+  return risk === 'dangerous' || sandbox === 'leaves' || (isSandboxOn && form === 'command');
+}
+
+/** Whether allowing the request would open the sandbox: to a host, or for a tool that it does not confine. */
+const opensSandbox = ({ form, sandbox }: AssessedRequest, isSandboxOn: boolean) =>
+  form === 'host' || (isSandboxOn && form === 'other' && sandbox !== 'inside');
+
+/** Whether the request's card needs both taps under `secondApproval` and `confirmOn`. */
+export const isHighStakes = (request: AssessedRequest, isSandboxOn: boolean) =>
+  isDangerousOrLeaves(request, isSandboxOn) || opensSandbox(request, isSandboxOn);
 
 function isMeantForRun(grant: Grant, policyContext: PolicyContext) {
   switch (grant.term) {
@@ -104,14 +118,16 @@ function findNamedGrants({ risk, scopes }: AssessedRequest, grants: Grant[]) {
 
 /** Whether the request needs two taps, which no grant can replace. */
 export const needsBothTaps = (request: AssessedRequest, { needsSecondTap, isSandboxOn }: PolicyContext) =>
-  needsSecondTap && isHighStakes(request, isSandboxOn);
+  needsSecondTap && isDangerousOrLeaves(request, isSandboxOn);
 
 export function judge(request: AssessedRequest, policyContext: PolicyContext): Verdict {
   if (request.risk === 'read' && !needsNamedGrant(request)) return { action: 'allow', grants: [] };
   if (policyContext.readOnly) return { action: 'refuse' };
   if (request.form === 'plan' || needsBothTaps(request, policyContext)) return { action: 'ask' };
   const grants = usableGrants(policyContext);
-  const broadGrant = findBroadGrant(request, grants);
+  // Only a grant that names the host or the tool, and so was made with both taps, can open the sandbox without them.
+  const isGuarded = policyContext.needsSecondTap && opensSandbox(request, policyContext.isSandboxOn);
+  const broadGrant = isGuarded ? undefined : findBroadGrant(request, grants);
   const coveringGrants = broadGrant ? [broadGrant] : findNamedGrants(request, grants);
   return coveringGrants ? { action: 'allow', grants: coveringGrants } : { action: 'ask' };
 }

@@ -95,6 +95,8 @@ export const grantTexts = catalogue(
     lockedIn: (slugs: string[]) =>
       md`🔒 Locked: ${slugs.join(', ')}. Lasting grants are suspended there, so the agent asks again.`,
     resumeButton: 'Resume grants',
+    askToResume: (slug: string) => md`Put the lasting grants of **${slug}** back in force?`,
+    resumeTakesTwoTaps: 'That takes two taps, so it has a card of its own.',
     resumed: (slugs: string[]) =>
       slugs.length ? md`⚡ Lasting grants are in force again in ${slugs.join(', ')}.` : 'Nothing is locked here.',
   },
@@ -175,6 +177,8 @@ export const grantTexts = catalogue(
     lockedIn: (slugs) =>
       md`🔒 Terkunci: ${slugs.join(', ')}. Izin tetap di sana ditangguhkan, jadi agen kembali bertanya.`,
     resumeButton: 'Lanjutkan izin',
+    askToResume: (slug) => md`Berlakukan lagi izin tetap di **${slug}**?`,
+    resumeTakesTwoTaps: 'Itu perlu dua ketukan, jadi ada kartunya sendiri.',
     resumed: (slugs) =>
       slugs.length ? md`⚡ Izin tetap berlaku lagi di ${slugs.join(', ')}.` : 'Tidak ada yang terkunci di sini.',
   },
