@@ -50,7 +50,7 @@ export const peopleTexts = catalogue(
     losesChannel: (channel: string) =>
       `- The ${channel} section leaves the config, since nobody else uses that channel.`,
     losesSecondApproval: (slug: string) =>
-      `- @${slug} loses its \`secondApproval\`, since no second approver is left. One tap is then enough there.`,
+      `- @${slug} loses its \`secondApproval\`, since it would lack a second approver or a second person to decide. One tap is then enough there.`,
     useForce: (name: string) =>
       `Put someone in their place first, or accept this with \`caraka people remove ${name} --force\`.\nIf the account is stolen, \`caraka stop\` shuts it out meanwhile.`,
     removed: (name: string) => `Removed ${name}. Their cards, tasks, grants and schedules have ended.`,

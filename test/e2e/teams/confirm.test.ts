@@ -14,11 +14,11 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     const card = await own.card(PUSH);
     await own.choose(card, 'Allow');
     await own.sees(
-      confirmOn === here ? 'Waiting for dev on another channel.' : new RegExp(`Waiting for dev on ${there}`, 'i'),
+      confirmOn === here ? 'Waiting for you on another channel.' : new RegExp(`Waiting for you on ${there}`, 'i'),
     );
     await own.choose(card, 'Allow');
     const copy = await other.card(PUSH);
-    expect([copy.text.includes('on two channels'), outcomesOf(task)]).toEqual([true, ['allow_once']]);
+    expect(outcomesOf(task)).toEqual(['allow_once']);
     await other.choose(copy, 'Allow');
     await own.sees('Pushed.');
     await other.sees('Allowed by dev');

@@ -62,8 +62,8 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     await skipTo(8);
     expect((await team.lead[here].sees('git push')).options).toEqual([]);
     await skipTo(11);
-    await own.card('paused');
-    await team.lead[here].sees('This card is closed');
+    await own.card(/No answer came in time from dev.*paused/s);
+    await team.lead[here].sees('No answer came in time from dev');
     await task.event('outcome');
     expect(outcomesOf(task)).toEqual(['cancelled']);
   });

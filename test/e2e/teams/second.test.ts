@@ -13,12 +13,15 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     const task = team.agent.script([{ ask: shell(PUSH) }, { say: 'Pushed.' }]);
     await dev.say(task.prompt);
     const [own, second, spare] = await Promise.all([dev, reviewer, lead].map((user) => user.card(PUSH)));
-    expect(own.text).toContain('Waiting for dev, and for lead or reviewer.');
+    expect(own.text).toContain('Waiting for you, and for lead or reviewer.');
     expect(second.text).toContain(own.text.replace(/\s*⏳.*/s, '').replace(/^.*?(?=🔐)/s, ''));
     expect(second.options).toEqual(['Allow', 'Reject', 'Reject with a note']);
 
     await dev.choose(own, 'Allow');
-    await dev.sees(/dev chose “Allow”.*Waiting for lead or reviewer\./s);
+    expect((await dev.sees(/dev chose “Allow”.*Waiting for lead or reviewer\./s)).options).not.toContain('Allow');
+    await lead.sees(/dev asks for a second approval.*dev chose “Allow”.*Waiting for you or reviewer\./s);
+    await dev.say('/status');
+    await dev.sees(/Waiting for others.*Waiting for lead or reviewer/s);
     expect(outcomesOf(task)).toEqual([]);
     await reviewer.choose(second, 'Allow');
     await dev.sees('Pushed.');
@@ -60,7 +63,7 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     await reviewer.choose(await reviewer.card(PUSH), 'Reject with a note');
     await Promise.all([reviewer.card('Send your note'), dev.sees('Rejected by reviewer')]);
     await reviewer.say('Open a pull request.');
-    await task.event('outcome');
+    await Promise.all([task.event('outcome'), dev.sees('Rejected by reviewer: Open a pull request.')]);
     expect((await team.agent.event('steer')).text).toContain('Open a pull request.');
     expect([outcomesOf(task), team.rows('run.queued').length]).toEqual([['reject_once'], 1]);
     expect(team.rows('run.steered')).toMatchObject([{ person: 'reviewer' }]);

@@ -134,9 +134,10 @@ it('lets no grant replace a second tap, and leaves work inside the sandbox as it
     const verdict = judge(asked, run);
     expect(usableGrants(run).filter(({ scope }) => scope === 'bypass' || scope === 'consent')).toEqual([]);
     const withOneTap = judge(asked, { ...run, needsSecondTap: false, grants: usableGrants(run) });
-    if (asked.sandbox === 'inside') expect(verdict).toEqual(withOneTap);
+    const isInside = asked.sandbox === 'inside' && run.isSandboxOn;
+    if (isInside) expect(verdict).toEqual(withOneTap);
     const isOutside = asked.sandbox === 'leaves' || (run.isSandboxOn && asked.form === 'command');
-    if (asked.sandbox === 'inside' || (asked.risk !== 'dangerous' && !isOutside)) return;
+    if (isInside || (asked.risk !== 'dangerous' && !isOutside)) return;
     expect(verdict).toEqual(judge(asked, { ...run, grants: [] }));
     if (asked.form !== 'plan') expect(grantOfferFor(asked, run, true)).toBeUndefined();
     if (verdict.action !== withOneTap.action) overruledCount++;

@@ -9,10 +9,12 @@ import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { notify } from '../conversations/messages.ts';
 import { showSessionState } from '../conversations/threads.ts';
-import { placeOfDelivery, rewriteCard, sessionLabelFor } from './deliver.ts';
-import { kindOf, unsealChoice } from './kind.ts';
+import { placeOfDelivery, rewriteCard } from './deliver.ts';
+import { sessionLabelFor } from './draw.ts';
+import { type Choice, kindOf, unsealChoice } from './kind.ts';
 import { type ChoiceRow, closeChoiceRow, type Delivery, deliveriesOf, findChoice } from './store.ts';
 import { choiceTexts } from './texts.ts';
+import { needsMoreThanOwner, tallyOf } from './voters.ts';
 
 /** Closes the choice. Returns false if it was closed already, or if the decision came too late. */
 export function closeChoice(gw: Gateway, row: ChoiceRow, outcome: string, decidedBy?: string) {
@@ -67,12 +69,26 @@ export function withdrawQuietly(gw: Gateway, row: ChoiceRow, note: string) {
   if (closeChoice(gw, row, 'withdrawn')) showQuietly(gw, row, note);
 }
 
+/** Names those whose taps an expired choice lacked, unless it needed only its owner's. */
+export function describeMissingVotes(gw: Gateway, choice: Choice) {
+  const tally = tallyOf(gw, choice);
+  const names = tally.awaited.flat().map(({ name }) => name);
+  return (
+    names.length > 0 &&
+    needsMoreThanOwner(gw, choice, tally) &&
+    choiceTexts[gw.language].noAnswerFrom([...new Set(names)])
+  );
+}
+
 export function expireChoice(gw: Gateway, id: string) {
   const row = findChoice(gw, id);
   if (!row || !closeChoice(gw, row, 'expired')) return;
   const expire = kindOf(gw, row)?.expire;
-  if (expire) showClosedChoice(gw, row, expire(gw, unsealChoice(gw, row)));
-  else showQuietly(gw, row, choiceTexts[gw.language].expired);
+  const { expired } = choiceTexts[gw.language];
+  if (!expire) return showQuietly(gw, row, expired);
+  const choice = unsealChoice(gw, row);
+  const note = paragraphs(describeMissingVotes(gw, choice), expire(gw, choice));
+  showClosedChoice(gw, row, note || (deliveriesOf(gw, id).length > 1 ? expired : undefined));
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Incoming } from '../conversations/incoming.ts';
 import { authorOf } from '../conversations/incoming.ts';
 import { notify } from '../conversations/messages.ts';
 import { decide } from './decide.ts';
-import { optionsAt } from './deliver.ts';
+import { optionsAt } from './draw.ts';
 import type { Option } from './kind.ts';
 import { hashCode } from './signing.ts';
 import type { ChoiceRow, Delivery } from './store.ts';

@@ -1,8 +1,6 @@
 // Takes a person's vote on a choice, by a tap or a typed answer, and closes the choice once its quorum is met.
 
 import { actorOf } from '../../../../shared/base/actor.ts';
-import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
-import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Sender } from '../../../../shared/wire/channel.ts';
 import type { Refusal, RequestOf } from '../../../../shared/wire/messages.ts';
 import { audit, auditRateLimited } from '../../kernel/audit/audit.ts';
@@ -14,22 +12,22 @@ import { findSession } from '../conversations/store.ts';
 import { askerAt, findPerson, isPermitted } from '../people/access.ts';
 import { mayUse } from '../workspaces/workspaces.ts';
 import { closeChoice, showClosedChoice } from './close.ts';
-import {
-  buttonsFor,
-  deliverToAwaited,
-  describeAwaited,
-  optionsAt,
-  placeOfDelivery,
-  rewriteCard,
-  sessionLabelFor,
-  signedFieldsOf,
-} from './deliver.ts';
-import { type Choice, declines, kindOf, optionsOf, placeOfChoice, unsealChoice } from './kind.ts';
+import { deliverToAwaited, placeOfDelivery, redrawDeliveries } from './deliver.ts';
+import { describeTally, optionsAt, signedFieldsOf } from './draw.ts';
+import { declines, kindOf, optionsOf, placeOfChoice, unsealChoice } from './kind.ts';
 import { findApprovers, sufficientSets } from './quorum.ts';
 import { idFromButtonData, verifyOption } from './signing.ts';
-import { type ChoiceRow, type Delivery, deliveryAwaitingText, findChoice, findDelivery, insertVote } from './store.ts';
+import {
+  type ChoiceRow,
+  type Delivery,
+  deliveriesOf,
+  deliveryAwaitingText,
+  findChoice,
+  findDelivery,
+  insertVote,
+} from './store.ts';
 import { choiceTexts } from './texts.ts';
-import { isVoter, storedNameOf, type Tally, tallyOf } from './voters.ts';
+import { isVoter, recipientOf, storedNameOf, type Tally, tallyOf } from './voters.ts';
 
 /**
  * How far the chat platform's clock may be behind this machine's. The margin applies when a message's time is compared
@@ -69,25 +67,19 @@ export function namesOfApprovers(gw: Gateway, { quorum, votes }: Tally) {
   return approvers && choiceTexts[gw.language].together(approvers.map(nameOf));
 }
 
-/** Tells a voter who is still awaited. Their card keeps its other buttons, so that they can still change their mind. */
-function showVote(gw: Gateway, choice: Choice, delivery: Delivery, tally: Tally, voterName: string) {
-  const options = optionsAt(choice, delivery);
-  const label = options.find(({ value }) => value === tally.value)?.label ?? '';
-  const note = lines(choiceTexts[gw.language].chose(voterName, label), describeAwaited(gw, tally));
-  const place = placeOfDelivery(choice, delivery);
-  if (!capabilitiesOf(gw, delivery.channel).edit) return notify(gw, place, note);
-  const otherOptions = options.filter(({ value }) => value !== tally.value);
-  const text = paragraphs(sessionLabelFor(gw, choice, delivery), choice.summary || choice.shown, note);
-  rewriteCard(gw, place, delivery.card, withoutCardMark(text), buttonsFor(gw, choice, delivery, otherOptions));
-}
-
 /** Why the sender cannot vote at this delivery, whatever their answer. */
 function whyDeliveryRefuses(gw: Gateway, row: ChoiceRow, delivery: Delivery, senderId: string) {
   const kind = kindOf(gw, row);
   const place = placeOfDelivery(row, delivery);
   const workspace = findSession(gw, row.session)?.workspace;
   const mayTapOthers = kind?.openToOperator && isPermitted(gw, askerAt(place, senderId), 'operate', workspace);
-  if (senderId !== delivery.recipient && !mayTapOthers) return 'notYours';
+  if (senderId !== delivery.recipient && !mayTapOthers) {
+    const isTheirs = (other: Delivery) =>
+      !other.ending &&
+      recipientOf(gw, other) === findPerson(gw, delivery.channel, senderId) &&
+      optionsAt(row, other).length;
+    return !row.closedAt && deliveriesOf(gw, row.id).some(isTheirs) ? 'yoursIsElsewhere' : 'notYours';
+  }
   if (!kind || (workspace && !mayUse(gw, placeOfChoice(row), workspace))) return 'expired';
   if (row.closedAt) return row.outcome === 'expired' ? 'expired' : 'spent';
   if (row.expiresAt <= Date.now()) return 'expired';
@@ -122,7 +114,9 @@ export function decide(gw: Gateway, delivery: Delivery, answer: Answer): Refusal
   }
   const auditDetail = { choice: row.id, kind: row.kind, outcome: value, digest: row.digest };
   if (isNewVote) audit(gw, 'choice.voted', { actor, session: row.session, run: row.run }, auditDetail);
-  showVote(gw, choice, delivery, tally, name);
+  redrawDeliveries(gw, choice, tally);
+  if (!capabilitiesOf(gw, delivery.channel).edit)
+    notify(gw, placeOfDelivery(row, delivery), describeTally(gw, choice, delivery, tally));
   deliverToAwaited(gw, choice, tally);
   return undefined;
 }

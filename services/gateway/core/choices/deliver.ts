@@ -3,23 +3,18 @@
 import { actorOf } from '../../../../shared/base/actor.ts';
 import { newId } from '../../../../shared/base/ids.ts';
 import type { Person } from '../../../../shared/config/people.ts';
-import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
-import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Button } from '../../../../shared/wire/channel.ts';
 import { audit } from '../../kernel/audit/audit.ts';
-import { titleOfChannel } from '../../kernel/config/channels.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { addressOf, type Place, placeOfRow } from '../../kernel/outbox/place.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { orderInSequence, send } from '../conversations/messages.ts';
-import { labelOf } from '../conversations/sessions.ts';
-import { findSession } from '../conversations/store.ts';
 import { findPerson } from '../people/access.ts';
+import { drawDelivery, type Extras, optionsAt, SHORT_CARD_CHARS } from './draw.ts';
 import { type Choice, type ChoiceFields, declines, kindOf, type Option, optionsOf } from './kind.ts';
-import { hashCode, newCode, type SignedFields, signOption } from './signing.ts';
+import { hashCode, newCode } from './signing.ts';
 import { type Delivery, deliveriesOf, endDelivery, insertDelivery, openDeliveriesIn } from './store.ts';
-import { choiceTexts } from './texts.ts';
-import { chatsForVoting, isVoter, ownerOf, storedNameOf, type Tally } from './voters.ts';
+import { chatsForVoting, hasVotedAt, isVoter, recipientOf, storedNameOf, type Tally, tallyOf } from './voters.ts';
 
 declare module '../../kernel/context.ts' {
   interface Module {
@@ -28,42 +23,11 @@ declare module '../../kernel/context.ts' {
   }
 }
 
-/** A card longer than this may be cut off in the chat, so the instructions for answering it go above its text. */
-export const SHORT_CARD_CHARS = 1500;
-
 /** Only the choice's own delivery follows its session into a thread. */
 export const placeOfDelivery = ({ session }: ChoiceFields, delivery: Delivery): Place => ({
   ...placeOfRow(delivery),
   session: (delivery.why === 'own' && session) || undefined,
 });
-
-export const recipientOf = (gw: Gateway, { channel, recipient }: Delivery) => findPerson(gw, channel, recipient);
-
-/** The options that a delivery shows. It has none if its person may only watch. */
-export function optionsAt(choice: ChoiceFields, { offered }: Pick<Delivery, 'offered'>) {
-  const values: string[] | undefined = offered ? JSON.parse(offered) : undefined;
-  return optionsOf(choice).filter(({ value }) => values?.includes(value) ?? true);
-}
-
-export const signedFieldsOf = ({ kind, session, digest }: ChoiceFields, delivery: Delivery): SignedFields => ({
-  id: delivery.id,
-  kind,
-  channel: delivery.channel,
-  chat: delivery.chat,
-  session,
-  principal: delivery.recipient,
-  digest,
-});
-
-export function buttonsFor(gw: Gateway, choice: ChoiceFields, delivery: Delivery, options: Option[]) {
-  const values = optionsOf(choice).map(({ value }) => value);
-  const toButton = ({ label, style, value }: Option) => ({
-    label,
-    style,
-    data: signOption(gw, signedFieldsOf(choice, delivery), values.indexOf(value)),
-  });
-  return options.length && !delivery.code ? options.map(toButton) : undefined;
-}
 
 export function rewriteCard(gw: Gateway, place: Place, cardId: string, text: string, buttons?: Button[]) {
   orderInSequence(
@@ -80,45 +44,19 @@ function newUnusedCode(gw: Gateway, place: Place): string {
   return isTaken ? newUnusedCode(gw, place) : code;
 }
 
-/** Names the choice's session, for a delivery outside it. */
-export function sessionLabelFor(gw: Gateway, choice: ChoiceFields, { why }: Pick<Delivery, 'why'>) {
-  const session = why === 'own' ? undefined : findSession(gw, choice.session);
-  return session && labelOf(session);
-}
-
-/** Says whose taps the choice waits for. */
-export function describeAwaited(gw: Gateway, { quorum, votes, awaited }: Tally) {
-  const texts = choiceTexts[gw.language];
-  function describe(person: Person) {
-    const { name, confirmOn } = person;
-    if (!quorum.isHighStakes || !confirmOn) return name;
-    const hasVotedOn = (channel?: string) =>
-      votes.some((vote) => vote.person === person && (channel ?? vote.channel) === vote.channel);
-    if (!hasVotedOn()) return texts.onTwoChannels(name);
-    return hasVotedOn(confirmOn) ? texts.onAnotherChannel(name) : texts.onChannel(name, titleOfChannel(gw, confirmOn));
-  }
-  return awaited.length ? texts.waitingFor(awaited.map((group) => group.map(describe))) : texts.nobodyCanDecide;
-}
-
-export interface NewDelivery {
+interface NewDelivery extends Omit<Extras, 'code'> {
   place: Place;
   recipient: string;
   why: Delivery['why'];
   /** The options to show, if not all. */
   options?: Option[];
-  /** Says why the person gets the card. It goes above the card's text. */
-  heading?: string;
-  /** Goes with the instructions for answering. */
-  note?: string;
-  /** Text that follows the card's, and is not stored. */
-  unstored?: string;
   /** An earlier delivery in the same chat, whose message this one takes over if the channel can edit it. */
   replaces?: Delivery;
   quiet?: boolean;
 }
 
-export function deliver(gw: Gateway, choice: Choice, newDelivery: NewDelivery) {
-  const { place, recipient, why, heading, note, unstored, replaces, quiet } = newDelivery;
+export function deliver(gw: Gateway, choice: Choice, newDelivery: NewDelivery, tally = tallyOf(gw, choice)) {
+  const { place, recipient, why, heading, unstored, replaces, quiet } = newDelivery;
   const capabilities = capabilitiesOf(gw, place.channel);
   const options = newDelivery.options ?? optionsOf(choice);
   const id = why === 'own' ? choice.id : newId();
@@ -148,13 +86,7 @@ export function deliver(gw: Gateway, choice: Choice, newDelivery: NewDelivery) {
     audit(gw, 'choice.delivered', { session: choice.session, run: choice.run }, { choice: choice.id, ...to, why });
   }
 
-  const instructions = paragraphs(note, code && choiceTexts[gw.language].howToAnswer(code, options));
-  const body = paragraphs(choice.shown, unstored && withoutCardMark(unstored));
-  const text = paragraphs(
-    withoutCardMark(lines(sessionLabelFor(gw, choice, delivery), heading)),
-    ...(body.length > SHORT_CARD_CHARS ? [instructions, body] : [body, instructions]),
-  );
-  const buttons = buttonsFor(gw, choice, delivery, options);
+  const { text, buttons } = drawDelivery(gw, choice, delivery, tally, { heading, unstored, code });
   const destination = placeOfDelivery(choice, delivery);
   if (delivery.card !== id) return rewriteCard(gw, destination, delivery.card, text, buttons);
   const message = { kind: quiet ? 'notice' : 'card', text, whole: choice.whole ?? undefined, buttons } as const;
@@ -167,15 +99,6 @@ export function optionsFor(choice: Choice, { quorum, value, votes }: Tally, pers
   if (!isVoter(quorum, person)) return [];
   const isFirstToDecide = !votes.length && quorum.deciders.some((decider) => decider === person);
   return isFirstToDecide ? undefined : optionsOf(choice).filter((option) => option.value === value || declines(option));
-}
-
-/** Says why a person is asked, on a delivery outside the choice's own place. */
-function headingFor(gw: Gateway, choice: Choice, { quorum, value, votes }: Tally, why: Delivery['why']) {
-  const texts = choiceTexts[gw.language];
-  const askerName = votes[0]?.name ?? ownerOf(gw, choice)?.name ?? '';
-  const chosenLabel = votes.length > 0 && optionsOf(choice).find((option) => option.value === value)?.label;
-  const reason = why === 'confirm' ? texts.confirmHere : texts.asksYou(askerName, Boolean(quorum.seconds));
-  return lines(reason, chosenLabel && texts.chose(askerName, chosenLabel));
 }
 
 /** Sends the card to each awaited person who lacks it, on as many channels as their vote needs. */
@@ -191,14 +114,7 @@ export function deliverToAwaited(gw: Gateway, choice: Choice, tally: Tally) {
     function ask(place: Place | undefined, why: Delivery['why']) {
       if (!place || channels.has(place.channel)) return;
       channels.add(place.channel);
-      const options = optionsFor(choice, tally, person);
-      deliver(gw, choice, {
-        place,
-        recipient: place.chat.id,
-        why,
-        options,
-        heading: headingFor(gw, choice, tally, why),
-      });
+      deliver(gw, choice, { place, recipient: place.chat.id, why, options: optionsFor(choice, tally, person) }, tally);
     }
     const chatOn = (channel: string) => chats.find((chat) => chat.channel === channel);
 
@@ -211,5 +127,15 @@ export function deliverToAwaited(gw: Gateway, choice: Choice, tally: Tally) {
         chats.find(({ channel }) => !channels.has(channel)),
         'confirm',
       );
+  }
+}
+
+/** Brings each card that can be edited up to date with the vote. A long card stays whole until its own person votes. */
+export function redrawDeliveries(gw: Gateway, choice: Choice, tally: Tally) {
+  for (const delivery of deliveriesOf(gw, choice.id)) {
+    const staysWhole = choice.shown.length > SHORT_CARD_CHARS && !hasVotedAt(gw, tally, delivery);
+    if (delivery.ending || staysWhole || !capabilitiesOf(gw, delivery.channel).edit) continue;
+    const { text, buttons } = drawDelivery(gw, choice, delivery, tally);
+    rewriteCard(gw, placeOfDelivery(choice, delivery), delivery.card, text, buttons);
   }
 }

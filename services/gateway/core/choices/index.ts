@@ -4,7 +4,7 @@ import type { Gateway, Module } from '../../kernel/context.ts';
 import type { OrderContext, OutboxEntry } from '../../kernel/outbox/store.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { expireChoice } from './close.ts';
-import { optionsAt } from './deliver.ts';
+import { optionsAt } from './draw.ts';
 import { reviewOpenChoices } from './review.ts';
 import {
   type Delivery,

@@ -13,10 +13,10 @@ import { DAY, MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import type { Incoming } from '../conversations/incoming.ts';
 import { chatsOfThoseWhoMay, oneChatPerPerson, operatorChatsNear } from '../people/access.ts';
-import { deliver, deliverToAwaited, describeAwaited, recipientOf } from './deliver.ts';
+import { deliver, deliverToAwaited } from './deliver.ts';
 import { type Choice, type ChoiceKind, type Option, placeOfChoice } from './kind.ts';
 import { type ChoiceRow, deliveriesOf, insertChoice, saveExpiry } from './store.ts';
-import { ownerOf, storedNameOf, tallyOf } from './voters.ts';
+import { isGuests, needsMoreThanOwner, ownerOf, recipientOf, storedNameOf, tallyOf } from './voters.ts';
 
 export const MAX_OPTIONS = 25;
 const MAX_LABEL_CHARS = 60;
@@ -126,26 +126,26 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer
   const choice = storeChoice(gw, kind, cardOffer);
   const owner = ownerOf(gw, choice);
   const tally = tallyOf(gw, choice);
-  const isGuests = kind.needs === 'approve' && !tally.quorum.deciders.some((decider) => decider === owner);
-  // An agent's request goes to everyone who is needed at once. Any other card may well be declined, so a second approver
-  // is asked only after the first tap.
-  const needsMoreTaps = Boolean(tally.quorum.seconds || (tally.quorum.isHighStakes && owner?.confirmOn));
-  const asksOthers = isGuests || (needsMoreTaps && Boolean(choice.request));
+  const onlyWatches = isGuests(gw, choice, tally);
 
   const ownersCards = (replaces ? deliveriesOf(gw, replaces.id) : []).filter(
     (delivery) => !delivery.ending && recipientOf(gw, delivery) === owner,
   );
   const cardHere = ownersCards.find(({ channel, chat }) => channel === place.channel && chat === place.chat.id);
-  deliver(gw, choice, {
-    place,
-    recipient: principal,
-    why: 'own',
-    options: isGuests ? [] : undefined,
-    note: asksOthers ? describeAwaited(gw, tally) : undefined,
-    unstored,
-    replaces: cardHere,
-    quiet: quiet || isGuests,
-  });
+  deliver(
+    gw,
+    choice,
+    {
+      place,
+      recipient: principal,
+      why: 'own',
+      options: onlyWatches ? [] : undefined,
+      unstored,
+      replaces: cardHere,
+      quiet: quiet || onlyWatches,
+    },
+    tally,
+  );
   for (const copy of ownersCards.filter((delivery) => delivery !== cardHere))
     deliver(gw, choice, {
       place: placeOfRow(copy),
@@ -155,7 +155,7 @@ export function offer<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer
       quiet,
     });
   for (const chat of alsoTo) deliver(gw, choice, { place: chat, recipient: chat.chat.id, why: 'decider', quiet });
-  if (asksOthers) deliverToAwaited(gw, choice, tally);
+  if (needsMoreThanOwner(gw, choice, tally)) deliverToAwaited(gw, choice, tally);
   return choice.id;
 }
 

@@ -33,9 +33,14 @@ export const sufficientSets = ({ deciders, seconds }: Quorum): Person[][] =>
     seconds ? seconds.filter((second) => second !== decider).map((second) => [decider, second]) : [[decider]],
   );
 
-/** The people whose votes meet the quorum. Undefined while it is not met. */
-export const findApprovers = (quorum: Quorum, votes: Vote[]) =>
-  sufficientSets(quorum).find((people) => people.every((person) => progressOf(person, quorum, votes) === VOTED));
+/** The people whose votes meet the quorum, preferring those who voted first. Undefined while it is not met. */
+export function findApprovers(quorum: Quorum, votes: Vote[]): Person[] | undefined {
+  const lateness = (people: Person[]) =>
+    people.reduce((sum, person) => sum + votes.findIndex((vote) => vote.person === person), 0);
+  return sufficientSets(quorum)
+    .filter((people) => people.every((person) => progressOf(person, quorum, votes) === VOTED))
+    .sort((first, second) => lateness(first) - lateness(second))[0];
+}
 
 /** Who is awaited while the quorum is not met, as groups: one person of each group has yet to vote, or to confirm. */
 export function awaitedGroups(quorum: Quorum, votes: Vote[]): Person[][] {

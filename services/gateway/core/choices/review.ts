@@ -5,11 +5,12 @@ import type { Gateway } from '../../kernel/context.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { closeChoice, showClosedChoice, showOutcomeAt, withdrawQuietly } from './close.ts';
 import { conclude, namesOfApprovers } from './decide.ts';
-import { deliverToAwaited, optionsAt, recipientOf } from './deliver.ts';
+import { deliverToAwaited, redrawDeliveries } from './deliver.ts';
+import { optionsAt } from './draw.ts';
 import { type Choice, kindOf, optionsOf, unsealChoice } from './kind.ts';
 import { type ChoiceRow, type Delivery, deliveriesOf, endDelivery, findChoice, openChoices } from './store.ts';
 import { choiceTexts } from './texts.ts';
-import { isVoter, type Tally, tallyOf, workspaceOfChoice } from './voters.ts';
+import { isVoter, needsMoreThanOwner, recipientOf, type Tally, tallyOf, workspaceOfChoice } from './voters.ts';
 
 /** Whether a delivery's person may still have it: as a voter if it has buttons, and otherwise as one who may see it. */
 function isStillTheirs(gw: Gateway, choice: Choice, delivery: Delivery, { quorum }: Tally) {
@@ -49,6 +50,7 @@ function reviewChoice(gw: Gateway, row: ChoiceRow) {
     endDelivery(gw, delivery.id, 'void');
     if (capabilitiesOf(gw, delivery.channel).edit) showOutcomeAt(gw, row, delivery, choiceTexts[gw.language].void);
   }
+  if (lostDeliveries.length && needsMoreThanOwner(gw, choice, tally)) redrawDeliveries(gw, choice, tally);
   if (tally.votes.length || kindOf(gw, row)?.needs === 'approve') deliverToAwaited(gw, choice, tally);
 }
 

@@ -27,10 +27,12 @@ export const choiceTexts = catalogue(
     onAnotherChannel: (name: string) => `${name} on another channel`,
     onChannel: (name: string, channel: string) => `${name} on ${channel}`,
     nobodyCanDecide: '🚫 Nobody who is on a chat app may decide this. Ask an operator to add such a person.',
-    asksYou: (name: string, needsTwo: boolean) =>
-      needsTwo ? md`✋ ${name} needs two people to agree, and you can be one.` : md`✋ ${name} needs your decision.`,
-    confirmHere: '📲 This needs your tap on two channels, and this is one of them.',
+    you: 'you',
+    asksForSecond: (name: string) => md`✋ ${name} asks for a second approval.`,
+    asksForDecision: (name: string) => md`✋ ${name} needs your decision.`,
+    noAnswerFrom: (names: string[]) => md`⌛ No answer came in time from ${names.join(' or ')}.`,
     refusals: {
+      yoursIsElsewhere: 'This card is for someone else. Yours is in your direct chat with the bot.',
       forged: 'This button is not valid, so nothing was decided. /status shows what waits for you.',
       notYours: 'Only the person this card is for can decide it.',
       expired: 'This card has expired, so nothing was decided.',
@@ -59,12 +61,12 @@ export const choiceTexts = catalogue(
     onAnotherChannel: (name) => `${name} di kanal lain`,
     onChannel: (name, channel) => `${name} di ${channel}`,
     nobodyCanDecide: '🚫 Tidak ada orang di aplikasi chat yang boleh memutuskan ini. Minta operator menambahkannya.',
-    asksYou: (name, needsTwo) =>
-      needsTwo
-        ? md`✋ ${name} perlu persetujuan dua orang, dan Anda bisa menjadi salah satunya.`
-        : md`✋ ${name} perlu keputusan Anda.`,
-    confirmHere: '📲 Ini perlu ketukan Anda di dua kanal, dan ini salah satunya.',
+    you: 'Anda',
+    asksForSecond: (name) => md`✋ ${name} meminta persetujuan kedua.`,
+    asksForDecision: (name) => md`✋ ${name} perlu keputusan Anda.`,
+    noAnswerFrom: (names) => md`⌛ Tidak ada jawaban tepat waktu dari ${names.join(' atau ')}.`,
     refusals: {
+      yoursIsElsewhere: 'Kartu ini untuk orang lain. Kartu Anda ada di chat pribadi Anda dengan bot.',
       forged: 'Tombol ini tidak sah, jadi tidak ada yang diputuskan. Lihat yang menunggu Anda di /status.',
       notYours: 'Hanya orang yang dituju kartu ini yang bisa memutuskannya.',
       expired: 'Kartu ini sudah kedaluwarsa, jadi tidak ada yang diputuskan.',

@@ -8,15 +8,17 @@ import type { Gateway } from '../../kernel/context.ts';
 import { findSession } from '../conversations/store.ts';
 import { directChatOf, findPerson, isPermitted } from '../people/access.ts';
 import { needsSecondTap, secondApproversOf } from '../people/second-tap.ts';
-import { type Choice, kindOf, optionsOf } from './kind.ts';
+import { type Choice, kindOf, optionsOf, unsealChoice } from './kind.ts';
 import { awaitedGroups, type Quorum, sufficientSets } from './quorum.ts';
-import { votesOf } from './store.ts';
+import { type ChoiceRow, type Delivery, votesOf } from './store.ts';
 
 /** The fields that say who may decide a choice. They are known before it is stored. */
 export type Question = Pick<Choice, 'kind' | 'channel' | 'principal' | 'session' | 'payload'>;
 
 export const ownerOf = (gw: Gateway, { channel, principal }: Pick<Choice, 'channel' | 'principal'>) =>
   findPerson(gw, channel, principal);
+
+export const recipientOf = (gw: Gateway, { channel, recipient }: Delivery) => findPerson(gw, channel, recipient);
 
 /** The name to store beside a person's id. Someone without an entry in `people` has none. */
 export const storedNameOf = (person: Person | undefined) => (person?.hasEntry ? person.name : null);
@@ -106,3 +108,27 @@ export type Tally = ReturnType<typeof tallyOf>;
 
 export const isVoter = ({ deciders, seconds = [] }: Quorum, person: Person | undefined) =>
   [...deciders, ...seconds].some((voter) => voter === person);
+
+/** Whether a tap at this delivery would add nothing to its person's vote. */
+export function hasVotedAt(gw: Gateway, { quorum, votes }: Tally, delivery: Delivery) {
+  const person = recipientOf(gw, delivery);
+  const isPerChannel = quorum.isHighStakes && person?.confirmOn;
+  return votes.some((vote) => vote.person === person && (!isPerChannel || vote.channel === delivery.channel));
+}
+
+/** Whether others decide the choice for its owner. */
+export const isGuests = (gw: Gateway, choice: Choice, { quorum }: Tally) =>
+  kindOf(gw, choice)?.needs === 'approve' && !quorum.deciders.some((decider) => decider === ownerOf(gw, choice));
+
+/**
+ * Whether more than its owner's one tap is being sought. For an agent's request that is so from the start. Any other card
+ * may well be declined, so a second tap is sought only after the first.
+ */
+export function needsMoreThanOwner(gw: Gateway, choice: Choice, tally: Tally) {
+  const { quorum, votes } = tally;
+  const needsTwoTaps = quorum.seconds || (quorum.isHighStakes && ownerOf(gw, choice)?.confirmOn);
+  return votes.length > 0 || isGuests(gw, choice, tally) || Boolean(needsTwoTaps && choice.request);
+}
+
+export const isAwaited = (gw: Gateway, row: ChoiceRow, person: Person | undefined) =>
+  tallyOf(gw, unsealChoice(gw, row)).awaited.some((group) => group.some((awaited) => awaited === person));

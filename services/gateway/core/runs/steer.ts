@@ -16,22 +16,22 @@ import type { Run } from './store.ts';
 import { findRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
-/** `author` is who wrote the text, as the audit log names them. The default is the task's sender. */
+/** `author` is given only if the text is not the sender's own. It names its writer as the audit log does. */
 export function steer(gw: Gateway, run: Run, text: string, author?: string): undefined {
-  const sender = actorOf(sessionById(gw, run.session).channel, run.sender);
-  const actor = author ?? sender;
+  const actor = author ?? actorOf(sessionById(gw, run.session).channel, run.sender);
   audit(gw, 'run.steered', { ...subjectOf(run), actor }, lengthAndHash(text));
   // If the runner has restarted, it reports this order as failed. The text is then queued as a new task.
-  orderAnyRunner(gw, { type: 'steer', run: run.id, text }, { memo: actor === sender ? undefined : 'forward' });
+  orderAnyRunner(gw, { type: 'steer', run: run.id, text }, { memo: author });
 }
 
-export function onSteerResult(gw: Gateway, result: ResultOf<'steer'>, { order, memo }: OutboxEntry<'steer'>) {
+export function onSteerResult(gw: Gateway, result: ResultOf<'steer'>, { order, memo: author }: OutboxEntry<'steer'>) {
   const run = findRun(gw, order.run);
   if (!run) return;
   const session = sessionById(gw, run.session);
   // Someone else's words must not run under the sender's grants.
-  const origin = memo ? 'forward' : 'typed';
+  const origin = author ? 'forward' : 'typed';
   if (result.type === 'done') notify(gw, placeOf(session), runTexts[gw.language].steered);
   else if (hasSenderKeptRights(gw, run))
     enqueue(gw, session, { task: { prompt: order.text }, sender: run.sender, origin, urgent: true });
+  else if (!author) notify(gw, placeOf(session), runTexts[gw.language].steered);
 }

@@ -6,7 +6,7 @@ import { code, fence, lines, literal, md, paragraphs, shorten } from '../../../.
 import { scopeTexts } from '../../../../shared/schema/grant-texts.ts';
 import type { Coverage } from '../../../../shared/schema/grants.ts';
 import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
-import { SHORT_CARD_CHARS } from '../../core/choices/deliver.ts';
+import { SHORT_CARD_CHARS } from '../../core/choices/draw.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import type { GrantOffer } from './grants/offer.ts';
 import { approvalTexts } from './texts.ts';

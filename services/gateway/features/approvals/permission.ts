@@ -87,8 +87,12 @@ export const noteChoice = choiceKind({
   payload: sealedAs(OpenRequest),
   takesText: true,
   decide(gw, choice, { by, actor, typed }) {
-    rejectWithNote(gw, choice, typed, actor);
-    return approvalTexts[gw.language].rejected(by.name, typed);
+    const text = approvalTexts[gw.language].rejected(by.name, typed);
+    const run = findLiveRun(gw, choice.run);
+    // A card outside the session is somebody else's, so the task's sender has not seen the note.
+    if (run && typed && !choice.session) notify(gw, placeFor(gw, run), text);
+    rejectWithNote(gw, choice, typed, choice.session ? undefined : actor);
+    return text;
   },
   expire(gw, choice) {
     rejectWithNote(gw, choice);

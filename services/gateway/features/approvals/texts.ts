@@ -43,6 +43,8 @@ export const approvalTexts = catalogue(
     withdrawn: '↩️ The agent withdrew this request.',
     paused:
       '⏸ Nobody answered in time, so the task is paused and other tasks can run. You can resume it for 24 hours; the agent will ask again.',
+    pausedForOthers:
+      '⏸ The task is paused and other tasks can run. You can resume it for 24 hours; the agent will ask again.',
     reminder: (remainingMs: number) =>
       `⏳ The agent is still waiting for you. In ${duration(remainingMs, 'en')} the task will be paused.`,
     readOnly: (name: string) => md`🚫 Refused, because this chat or sender is read-only: ${code(name)}`,
@@ -113,6 +115,8 @@ export const approvalTexts = catalogue(
     withdrawn: '↩️ Agen menarik permintaan ini.',
     paused:
       '⏸ Tidak ada yang menjawab tepat waktu, jadi tugas dijeda dan tugas lain bisa berjalan. Anda bisa melanjutkannya dalam 24 jam; agen akan bertanya lagi.',
+    pausedForOthers:
+      '⏸ Tugas dijeda dan tugas lain bisa berjalan. Anda bisa melanjutkannya dalam 24 jam; agen akan bertanya lagi.',
     reminder: (remainingMs) => `⏳ Agen masih menunggu Anda. Dalam ${duration(remainingMs, 'id')} tugas akan dijeda.`,
     readOnly: (name) => md`🚫 Ditolak, karena chat atau pengirim ini hanya-baca: ${code(name)}`,
     noDecider: (name, workspace) =>

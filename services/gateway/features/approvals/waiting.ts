@@ -1,16 +1,17 @@
 // Offers the cards that an agent waits for (permission requests, questions and consent), and handles their reminders
 // and expiry.
 
-import { paragraphs } from '../../../../shared/markdown/write.ts';
+import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import { withdraw } from '../../core/choices/close.ts';
-import { placeOfDelivery, recipientOf, sessionLabelFor } from '../../core/choices/deliver.ts';
+import { describeMissingVotes, withdraw } from '../../core/choices/close.ts';
+import { placeOfDelivery } from '../../core/choices/deliver.ts';
+import { sessionLabelFor } from '../../core/choices/draw.ts';
 import type { Choice, ChoiceKind } from '../../core/choices/kind.ts';
 import { unsealChoice } from '../../core/choices/kind.ts';
 import type { Offer } from '../../core/choices/offer.ts';
 import { cardLifetimeMs, nextReminderTime, offer } from '../../core/choices/offer.ts';
 import { deliveriesOf, findChoice, openChoices, openChoicesOfRun } from '../../core/choices/store.ts';
-import { tallyOf } from '../../core/choices/voters.ts';
+import { hasVotedAt, recipientOf, tallyOf } from '../../core/choices/voters.ts';
 import { send } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
@@ -54,10 +55,10 @@ export function sendCardReminder(gw: Gateway, id: string) {
   const isOldestOpen = openChoicesOfRun(gw, choice.run)[0]?.id === id;
   if (remainingMs <= 0 || !isOldestOpen) return;
   const reminder = approvalTexts[gw.language].reminder(remainingMs);
-  const { awaited } = tallyOf(gw, unsealChoice(gw, choice));
-  for (const person of new Set(awaited.flat())) {
+  const tally = tallyOf(gw, unsealChoice(gw, choice));
+  for (const person of new Set(tally.awaited.flat())) {
     const delivery = deliveriesOf(gw, id).find(
-      (candidate) => !candidate.ending && recipientOf(gw, candidate) === person,
+      (candidate) => !candidate.ending && recipientOf(gw, candidate) === person && !hasVotedAt(gw, tally, candidate),
     );
     if (!delivery) continue;
     const text = paragraphs(sessionLabelFor(gw, choice, delivery), reminder);
@@ -72,7 +73,10 @@ export function sendCardReminder(gw: Gateway, id: string) {
 export function pauseOnExpiry(gw: Gateway, choice: Choice) {
   const run = findLiveRun(gw, choice.run);
   if (!run) return runTexts[gw.language].runEnded;
-  return pauseForUnansweredCard(gw, run, choice, paragraphs(choice.summary, approvalTexts[gw.language].paused));
+  const texts = approvalTexts[gw.language];
+  const missingVotes = describeMissingVotes(gw, choice);
+  const note = missingVotes ? lines(missingVotes, texts.pausedForOthers) : texts.paused;
+  return pauseForUnansweredCard(gw, run, choice, paragraphs(choice.summary, note));
 }
 
 export function withdrawRequest(gw: Gateway, { id }: RequestOf<'withdrawn'>) {

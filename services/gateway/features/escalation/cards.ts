@@ -1,11 +1,19 @@
 // Delivers a card again when its channel is down, or when nobody has answered it by its reminder.
 import type { Person } from '../../../../shared/config/people.ts';
 import { may } from '../../../../shared/config/rights.ts';
-import { deliver, optionsAt, optionsFor, recipientOf } from '../../core/choices/deliver.ts';
+import { deliver, optionsFor } from '../../core/choices/deliver.ts';
+import { optionsAt } from '../../core/choices/draw.ts';
 import { type Choice, kindOf, unsealChoice } from '../../core/choices/kind.ts';
 import { cardLifetimeMs, keepOpenUntil, nextReminderTime } from '../../core/choices/offer.ts';
 import { type Delivery, deliveriesOf, findChoice, findDelivery } from '../../core/choices/store.ts';
-import { chatsForVoting, isVoter, ownerOf, tallyOf, workspaceOfChoice } from '../../core/choices/voters.ts';
+import {
+  chatsForVoting,
+  isVoter,
+  ownerOf,
+  recipientOf,
+  tallyOf,
+  workspaceOfChoice,
+} from '../../core/choices/voters.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { findWorkspace } from '../../core/workspaces/workspaces.ts';
 import { titleOfChannel } from '../../kernel/config/channels.ts';

@@ -10,8 +10,9 @@ import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { findChoice, findDelivery, openChoicesOfRun } from '../../core/choices/store.ts';
+import { isAwaited } from '../../core/choices/voters.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
-import { askerAt, isPermitted } from '../../core/people/access.ts';
+import { findPerson } from '../../core/people/access.ts';
 import { dropRun } from '../../core/runs/end.ts';
 import { findLiveRun, isAsk } from '../../core/runs/lookup.ts';
 import { steer } from '../../core/runs/steer.ts';
@@ -55,8 +56,8 @@ function offerToUseNow(gw: Gateway, run: Run, notice: string) {
   if (!runningRun || isAsk(runningRun)) return false;
   const [request, secondRequest] = openChoicesOfRun(gw, runningRun.id).filter(({ kind }) => kind === 'permission');
   // With several requests open, it is not clear which one the text is about.
-  const decidesOwnCards = isPermitted(gw, askerAt(placeFor(gw, run), run.sender), 'approve');
-  const requestToReject = secondRequest || !decidesOwnCards ? undefined : request;
+  const sender = findPerson(gw, placeFor(gw, run).channel, run.sender);
+  const requestToReject = request && !secondRequest && isAwaited(gw, request, sender) ? request : undefined;
   const options: Option[] = [
     { value: 'send', label: texts.sendButton },
     { value: 'remove', label: texts.removeButton },

@@ -7,7 +7,7 @@ export const groupTexts = catalogue(
       paragraphs(
         md`**Serve the group ${title}?**`,
         who && md`${who} wrote to Caraka there (${code(id)}).`,
-        'Every member will see cards, paths and output. Only the people on your allowlist can send tasks, and each decides only their own cards.',
+        'Every member will see cards, paths and output. Only the people in your config can send tasks, and a card works only for its own person.',
       ),
     roomWorkspaces: (slugs: string[]) =>
       slugs.length ? md`It may use: **${slugs.join(', ')}**.` : 'Tick the workspaces that it may use.',
@@ -40,7 +40,7 @@ export const groupTexts = catalogue(
       paragraphs(
         md`**Layani grup ${title}?**`,
         who && md`${who} menulis kepada Caraka di sana (${code(id)}).`,
-        'Semua anggota akan melihat kartu, path, dan keluaran. Hanya orang di daftar izin Anda yang bisa mengirim tugas, dan masing-masing hanya memutuskan kartunya sendiri.',
+        'Semua anggota akan melihat kartu, path, dan keluaran. Hanya orang di konfigurasi Anda yang bisa mengirim tugas, dan sebuah kartu hanya berlaku bagi orang yang dituju.',
       ),
     roomWorkspaces: (slugs) =>
       slugs.length ? md`Grup ini boleh memakai: **${slugs.join(', ')}**.` : 'Centang workspace yang boleh dipakainya.',

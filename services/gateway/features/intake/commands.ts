@@ -10,7 +10,7 @@ import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { conversationTexts } from '../../core/conversations/texts.ts';
 import { discardUnusedThread } from '../../core/conversations/threads.ts';
-import { isPermitted } from '../../core/people/access.ts';
+import { isPermitted, personOf } from '../../core/people/access.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { intakeTexts } from './texts.ts';
@@ -50,10 +50,12 @@ export const helpCommand: Command = {
     // chat.
     const usableCommands = commandsOf(gw).filter(({ needs }) => isPermitted(gw, message, needs ?? 'read'));
     const texts = intakeTexts[gw.language];
+    const role = personOf(gw, message)?.role;
     const listOf = (isEveryday: boolean) =>
       usableCommands.filter(({ everyday = false }) => everyday === isEveryday).map((command) => helpLine(gw, command));
     return paragraphs(
       texts.intro,
+      (role === 'guest' || role === 'viewer') && texts.roleNotes[role],
       lines(texts.everydayHeading, ...listOf(true)),
       lines(texts.moreHeading, ...listOf(false)),
     );

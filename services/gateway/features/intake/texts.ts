@@ -31,6 +31,10 @@ export const intakeTexts = catalogue(
       md`✏️ An edit cannot move a task out of ${workspace}. Remove it with \`/queue\` and send it again.`,
     intro:
       'Send a task, and the coding agent on your computer does it. Before it changes anything, you get a card: a message that asks you to allow or reject it. A session is one conversation with the agent, and a workspace is a project folder. Begin with `@name` to pick a workspace.',
+    roleNotes: {
+      guest: 'You are a guest, so a member of the team gets those cards and decides them for you.',
+      viewer: 'You are a viewer, so the agent can read and answer for you, but changes nothing.',
+    },
     everydayHeading: '**Every day**',
     moreHeading: '**More**',
     operatorOnly: (name: string) =>
@@ -64,6 +68,10 @@ export const intakeTexts = catalogue(
       md`✏️ Suntingan tidak bisa memindahkan tugas dari ${workspace}. Hapus lewat \`/queue\` lalu kirim lagi.`,
     intro:
       'Kirim tugas, dan agen koding di komputer Anda mengerjakannya. Sebelum ia mengubah apa pun, Anda mendapat kartu: pesan yang meminta Anda mengizinkan atau menolaknya. Sesi adalah satu percakapan dengan agen, dan workspace adalah folder proyek. Awali dengan `@nama` untuk memilih workspace.',
+    roleNotes: {
+      guest: 'Anda guest, jadi kartu itu diterima dan diputuskan oleh member tim.',
+      viewer: 'Anda viewer, jadi agen bisa membaca dan menjawab untuk Anda, tetapi tidak mengubah apa pun.',
+    },
     everydayHeading: '**Sehari-hari**',
     moreHeading: '**Lainnya**',
     operatorOnly: (name) =>

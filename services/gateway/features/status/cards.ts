@@ -1,6 +1,7 @@
 // Delivers a waiting card again, where /status was sent.
 import { paragraphs } from '../../../../shared/markdown/write.ts';
-import { deliver, optionsAt } from '../../core/choices/deliver.ts';
+import { deliver } from '../../core/choices/deliver.ts';
+import { optionsAt } from '../../core/choices/draw.ts';
 import { type ChoiceKind, choiceKind, NoPayload, optionsOf, unsealChoice } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { type ChoiceRow, deliveriesOf, findChoice } from '../../core/choices/store.ts';

@@ -3,25 +3,30 @@
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 import type { SessionState } from '../../../../shared/schema/rows.ts';
-import type { ChoiceRow } from '../../core/choices/store.ts';
+import { describeAwaited } from '../../core/choices/draw.ts';
+import { unsealChoice } from '../../core/choices/kind.ts';
+import { type ChoiceRow, openChoices } from '../../core/choices/store.ts';
+import { isAwaited, needsMoreThanOwner, tallyOf } from '../../core/choices/voters.ts';
 import { labelOf, openSessionsOf } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { latestOpenSessions, sessionById, sessionStateOf } from '../../core/conversations/store.ts';
 import { STATE_MARKS } from '../../core/conversations/threads.ts';
 import type { Asker } from '../../core/people/access.ts';
-import { isDirectChatOfOperator, ownChatsOf } from '../../core/people/access.ts';
+import { isDirectChatOfOperator, ownChatsOf, personOf } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { progressOf } from '../../core/runs/progress.ts';
 import { allOpenRuns, openRunsIn, openRunsOfChat } from '../../core/runs/store.ts';
 import { mayUse, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { DAY } from '../../kernel/time.ts';
+import { holdsUpWork } from './cards.ts';
 import { statusTexts } from './texts.ts';
 
 /** How many of the latest sessions are looked at, besides those that have work or a card open. */
 const RECENT_SESSION_COUNT = 20;
 const GROUPS: { heading: keyof typeof statusTexts.en.groups; states: SessionState[]; maxListed: number }[] = [
   { heading: 'waiting', states: ['awaiting'], maxListed: 10 },
+  { heading: 'waitingForOthers', states: ['awaiting'], maxListed: 10 },
   { heading: 'unfinished', states: ['parked', 'failed'], maxListed: 6 },
   { heading: 'running', states: ['running', 'queued', 'background'], maxListed: 10 },
   { heading: 'done', states: ['done'], maxListed: 3 },
@@ -35,9 +40,12 @@ export function describeWork(gw: Gateway, session: Session, cards: ChoiceRow[]) 
   const { activity, todos, branch } = progressOf(gw, run) ?? {};
   const request = cards.find((card) => card.run === run.id);
   const step = activity ?? todos?.find(({ state }) => state === 'in_progress')?.text;
+  const choice = request && unsealChoice(gw, request);
+  const tally = choice && tallyOf(gw, choice);
   return lines(
     texts.elapsed(Date.now() - (run.startedAt ?? run.createdAt), branch),
     request ? request.summary && texts.asks(request.summary.replace(/\n.*/s, '')) : step && texts.step(step),
+    choice && tally && needsMoreThanOwner(gw, choice, tally) && describeAwaited(gw, tally),
   );
 }
 
@@ -64,6 +72,13 @@ function sessionsToList(gw: Gateway, place: Asker, cards: ChoiceRow[]) {
     .filter(({ session }) => mayUse(gw, place, session.workspace));
 }
 
+/** Whether the session waits for a card that the asker cannot help to decide, or has voted on already. */
+const waitsForOthers = (gw: Gateway, { session, state }: { session: Session; state: SessionState }, asker: Asker) =>
+  state === 'awaiting' &&
+  !openChoices(gw, { session: session.id }).some(
+    (card) => holdsUpWork(card) && isAwaited(gw, card, personOf(gw, asker)),
+  );
+
 export function describeOverview(gw: Gateway, place: Asker, cards: ChoiceRow[]) {
   const texts = statusTexts[gw.language];
   const entries = sessionsToList(gw, place, cards);
@@ -80,7 +95,9 @@ export function describeOverview(gw: Gateway, place: Asker, cards: ChoiceRow[]) 
     );
   }
   const groupTexts = GROUPS.map(({ heading, states, maxListed }) => {
-    const members = entries.filter(({ state }) => states.includes(state));
+    const members = entries.filter(
+      (entry) => states.includes(entry.state) && waitsForOthers(gw, entry, place) === (heading === 'waitingForOthers'),
+    );
     const moreText = members.length > maxListed && texts.more(members.length - maxListed);
     return (
       members.length > 0 && lines(texts.groups[heading], ...members.slice(0, maxListed).map(describeEntry), moreText)

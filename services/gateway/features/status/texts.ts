@@ -20,6 +20,7 @@ export const statusTexts = catalogue(
     },
     groups: {
       waiting: '**Waiting for you**',
+      waitingForOthers: '**Waiting for others**',
       unfinished: '**Not finished**',
       running: '**At work**',
       done: '**Done lately**',
@@ -57,6 +58,7 @@ export const statusTexts = catalogue(
     },
     groups: {
       waiting: '**Menunggu Anda**',
+      waitingForOthers: '**Menunggu orang lain**',
       unfinished: '**Belum selesai**',
       running: '**Sedang dikerjakan**',
       done: '**Baru selesai**',
