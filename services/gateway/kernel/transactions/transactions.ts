@@ -17,6 +17,7 @@ declare module '../context.ts' {
 }
 
 const currentTransaction = inMemory(() => ({ effects: [] as (() => void)[] }));
+const disk = inMemory(() => ({ hasFailed: false }));
 
 /**
  * Delays an effect that cannot be rolled back, such as sending a frame, until the current transaction has committed.
@@ -62,10 +63,13 @@ export function tryToCommit(gw: Gateway, label: string, work: () => void, recove
   }
   try {
     commitWorkOrRecovery();
-    reportHealth({ state: 'ready' });
+    // Only the end of a disk fault is reported here. A commit during the start must not say that the gateway is ready.
+    if (disk(gw).hasFailed) reportHealth({ state: 'ready' });
+    disk(gw).hasFailed = false;
     return true;
   } catch (error) {
     if (!isStorageFault(error)) throw error;
+    disk(gw).hasFailed = true;
     reportHealth({ state: 'degraded', problem: storeTexts[gw.language].unwritable(messageOf(error)) });
     return false;
   }

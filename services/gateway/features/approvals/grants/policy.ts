@@ -55,7 +55,7 @@ function isDangerousOrLeaves({ form, risk, sandbox }: AssessedRequest, isSandbox
 
 /** Whether allowing the request would open the sandbox: to a host, or for a tool that it does not confine. */
 const opensSandbox = ({ form, sandbox }: AssessedRequest, isSandboxOn: boolean) =>
-  form === 'host' || (isSandboxOn && form === 'other' && sandbox !== 'inside');
+  sandbox !== 'inside' && (form === 'host' || (isSandboxOn && form === 'other'));
 
 /** Whether the request's card needs both taps under `secondApproval` and `confirmOn`. */
 export const isHighStakes = (request: AssessedRequest, isSandboxOn: boolean) =>
