@@ -10,6 +10,7 @@ const RELEASED = [
   '51166f079b098fae54e16e7ba1f68aeb166b975c315fd210a2c7b03f12ab76e5',
   'e6adeca24289ca49d4b830bbc5f9ab7a37d0223f550b603a68a1965a01cf29c0',
   '35fee9fb21a887c55b1563ba99e2f546116a660d1f4aa8b0c7b57d3933e41caa',
+  'b92368cb990fdc43815dedb78cc4eae54ca30ea4f30392fa90c9ecfeacd1f465',
 ];
 
 it('keeps every migration as it was released', () => {
