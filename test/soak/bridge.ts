@@ -8,10 +8,10 @@ import { launch } from '../cli/fixture.ts';
 import { OWED } from '../support/core.ts';
 import { createAgent } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
+import { childrenOf } from '../support/processes.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
 import type { Platform } from './platforms.ts';
-import { childrenOf } from './processes.ts';
 import { GUARDED_WORKSPACE, REVIEWER } from './record.ts';
 
 export const WORKSPACES = ['shop', 'blog', 'api', 'docs', 'app', 'site', 'data', 'ops'];

@@ -1,11 +1,11 @@
 // Measures a calm stretch, and compares the first with the last.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { cpuMs, descriptorsOf, residentKiB, signal } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import type { Bridge } from './bridge.ts';
 import type { Complain } from './oracle.ts';
 import type { People } from './people.ts';
-import { cpuMs, descriptorsOf, residentKiB, signal } from './processes.ts';
 import type { Story } from './record.ts';
 
 /** In a shorter stretch the services are still warming up. */

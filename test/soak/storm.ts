@@ -1,11 +1,11 @@
 // The faults. They are spread over the tasks, not over time, so that a slow machine meets as many as a fast one.
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { commandOf, descendantsOf, folderOf, signal } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { type Bridge, PATIENCE } from './bridge.ts';
 import type { People } from './people.ts';
 import type { Platform } from './platforms.ts';
-import { commandOf, descendantsOf, folderOf, signal } from './processes.ts';
 import { type Random, randomFor } from './random.ts';
 import type { Fault, Story } from './record.ts';
 

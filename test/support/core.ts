@@ -60,7 +60,8 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
   const services = createServices(home, env);
   const usesTiten = options.config?.memory?.provider === 'titen';
   const names = ['agent-runner', ...(channel.services ?? []), ...(usesTiten ? ['titen'] : []), 'gateway'];
-  const patience = { explain: () => `${channel.transcript?.() ?? ''}\n${services.logs()}` };
+  const explanations = [channel.transcript, services.logs];
+  const patience = { explain: () => explanations.map((explain) => explain?.()).join('\n') };
   const agent = createAgent(join(home.base, 'agent'), options.agent, patience);
   const workspaces = (options.workspaces ?? ['shop']).map((given) => {
     const { files, ...entry } = typeof given === 'string' ? { slug: given, files: undefined } : given;
@@ -126,6 +127,8 @@ export async function startCore(options: CoreOptions = {}, channel: Channel = {}
         .filter((row) => !event || row.event === event),
     /** `until`, with the chat and the logs printed when it fails. */
     until: ((what, probe, own) => until(what, probe, { ...patience, ...own })) as typeof until,
+    /** Adds to what is printed when a wait fails. */
+    alsoExplain: (explain: () => string) => explanations.push(explain),
     /** Waits until no task is left and every order is settled. With `renames: false`, a thread's name may be owed. */
     settled({ renames = true } = {}) {
       const owed = db().prepare(renames ? OWED : `${OWED} AND lane NOT LIKE 'name %'`);

@@ -24,9 +24,9 @@ function removeFolder(folder: string, attemptsLeft = 20) {
 }
 
 /** A temporary CARAKA_HOME, with a HOME and room for workspaces beside it. It can stand wherever a `Home` is wanted. */
-export function makeHome() {
+export function makeHome(parent = tmpdir()) {
   // A short name, since the path of a Unix socket holds about a hundred bytes.
-  const base = realpathSync(mkdtempSync(join(tmpdir(), 'ck-')));
+  const base = realpathSync(mkdtempSync(join(parent, 'ck-')));
   const home = findHome(join(base, 'caraka'));
   const user = join(base, 'user');
   prepareHome(home);

@@ -11,7 +11,7 @@ import { until } from './until.ts';
 export const bundle = (name: string) => fileURLToPath(new URL(`../../dist/${name}.cjs`, import.meta.url));
 
 const isRunning = (child: ChildProcess) => child.exitCode === null && child.signalCode === null;
-const tail = (text: string) => text.trimEnd().split('\n').slice(-25).join('\n');
+export const tail = (text: string) => text.trimEnd().split('\n').slice(-25).join('\n');
 
 /** Looks at command lines, since a worker that has only just started has written no file that names it. */
 const hasLiveWorker = ({ checkpoints }: TestHome) =>

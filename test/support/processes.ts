@@ -21,6 +21,8 @@ export const childrenOf = (pid: number) =>
   readEachThread(pid, 'children').join(' ').split(' ').filter(Boolean).map(Number);
 export const descendantsOf = (pid: number): number[] =>
   childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
+/** False of a process that is stopped or has ended, or that waits in the kernel, as one does for a child that it forks. */
+export const canRun = (pid: number) => /State:\s*[RS]/.test(read(pid, 'status'));
 export const descriptorsOf = (pid: number) => readdirSync(`/proc/${pid}/fd`).length;
 export const residentKiB = (pid: number) => Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]);
 export const cpuMs = (pid: number) =>
