@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CHANNELS } from '../../services/channels.ts';
-import { newId } from '../../shared/base/ids.ts';
 import { escapeControls, print } from '../../shared/cli-kit/output.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { readBridge, serviceViewOf } from '../../shared/runtime/bridge.ts';
@@ -17,7 +16,7 @@ export async function tellGateway({ home, language }: Context, request: Request<
   const texts = runningTexts[language];
   if (!serviceViewOf(readBridge(home), 'gateway').pid) throw new Refusal(texts.notRunning);
   const log = openLog(home, 'cli', scrubberFor(home, CHANNELS));
-  const link = openLink<'control'>({ home, log, peer: `control-${newId()}` });
+  const link = openLink<'control'>({ home, log, peer: 'control' });
   const reply = await Promise.race([link.say(request), sleep(REPLY_TIMEOUT_MS, undefined)]);
   link.close();
   if (!reply) throw new Refusal(texts.gatewaySilent);

@@ -4,7 +4,6 @@
 import { EventEmitter, once } from 'node:events';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { CHANNELS } from '../../services/channels.ts';
-import { newId } from '../../shared/base/ids.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { isUp } from '../../shared/runtime/bridge.ts';
 import { openLog } from '../../shared/runtime/log.ts';
@@ -34,7 +33,7 @@ export function openCall({ home, language, pendingReports }: McpContext, origin:
   const link = openLink<'mcp'>({
     home,
     log: openLog(home, 'cli', scrubberFor(home, CHANNELS)),
-    peer: `mcp-${newId()}`,
+    peer: 'mcp',
     onSignal: () => events.emit('changed'),
     onWelcome: () => events.emit('changed'),
   });

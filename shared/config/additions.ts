@@ -1,6 +1,8 @@
 // Adds an id to `people`, either as a new person or to someone who is there already.
+
 import * as z from 'zod/v4';
 import { catalogue } from '../base/catalogue.ts';
+import { slugsInConfig } from './machines.ts';
 import { type Config, PersonSettings } from './schema.ts';
 
 /** Whom an id is for. Without `role`, it is for the person who already has this name, and who keeps their rights. */
@@ -45,7 +47,7 @@ export function problemOfInvitee(config: Config, { name, role, workspaces }: Inv
   const entry = entryNamed(config, name);
   if (role && entry) return texts.nameTaken(entry.name);
   if (!role && !entry) return texts.nameGone(name);
-  const slugs = config.workspaces.map(({ slug }) => slug);
+  const slugs = slugsInConfig(config);
   const unknownSlug = workspaces?.find((slug) => !slugs.includes(slug));
   return unknownSlug === undefined ? undefined : texts.noWorkspace(unknownSlug, slugs.join(', '));
 }

@@ -39,6 +39,12 @@ const SingleOrMultiWorkspaceSettings = GeneralSettings.extend({
 });
 type SingleOrMultiWorkspaceSettings = z.infer<typeof SingleOrMultiWorkspaceSettings>;
 
+/** A gateway with no workspace of its own must say so with `workspaces: []`. Leaving the key out is a mistake. */
+const FinishedSettings = SingleOrMultiWorkspaceSettings.refine(({ workspaces, workspace }) => workspaces || workspace, {
+  path: ['workspaces'],
+  ...rule('workspaces'),
+});
+
 function toWorkspaceList({ workspaces, workspace, agent }: SingleOrMultiWorkspaceSettings, context: z.RefinementCtx) {
   if (workspaces && (workspace || agent))
     context.addIssue({ code: 'custom', path: [workspace ? 'workspace' : 'agent'], message: rule('twoForms').error });
@@ -90,11 +96,11 @@ function buildFileSchema(generalSchema: z.ZodObject, manifests: ChannelManifest[
 }
 
 export const configFileSchema = (channels: ChannelManifest[]) =>
-  buildFileSchema(SingleOrMultiWorkspaceSettings, channels).superRefine((config, context) => {
+  buildFileSchema(FinishedSettings, channels).superRefine((config, context) => {
     // These rules compare settings with each other, so they would only repeat a mistake in a single one.
     if (context.issues.length) return;
-    const faults = config.workspaces.length ? faultsAboutPeople(config) : [[['workspaces'], 'workspaces'] as const];
-    for (const [path, name] of faults) context.addIssue({ code: 'custom', path: [...path], message: rule(name).error });
+    for (const [path, name] of faultsAboutPeople(config))
+      context.addIssue({ code: 'custom', path: [...path], message: rule(name).error });
   });
 
 /** The schema for a config that `caraka init` has not finished. It may lack a workspace, or anyone to serve. */

@@ -2,6 +2,7 @@
 // at a time.
 import { channelNameOf } from '../base/actor.ts';
 import type { KeyPath } from './issues.ts';
+import { machineWorkspacesIn, slugsInConfig } from './machines.ts';
 import { idsServedOn, type Person, peopleOf, TERMINAL_ACCOUNT } from './people.ts';
 import { may } from './rights.ts';
 import type { Config, PersonEntry, Workspace } from './schema.ts';
@@ -18,8 +19,7 @@ function* faultsOfEntry(config: Config, entry: PersonEntry, earlierEntries: Pers
   for (const [channel, id] of Object.entries(ids))
     if (earlierEntries.some((earlier) => earlier.ids[channel] === id)) yield [[channel], 'duplicateId'];
   for (const [index, slug] of workspaces.entries())
-    if (!config.workspaces.some((workspace) => workspace.slug === slug))
-      yield [['workspaces', index], 'unknownWorkspace'];
+    if (!slugsInConfig(config).includes(slug)) yield [['workspaces', index], 'unknownWorkspace'];
   if (!confirmOn) return;
   const votingChannels = Object.keys(ids).filter(
     (channel) => config.channels[channel] && config.channels[channel].modes[ids[channel] ?? ''] !== 'read-only',
@@ -29,7 +29,11 @@ function* faultsOfEntry(config: Config, entry: PersonEntry, earlierEntries: Pers
     yield [['confirmOn'], 'confirmOnWithoutIds'];
 }
 
-function* faultsOfWorkspace(config: Config, people: Person[], settings: Workspace): Generator<Fault> {
+function* faultsOfWorkspace(
+  config: Config,
+  people: Person[],
+  settings: Pick<Workspace, 'slug' | 'secondApproval' | 'escalateTo'>,
+): Generator<Fault> {
   const { slug: workspace, secondApproval, escalateTo = [] } = settings;
   const mayApproveFromChat = (person: Person) =>
     person.accounts.some(({ channel, id }) => {
@@ -64,4 +68,12 @@ export function* faultsAboutPeople(config: Config): Generator<Fault> {
   for (const [index, workspace] of workspaces.entries())
     for (const [path, rule] of faultsOfWorkspace(config, people, workspace))
       yield [['workspaces', index, ...path], rule];
+  const seenSlugs = workspaces.map(({ slug }) => slug.toLowerCase());
+  for (const workspace of machineWorkspacesIn(config)) {
+    const { machine, slug } = workspace;
+    if (seenSlugs.includes(slug.toLowerCase())) yield [['machines', machine, slug], 'duplicateSlug'];
+    seenSlugs.push(slug.toLowerCase());
+    for (const [path, rule] of faultsOfWorkspace(config, people, workspace))
+      yield [['machines', machine, slug, ...path], rule];
+  }
 }

@@ -35,18 +35,23 @@ export const Workspace = z.strictObject({
 });
 export type Workspace = z.infer<typeof Workspace>;
 
-const Workspaces = z
-  .array(Workspace)
-  .min(1, rule('workspaces'))
-  .superRefine((workspaces, context) => {
-    // Phone keyboards add capitals, so two slugs must not differ only in case.
-    const seenSlugs = new Set<string>();
-    for (const [index, { slug }] of workspaces.entries()) {
-      if (seenSlugs.has(slug.toLowerCase()))
-        context.addIssue({ code: 'custom', path: [index, 'slug'], message: rule('duplicateSlug').error });
-      seenSlugs.add(slug.toLowerCase());
-    }
-  });
+const Workspaces = z.array(Workspace).superRefine((workspaces, context) => {
+  // Phone keyboards add capitals, so two slugs must not differ only in case.
+  const seenSlugs = new Set<string>();
+  for (const [index, { slug }] of workspaces.entries()) {
+    if (seenSlugs.has(slug.toLowerCase()))
+      context.addIssue({ code: 'custom', path: [index, 'slug'], message: rule('duplicateSlug').error });
+    seenSlugs.add(slug.toLowerCase());
+  }
+});
+
+export const MachineName = z.string().regex(/^[a-z0-9][a-z0-9-]{0,23}$/, rule('machineName'));
+
+/** The rights in a joined machine's workspace. They are set on the gateway, so that the machine cannot change them. */
+const MachineWorkspaceRights = z.preprocess(
+  (section) => section ?? {},
+  Workspace.pick({ allow: true, secondApproval: true, escalateTo: true }),
+);
 
 /** The settings of an entry of `people`. In the file, the entry also has the person's id under each channel's name. */
 export const PersonSettings = z.strictObject({
@@ -78,6 +83,8 @@ export const GeneralSettings = z.strictObject({
   /** The time zone of schedules and of the daily limits. The default is the machine's own. */
   timeZone: z.string().refine(isTimeZone, rule('timeZone')).optional(),
   workspaces: Workspaces,
+  /** The rights in the workspaces of joined machines, by machine and then by slug. */
+  machines: z.record(MachineName, z.record(Workspace.shape.slug, MachineWorkspaceRights)).optional(),
   /** The folders in which `/ws add` looks for repositories. */
   projectRoots: z.array(z.string().min(1)).optional(),
   proxy: z.url({ protocol: /^(https?|socks(4a?|5h?)?)$/, ...rule('proxy') }).optional(),

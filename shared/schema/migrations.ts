@@ -493,4 +493,18 @@ export const MIGRATIONS = [
     expiresAt INTEGER NOT NULL
   ) STRICT;
   `,
+  `
+  -- A card's full text is now named by its blob's id, with which its path ended.
+  UPDATE choices SET whole = substr(whole, -12) WHERE whole IS NOT NULL;
+
+  -- The joined machines that have connected. 'announcement' is the JSON of what the machine last offered.
+  CREATE TABLE machines (name TEXT PRIMARY KEY, announcement TEXT, offlineSince INTEGER) STRICT, WITHOUT ROWID;
+
+  -- The machine that first offered each slug. The row outlives the workspace and the machine, so that the slug's
+  -- sessions, schedules and notes never pass to another machine unasked.
+  CREATE TABLE claimedSlugs (slug TEXT COLLATE NOCASE PRIMARY KEY, machine TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+  -- The joined machine that the run is for, or NULL for the gateway's own.
+  ALTER TABLE runs ADD COLUMN machine TEXT;
+  `,
 ];

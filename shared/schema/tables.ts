@@ -71,6 +71,10 @@ export interface Tables {
     decidedBy: string | null;
     whole: string | null;
   };
+  claimedSlugs: {
+    slug: string;
+    machine: string;
+  };
   deliveries: {
     id: string;
     choice: string;
@@ -151,6 +155,11 @@ export interface Tables {
   };
   locks: {
     workspace: string;
+  };
+  machines: {
+    name: string;
+    announcement: string | null;
+    offlineSince: number | null;
   };
   mcpMailbox: {
     id: number;
@@ -251,6 +260,7 @@ export interface Tables {
     held: number;
     sentAt: number | null;
     pauseReason: string | null;
+    machine: string | null;
   };
   runStates: {
     seq: number;
@@ -386,6 +396,7 @@ export interface RequiredColumns {
   changedTurns: 'run' | 'workspace' | 'hasCheckpoint';
   chats: 'channel' | 'id';
   choices: 'id' | 'kind' | 'channel' | 'chat' | 'room' | 'principal' | 'digest' | 'shown' | 'summary' | 'options' | 'takesText' | 'card' | 'createdAt' | 'expiresAt';
+  claimedSlugs: 'slug' | 'machine';
   deliveries: 'id' | 'choice' | 'channel' | 'chat' | 'room' | 'recipient' | 'why' | 'card' | 'createdAt';
   endedConfigGrants: 'id';
   forks: 'key' | 'workspace' | 'session' | 'principal' | 'state';
@@ -395,6 +406,7 @@ export interface RequiredColumns {
   invitations: 'id' | 'name' | 'state' | 'expiresAt';
   jobs: 'session' | 'titles' | 'since';
   locks: 'workspace';
+  machines: 'name';
   mcpMailbox: 'text' | 'createdAt';
   memories: 'kind' | 'channel' | 'chat' | 'sender' | 'text' | 'scope' | 'termPrefix' | 'terms' | 'createdAt';
   messageHashes: 'channel' | 'chat' | 'message' | 'hash' | 'at';

@@ -2,8 +2,12 @@
 import * as z from 'zod/v4';
 import { tagged } from './values.ts';
 
+export const ROLES = ['channel', 'runner', 'memory', 'control', 'mcp'] as const;
 /** A peer's role decides which requests it may make and which orders it is given. */
-export type Role = 'channel' | 'runner' | 'memory' | 'control' | 'mcp';
+export type Role = (typeof ROLES)[number];
+
+/** A service is a long-running peer that takes orders. The other peers are `caraka` commands, which only ask. */
+export const isService = (role: Role) => role !== 'control' && role !== 'mcp';
 
 type Shape = z.ZodRawShape;
 

@@ -1,27 +1,37 @@
 // The envelopes in which messages travel, and the names of the peers.
 import * as z from 'zod/v4';
 import { Capabilities } from './channel.ts';
-import type { Role } from './define.ts';
 import { AnyOrder, AnySignal } from './messages.ts';
 import { Id, tagged } from './values.ts';
 
-export const PROTOCOL = 2;
+export const PROTOCOL = 3;
 export const MAX_FRAME_BYTES = 8 * 2 ** 20;
 
+/** The runner on the gateway's own machine. */
 export const RUNNER = 'agent-runner';
 export const MEMORY_SERVER = 'titen';
 
-/** Derives a peer's role from its name: `channel-NAME` has the role `channel`. */
-export function roleOf(peer: string): Role | undefined {
-  if (peer === RUNNER) return 'runner';
-  if (peer === MEMORY_SERVER) return 'memory';
-  return (['channel', 'control', 'mcp'] as const).find((role) => peer.startsWith(`${role}-`));
-}
+export const peerOfMachine = (machine: string) => `machine-${machine}`;
+
+/** The name of the joined machine whose runner this peer is. Undefined for a peer on the gateway's own machine. */
+export const machineOfPeer = (peer: string) => /^machine-(.+)/.exec(peer)?.[1];
+
+/** How often a joined machine sends `ping`. */
+export const HEARTBEAT_MS = 5000;
+/**
+ * After this many heartbeats of silence, a machine gives up its connection, and any orders that are still on their way
+ * in it. The gateway waits one more, so no order takes effect after the chat was told that the machine is offline.
+ */
+export const MAX_SILENT_HEARTBEATS = 3;
 
 /** The frames that a peer sends to the gateway. */
 export const Up = z.discriminatedUnion('type', [
-  /** A peer sends this each time it connects. `boot` is a random id that is new for each process. */
-  tagged('hello', { protocol: z.number(), boot: Id, capabilities: Capabilities.optional() }),
+  /**
+   * A peer's first signed frame on each connection. `boot` is a random id that is new for each process. `orders` lists
+   * the orders that it has received and not yet seen settled, so any other open order never reached it.
+   */
+  tagged('hello', { boot: Id, capabilities: Capabilities.optional(), orders: z.array(Id).optional() }),
+  tagged('ping', {}),
   /** `request` is not validated here. The gateway validates it later, so that it can reply even to an invalid one. */
   tagged('request', { id: Id, request: z.unknown() }),
   tagged('signal', { signal: AnySignal }),
@@ -31,6 +41,7 @@ export type Up = z.infer<typeof Up>;
 /** The frames that the gateway sends to a peer. */
 export const Down = z.discriminatedUnion('type', [
   tagged('welcome', {}),
+  tagged('pong', {}),
   /** Tells a peer that the gateway has no `hello` from it, so the peer must send one again. */
   tagged('unknown', {}),
   tagged('reply', { id: Id, reply: z.unknown() }),

@@ -1,12 +1,10 @@
-// A peer's connection to the gateway. Requests are sent one at a time, so they arrive in order even across restarts.
-import { Dealer } from 'zeromq';
-import type { Home } from '../base/home.ts';
+// A peer's requests, orders and signals. Requests are sent one at a time, so they arrive in order even across restarts.
 import { newId } from '../base/ids.ts';
-import { masterKey } from '../secrets/secrets.ts';
 import type { Capabilities } from './channel.ts';
-import { createCodec } from './codec.ts';
+import { packFrame } from './codec.ts';
+import { type ConnectionOptions, openConnection } from './connection.ts';
 import type { Role } from './define.ts';
-import { Down, MAX_FRAME_BYTES, PROTOCOL, type Up } from './frames.ts';
+import { type Down, MAX_FRAME_BYTES } from './frames.ts';
 import {
   definitionOf,
   type Order,
@@ -21,10 +19,7 @@ import type { Of } from './values.ts';
 
 const RESEND_INTERVAL_MS = 1000;
 
-interface LinkOptions<PeerRole extends Role> {
-  home: Home;
-  log: { error(message: string, fields: Record<string, unknown>): void };
-  peer: string;
+interface LinkOptions<PeerRole extends Role> extends ConnectionOptions {
   capabilities?: Capabilities;
   /** Called once for each attempt at an order. Its result is sent to the gateway in a `settled` fact. */
   onOrder?(order: Order<PeerRole>, id: string): Promise<ResultOf> | ResultOf;
@@ -64,46 +59,27 @@ function parseReply(request: Request, reply: unknown) {
 }
 
 export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>): Link<PeerRole> {
-  const { home, log, peer, capabilities } = options;
-  const key = masterKey(home);
-  const [outgoingCodec, incomingCodec] = [createCodec(key, peer, 'up'), createCodec(key, peer, 'down')];
-  const bootId = newId();
-  const socket = new Dealer({
-    routingId: peer,
-    linger: 0,
-    sendTimeout: 0,
-    reconnectInterval: 10,
-    reconnectMaxInterval: 100,
-  });
-  const pendingRequests: { id: string; parts: Buffer[]; resolve(reply: unknown): void }[] = [];
+  const { log, capabilities } = options;
+  const pendingRequests: { id: string; body: Buffer; resolve(reply: unknown): void }[] = [];
+  const disconnectWaiters: (() => void)[] = [];
   /** Each order attempt that is still in progress, or whose result the gateway has not yet acknowledged. */
-  const activeAttempts = new Set<string>();
+  const activeAttempts = new Map<string, string>();
   let isHelloAccepted = false;
   let resendTimer: NodeJS.Timeout | undefined;
-
-  /**
-   * Sends without blocking, since the socket's send timeout is zero. A failure is ignored, since an unanswered request
-   * is resent anyway.
-   */
-  function writeToSocket(parts: Buffer[]) {
-    if (!socket.closed) socket.send(parts).catch(() => {});
-  }
-  const sendFrame = (frame: Up) => writeToSocket(outgoingCodec.encode(frame));
-  const sendHello = () => sendFrame({ type: 'hello', protocol: PROTOCOL, boot: bootId, capabilities });
 
   function sendOldestRequest() {
     clearTimeout(resendTimer);
     const [oldestRequest] = pendingRequests;
     if (!oldestRequest || !isHelloAccepted) return;
-    writeToSocket(oldestRequest.parts);
+    connection.send(oldestRequest.body);
     resendTimer = setTimeout(sendOldestRequest, RESEND_INTERVAL_MS);
   }
 
   async function sendRequest(request: Request, id = newId()) {
-    const parts = outgoingCodec.encode({ type: 'request', id, request } satisfies Up);
-    if (parts[1].length > MAX_FRAME_BYTES) throw new RangeError(`a ${request.type} is too large for the wire`);
+    const body = packFrame({ type: 'request', id, request });
+    if (body.length > MAX_FRAME_BYTES) throw new RangeError(`a ${request.type} is too large for the wire`);
     const reply = await new Promise((resolve) => {
-      pendingRequests.push({ id, parts, resolve });
+      pendingRequests.push({ id, body, resolve });
       if (pendingRequests.length === 1) sendOldestRequest();
     });
     return parseReply(request, reply);
@@ -113,7 +89,7 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
     const attemptKey = `${id} ${attempt}`;
     if (activeAttempts.has(attemptKey) || !options.onOrder) return;
     const reportResult = (result: ResultOf) => sendRequest({ type: 'settled', order: id, attempt, result });
-    activeAttempts.add(attemptKey);
+    activeAttempts.set(attemptKey, id);
     try {
       // The cast is safe, because the gateway sends a peer only the orders for its role.
       await reportResult(await options.onOrder(order as Order<PeerRole>, id));
@@ -131,9 +107,6 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
         sendOldestRequest();
         options.onWelcome?.();
         break;
-      case 'unknown':
-        sendHello();
-        break;
       case 'reply':
         if (pendingRequests[0]?.id !== frame.id) break;
         pendingRequests.shift()?.resolve(frame.reply);
@@ -147,36 +120,28 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
     }
   }
 
-  async function receiveFrames() {
-    for await (const parts of socket) {
-      try {
-        handleFrame(Down.parse(incomingCodec.decode(parts)));
-      } catch (error) {
-        log.error('frame dropped', { error });
-      }
-    }
-  }
-
-  socket.events.on('connect', sendHello);
-  socket.events.on('disconnect', () => {
-    isHelloAccepted = false;
-    options.onDisconnect?.();
+  const connection = openConnection(options, {
+    describeSelf: () => ({ capabilities, orders: [...activeAttempts.values()] }),
+    onFrame: handleFrame,
+    onLost() {
+      isHelloAccepted = false;
+      options.onDisconnect?.();
+      for (const resolve of disconnectWaiters.splice(0)) resolve();
+    },
   });
-  socket.connect(home.socket);
-  void receiveFrames();
 
   return {
     say: sendRequest as Link<PeerRole>['say'],
     signal(signal) {
-      if (isHelloAccepted) sendFrame({ type: 'signal', signal });
+      if (isHelloAccepted) connection.send(packFrame({ type: 'signal', signal }));
     },
     isAwaitingReply: () => isHelloAccepted && pendingRequests.length > 0,
     async gone() {
-      if (isHelloAccepted) await new Promise((resolve) => socket.events.on('disconnect', resolve));
+      if (isHelloAccepted) await new Promise<void>((resolve) => disconnectWaiters.push(resolve));
     },
     close() {
       clearTimeout(resendTimer);
-      socket.close();
+      connection.close();
     },
   };
 }

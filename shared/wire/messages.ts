@@ -8,6 +8,7 @@ import { fact, type MessageOf, type Role } from './define.ts';
 import { fileOrders } from './files.ts';
 import { forkOrders } from './forks.ts';
 import { jobRequests } from './jobs.ts';
+import { machineRequests } from './machines.ts';
 import { mcpClosed, mcpRequests } from './mcp.ts';
 import { memoryOrders, memoryRequests } from './memory.ts';
 import { peopleOrders } from './people.ts';
@@ -33,6 +34,7 @@ export const REQUESTS = [
   ...memoryRequests,
   ...controlRequests,
   ...mcpRequests,
+  ...machineRequests,
   settledFact,
 ];
 export const ORDERS = [

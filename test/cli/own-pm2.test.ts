@@ -85,7 +85,7 @@ it('stops one home and touches nothing else', async () => {
 
 it('can be deleted by its file even when the config is broken, which stops a start', async () => {
   const others = Object.values(await first.ready());
-  second.home.writeConfig({ workspaces: [] });
+  second.home.writeConfig({ workspaces: 3 });
   await pm2(second, 'delete', 'ecosystem.config.cjs');
   expect((await pm2(second, 'start', 'ecosystem.config.cjs')).code).toBe(78);
   expect((await apps()).map(({ pid }) => pid).sort()).toEqual([otherApp.pid, ...others].sort());

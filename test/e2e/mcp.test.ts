@@ -31,7 +31,7 @@ async function call(name: string, given = {}, { signal = undefined, by = client 
 }
 
 const question = { question: 'Which database?', options: ['Allow', 'SQLite'] };
-const linkAs = (peer: string) => openLink({ home: bridge.home, log: console, peer });
+const openCall = () => openLink({ home: bridge.home, log: console, peer: 'mcp' });
 
 async function leave(text: string) {
   bridge.owner.say(`/inbox ${text}`);
@@ -81,7 +81,7 @@ it('ends a question in the chat when it expires, is cancelled, or its client lea
 
 it('says so when nobody picks up the answer', async () => {
   const { owner } = bridge;
-  const dying = linkAs('mcp-killed');
+  const dying = openCall();
   owner.mark();
   await dying.say({ type: 'mcp.ask', origin: 'Cline', text: 'Ship it?', options: ['Yes', 'No'], minutes: 5 });
   dying.close();
@@ -100,7 +100,7 @@ it('gives each message of the inbox once, and keeps one that never reached a cli
   await bridge.until('the receipt', () => bridge.audit('mcp.read').length);
 
   await leave('still here');
-  const dying = linkAs('mcp-dying');
+  const dying = openCall();
   expect((await dying.say({ type: 'mcp.inbox' })).messages).toHaveLength(1);
   dying.close();
   expect(await call('inbox')).toBe('No messages.');
@@ -109,7 +109,7 @@ it('gives each message of the inbox once, and keeps one that never reached a cli
 });
 
 it('loses no message that is left between a look at the empty inbox and its resend', async () => {
-  const slow = linkAs('mcp-slow');
+  const slow = openCall();
   expect((await slow.say({ type: 'mcp.inbox' }, 'look')).messages).toEqual([]);
   await leave('just in time');
   // A call that had to resend takes the first acknowledgement, and never sees this one.
@@ -120,7 +120,7 @@ it('loses no message that is left between a look at the empty inbox and its rese
 });
 
 it('can say nothing else on the wire', async () => {
-  const link = linkAs('mcp-other');
+  const link = openCall();
   expect(await link.say({ type: 'trust', workspace: 'shop', minutes: 5, bypass: false })).toEqual({ refused: true });
   link.close();
   expect(bridge.audit('trust.opened')).toEqual([]);

@@ -1,25 +1,22 @@
 // The gateway's end of the real wire, for tests of one service by itself.
-import { Router } from 'zeromq';
+import { CHANNELS } from '../../services/channels.ts';
 import { parseResult } from '../../services/gateway/kernel/outbox/settle.ts';
+import { bindSocket } from '../../services/gateway/kernel/peers/socket.ts';
 import { newId } from '../../shared/base/ids.ts';
-import { masterKey } from '../../shared/secrets/secrets.ts';
-import { createCodec } from '../../shared/wire/codec.ts';
-import { Up } from '../../shared/wire/frames.ts';
 import { definitionOf, REQUESTS } from '../../shared/wire/messages.ts';
 
 /** Welcomes the peer and takes every request. `wait` is an `until` that explains a failure. */
 export async function playGateway(home, peer, wait) {
-  const [up, down] = ['up', 'down'].map((direction) => createCodec(masterKey(home), peer, direction));
-  const socket = new Router({ handover: true, sendTimeout: 0, linger: 0 });
-  // A frame can still be on its way in when the test ends.
-  const send = (frame) => socket.closed || socket.send([peer, ...down.encode(frame)]);
+  const socket = await bindSocket({ home, channels: CHANNELS });
+  const send = (frame) => socket.send(peer, frame);
   const seen = new Set();
   const facts = [];
   const signals = [];
 
   async function listen() {
-    for await (const [, ...parts] of socket) {
-      const frame = Up.parse(up.decode(parts));
+    for await (const { frame, dropped } of socket.arrivals()) {
+      if (dropped) throw new Error(`The gateway would drop a frame: ${dropped}`);
+      if (frame.type === 'ping') await send({ type: 'pong' });
       if (frame.type === 'hello') await send({ type: 'welcome' });
       if (frame.type === 'signal') signals.push(frame.signal);
       if (frame.type !== 'request') continue;
@@ -28,7 +25,6 @@ export async function playGateway(home, peer, wait) {
       await send({ type: 'reply', id: frame.id, reply: {} });
     }
   }
-  await socket.bind(home.socket);
   void listen();
 
   return {

@@ -6,10 +6,11 @@ import { onTestFinished } from 'vitest';
 import { CHANNELS } from '../../services/channels.ts';
 import { FEATURES } from '../../services/gateway/features.ts';
 import { startGateway, stopGateway } from '../../services/gateway/gateway.ts';
+import { localPeerRoles } from '../../services/gateway/kernel/peers/enrolment.ts';
 import { receiveFrame } from '../../services/gateway/kernel/peers/receive.ts';
 import { newId } from '../../shared/base/ids.ts';
 import { migrate } from '../../shared/schema/migrate.ts';
-import { PROTOCOL, RUNNER } from '../../shared/wire/frames.ts';
+import { RUNNER } from '../../shared/wire/frames.ts';
 import { createScrubber, loadConfig } from './config.ts';
 import { makeHome } from './home.ts';
 
@@ -18,6 +19,10 @@ export const COLLEAGUE = '1002';
 export const ROOM = { id: '-100', room: true };
 const CHANNEL = 'channel-telegram';
 const CAPABILITIES = { buttons: true, edit: true, rooms: true, liveThreadNames: false };
+
+/** The role that a peer's enrolment would give it. */
+const roleOf = (peer) =>
+  localPeerRoles(CHANNELS).get(peer) ?? { machine: 'runner', control: 'control', mcp: 'mcp' }[peer.split('-')[0]];
 
 /** The orders that the test settles by itself, and how. Any other stays open until `settle`. */
 const USUAL_RESULTS = {
@@ -59,6 +64,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
   const unsettled = [];
   const replies = new Map();
   const transport = {
+    disconnect() {},
     async send(peer, frame) {
       if (frame.type === 'reply') replies.set(frame.id, frame.reply);
       if (frame.type !== 'order') return 'sent';
@@ -71,7 +77,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
   const gw = startGateway({ service, database, transport, masterKey: Buffer.alloc(43, 'k') }, features);
 
   function deliver(peer, frame) {
-    receiveFrame(gw, peer, frame);
+    receiveFrame(gw, peer, roleOf(peer), frame);
     const next = unsettled.shift();
     if (next) settle(next, USUAL_RESULTS[next.type](next));
   }
@@ -81,8 +87,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
     return replies.get(id);
   }
   const settle = ({ peer, id, attempt }, result) => say(peer, { type: 'settled', order: id, attempt, result });
-  const connect = (peer, boot = 'first') =>
-    deliver(peer, { type: 'hello', protocol: PROTOCOL, boot, capabilities: CAPABILITIES });
+  const connect = (peer, boot = 'first') => deliver(peer, { type: 'hello', boot, capabilities: CAPABILITIES });
   const ordersOf = (type) => orders.filter((order) => order.type === type);
   const messages = () => orders.filter(({ type }) => type === 'send' || type === 'edit');
   connect(CHANNEL);

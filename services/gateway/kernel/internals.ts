@@ -7,6 +7,8 @@ import type { Down } from '../../../shared/wire/frames.ts';
 export interface Transport {
   /** Sends a frame to a peer. The frame was not sent if the result is `busy` (queue full) or `gone` (no such peer). */
   send(peer: string, frame: Down): Promise<'sent' | 'busy' | 'gone'>;
+  /** Forgets the peer's connections, so that it must prove its key again. */
+  disconnect(peer: string): void;
 }
 
 /** The resources that a gateway needs. Tests pass an in-memory database and a transport of their own. */

@@ -206,7 +206,7 @@ it('shows the config that is in effect, and not an edit that waits or is broken'
   const blog = { slug: 'blog', agent: 'scripted', path: core.home.makeWorkspace('blog') };
   core.configure({ workspaces: [...core.workspaces, blog] });
   await core.until('the new workspace', async () => (await visit.text('policy')).includes(blog.path));
-  for (const edit of [{ limits: { messagesPerMinute: 777 } }, { workspaces: [] }]) {
+  for (const edit of [{ limits: { messagesPerMinute: 777 } }, { workspaces: 3 }]) {
     core.configure(edit);
     const policy = await visit.text('policy');
     expect([policy.includes(blog.path), policy.includes('>777<')]).toEqual([true, false]);

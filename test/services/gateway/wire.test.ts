@@ -2,18 +2,17 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { Dealer } from 'zeromq';
 import { chainHash } from '../../../shared/schema/chain.ts';
 import { migrate } from '../../../shared/schema/migrate.ts';
 import { deriveKey, masterKey } from '../../../shared/secrets/secrets.ts';
-import { createCodec } from '../../../shared/wire/codec.ts';
+import { enrol } from '../../../shared/wire/enrolment.ts';
 import { MAX_FRAME_BYTES, PROTOCOL } from '../../../shared/wire/frames.ts';
 import { startCore } from '../../support/core.ts';
 import { makeHome } from '../../support/home.ts';
+import { connectRaw } from '../../support/raw-peer.ts';
 import { bundle } from '../../support/services.ts';
 
 const TERMINAL = 'channel-terminal';
-const capabilities = { buttons: true, edit: true, rooms: false, liveThreadNames: false };
 const message = (text) => ({
   type: 'message',
   chat: { id: 'local', room: false },
@@ -32,72 +31,79 @@ function startEachTestOnNewBridge() {
   afterEach(() => bridge.close());
 }
 
-function connect(name) {
-  const socket = new Dealer({ routingId: name, linger: 0 });
-  socket.connect(bridge.home.socket);
-  onTestFinished(() => socket.close());
-  const [up, down] = ['up', 'down'].map((direction) => createCodec(masterKey(bridge.home), name, direction));
-  async function next(wanted) {
-    const frame = down.decode(await socket.receive());
-    return wanted(frame) ? frame : next(wanted);
-  }
-  return {
-    socket,
-    next,
-    async greet() {
-      await socket.send(up.encode({ type: 'hello', protocol: PROTOCOL, boot: 'boot', capabilities }));
-      await next(({ type }) => type === 'welcome');
-    },
-    async say(id, fact) {
-      await socket.send(up.encode({ type: 'request', id, request: fact }));
-      return (await next((frame) => frame.type === 'reply' && frame.id === id)).reply;
-    },
-  };
-}
+const connect = (name, socketOptions) => connectRaw(bridge.home, name, socketOptions);
 const dropped = () => bridge.audit('frame.dropped').map(({ detail }) => JSON.parse(detail).why);
 
 describe('the gateway', () => {
   startEachTestOnNewBridge();
 
-  it('drops and audits frames that are unsigned, malformed or signed for another peer, and goes on', async () => {
+  it('drops and audits frames that are unsigned, malformed or signed with another key, and goes on', async () => {
     const peer = connect(TERMINAL);
-    const key = masterKey(bridge.home);
-    const hello = { type: 'hello', protocol: PROTOCOL, boot: 'boot' };
     await peer.socket.send('rubbish');
-    await peer.socket.send(createCodec(key, 'agent-runner', 'up').encode(hello));
-    await peer.socket.send(createCodec(key, TERMINAL, 'down').encode(hello));
-    await peer.socket.send(createCodec(key, TERMINAL, 'up').encode({ type: 'nonsense' }));
-    await peer.socket.send(createCodec(key, TERMINAL, 'up').encode({ ...hello, protocol: PROTOCOL + 1 }));
+    await peer.knock({ keyOf: 'agent-runner' });
+    await peer.send({ type: 'hello', boot: 'boot' });
+    await peer.knock();
+    await peer.send({ type: 'nonsense' });
     await peer.greet();
-    expect(dropped()).toHaveLength(5);
-    expect(dropped().slice(0, 3)).toEqual(Array(3).fill('bad signature'));
+    expect(dropped()).toEqual(['bad handshake', 'bad signature', expect.stringContaining('type')]);
+  });
+
+  it('says why it refuses a peer that is not enrolled or speaks another version', async () => {
+    const reasonFor = async (name, options) => (await connect(name).knock(options)).why;
+    expect(await reasonFor('channel-made-up')).toBe('not-enrolled');
+    expect(await reasonFor('machine-laptop')).toBe('not-enrolled');
+    expect(await reasonFor(TERMINAL, { protocol: PROTOCOL + 1 })).toBe('gateway-older');
+    expect(await reasonFor(TERMINAL, { protocol: PROTOCOL - 1 })).toBe('gateway-newer');
+  });
+
+  it("takes a peer's role from its record, and not from its name", async () => {
+    enrol(bridge.home, 'control', 'mcp');
+    const peer = await connect('control').greet();
+    expect(await peer.say('l', { type: 'lock' })).toEqual({ refused: true });
+    expect(await peer.say('i', { type: 'mcp.inbox' })).toEqual({ messages: [] });
+  });
+
+  it("gives no order to a peer that only takes the runner's name", async () => {
+    const impostor = connect('agent-runner', { routingId: 'agent-runner' });
+    await impostor.knock();
+    await (await connect(TERMINAL).greet()).say('m', message('one'));
+    await bridge.until('the real runner to end the run', () => bridge.audit('run.ended').length);
+    expect(impostor.socket.readable).toBe(false);
+  });
+
+  it('does nothing for a replayed frame, on its own connection or on a new one', async () => {
+    const channel = await connect(TERMINAL).greet('first');
+    await channel.say('m1', message('one'));
+    const recording = [...channel.recording];
+    await channel.socket.send(recording.at(-1));
+    await channel.say('menu', { type: 'menu' });
+    expect(dropped()).toEqual(['replayed']);
+
+    const restarted = await connect(TERMINAL).greet('second');
+    const starts = bridge.audit('service.started').length;
+    const { socket } = connect(TERMINAL);
+    for (const parts of recording) await socket.send(parts);
+    await bridge.until('both signed frames to be dropped', () => dropped().length === 3);
+    expect(bridge.audit('service.started')).toHaveLength(starts);
+    expect(await restarted.say('menu', { type: 'menu' })).toHaveProperty('entries');
   });
 
   it('takes what a replaced process left unread for no forgery, and does not act on it', async () => {
-    const before = dropped().length;
-    const nameless = new Dealer({ linger: 0 });
-    nameless.connect(bridge.home.socket);
-    onTestFinished(() => nameless.close());
-    const signedAs = (peer) =>
-      createCodec(masterKey(bridge.home), peer, 'up').encode({
-        type: 'request',
-        id: 'x',
-        request: message('left behind'),
-      });
-    await nameless.send(signedAs(TERMINAL));
-    await nameless.send(signedAs('nobody'));
-    await bridge.until('the forgery to be audited', () => dropped().length > before);
-    await connect(TERMINAL).greet();
-    expect(dropped().slice(before)).toEqual(['bad signature']);
+    const replaced = await connect(TERMINAL).greet('first');
+    await connect(TERMINAL).greet('second');
+    await replaced.send({ type: 'request', id: 'x', request: message('left behind') });
+    // The answer to a knock shows that the gateway has read all that came before it.
+    await replaced.knock();
+    expect(dropped()).toEqual([]);
     expect(bridge.audit('message.received')).toEqual([]);
   });
 
   it('cuts off a peer that sends an oversized frame, and goes on', async () => {
-    const flooder = connect('control-flood');
+    const flooder = connect('control');
     const cutOff = new Promise((resolve) => flooder.socket.events.on('disconnect', resolve));
     await flooder.socket.send(Buffer.alloc(MAX_FRAME_BYTES + 1));
     await cutOff;
-    expect(await connect('control-next').say('l', { type: 'lock' })).toMatchObject({
+    expect(await (await connect('control').greet()).say('l', { type: 'lock' })).toMatchObject({
       text: expect.stringContaining('no grants'),
     });
   });
@@ -108,7 +114,7 @@ describe('the gateway', () => {
     const refused = { refused: true };
     expect(await channel.say('a', { type: 'run.adopted', run: 'r', session: 's' })).toEqual(refused);
     expect(await channel.say('b', { type: 'trust', workspace: 'shop', minutes: 5, bypass: true })).toEqual(refused);
-    expect(await connect('control-x').say('c', message('run this'))).toEqual(refused);
+    expect(await (await connect('control').greet()).say('c', message('run this'))).toEqual(refused);
     expect(bridge.db().prepare('SELECT count(*) FROM grants').pluck().get()).toBe(0);
   });
 

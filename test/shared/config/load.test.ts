@@ -140,7 +140,7 @@ describe('what is refused', () => {
     [`${ONE}workspace: { path: /x }`, /^line 2: workspace: This does not go with/],
     ['workspaces:\n  - { slug: a, path: /a }\n  - { slug: A, path: /b }', /^line 3: workspaces\[1\]\.slug: An earlier/],
     ['workspaces:\n  - slug: a\n   path: /a', /^line 3: .*indentation/],
-    ['language: id\nworkspaces: []', /^baris 2: workspaces: Tambahkan workspace/],
+    ['language: id\ntimeZone: UTC', /workspaces: Tambahkan workspace/],
     [`\`\`\`yaml\n${ONE}\`\`\``, /^line 1: .*``` line came along/],
     ['', /^line 1: workspaces: Add a workspace/],
     [Buffer.from(`\ufeff${ONE}`, 'utf16le'), /^line 1: .*Save the file as UTF-8/],

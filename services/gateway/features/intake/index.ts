@@ -2,7 +2,6 @@
 // card.
 
 import { actorOf } from '../../../../shared/base/actor.ts';
-import { roleOf } from '../../../../shared/wire/frames.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { findPerson } from '../../core/people/access.ts';
@@ -64,7 +63,7 @@ export const intake: Module = {
   onRightsChanged: dropMessagesOfRemovedPeople,
   onStart: restartWaitForPieces,
   onPeerConnected(gw, peer) {
-    if (roleOf(peer) === 'channel') restartWaitForPieces(gw);
+    if (gw.access.has(peer)) restartWaitForPieces(gw);
   },
   onClockSetBack: shiftPendingDeadlines,
   onPrune: pruneMessageHashes,

@@ -1,8 +1,7 @@
 // Receives every frame from the socket, and checks that its sender's role allows it.
 
-import { messageOf } from '../../../../shared/base/errors.ts';
-import type { Role } from '../../../../shared/wire/define.ts';
-import { PROTOCOL, roleOf, Up } from '../../../../shared/wire/frames.ts';
+import { isService, type Role } from '../../../../shared/wire/define.ts';
+import type { Up } from '../../../../shared/wire/frames.ts';
 import type { Signal } from '../../../../shared/wire/messages.ts';
 import { definitionOf, SIGNALS } from '../../../../shared/wire/messages.ts';
 import type { Of } from '../../../../shared/wire/values.ts';
@@ -26,11 +25,6 @@ declare module '../context.ts' {
 }
 
 const HELLO_RETRY_MS = 1000;
-
-/**
- * A service is a long-running peer that takes orders. The other peers are `caraka` commands, which only make requests.
- */
-const isService = (role: Role) => role !== 'control' && role !== 'mcp';
 
 function welcomeService(gw: Gateway, peer: string, { boot, capabilities }: Of<Up, 'hello'>) {
   function registerService() {
@@ -59,32 +53,26 @@ function receiveSignal(gw: Gateway, peer: string, role: Role, { signal }: Of<Up,
   for (const module of gw.modules) module.onSignal?.(gw, signal as Signal<'up'>);
 }
 
-export function receiveFrame(gw: Gateway, peer: string, frame: Up) {
-  const role = roleOf(peer);
-  if (!role || (role === 'channel' && !gw.access.has(peer))) {
+export function receiveFrame(gw: Gateway, peer: string, role: Role, frame: Up) {
+  if (role === 'channel' && !gw.access.has(peer)) {
     dropFrame(gw, peer, 'unknown peer');
   } else if (frame.type === 'hello') {
-    if (frame.protocol !== PROTOCOL) dropFrame(gw, peer, `protocol ${frame.protocol}`);
-    else if (isService(role)) welcomeService(gw, peer, frame);
+    if (isService(role)) welcomeService(gw, peer, frame);
     else void sendFrame(gw, peer, { type: 'welcome' });
   } else if (isService(role) && !isPeerConnected(gw, peer)) {
     void sendFrame(gw, peer, { type: 'unknown' });
   } else if (frame.type === 'request') {
     receiveRequest(gw, peer, role, frame);
-  } else {
+  } else if (frame.type === 'signal') {
     receiveSignal(gw, peer, role, frame);
+  } else {
+    void sendFrame(gw, peer, { type: 'pong' });
   }
 }
 
 export async function receiveFrames(gw: Gateway, socket: Socket) {
-  for await (const { peer, decode } of socket.frames()) {
-    let frame: Up;
-    try {
-      frame = Up.parse(decode());
-    } catch (error) {
-      dropFrame(gw, peer, messageOf(error).slice(0, 200));
-      continue;
-    }
-    receiveFrame(gw, peer, frame);
+  for await (const arrival of socket.arrivals()) {
+    if ('dropped' in arrival) dropFrame(gw, arrival.peer, arrival.dropped);
+    else receiveFrame(gw, arrival.peer, arrival.role, arrival.frame);
   }
 }

@@ -1,0 +1,12 @@
+// The `machines` section of the gateway's config, which holds the rights in the workspaces of joined machines.
+import type { Config } from './schema.ts';
+
+/** The workspaces that the section names. Each slug there is reserved for its machine. */
+export const machineWorkspacesIn = ({ machines = {} }: Pick<Config, 'machines'>) =>
+  Object.entries(machines).flatMap(([machine, workspaces]) =>
+    Object.entries(workspaces).map(([slug, rights]) => ({ machine, slug, ...rights })),
+  );
+
+/** Every slug that the config names, on this machine or on another. */
+export const slugsInConfig = (config: Pick<Config, 'workspaces' | 'machines'>) =>
+  [...config.workspaces, ...machineWorkspacesIn(config)].map(({ slug }) => slug);
