@@ -1,12 +1,12 @@
 import { inspect } from 'node:util';
 import { EXIT_SETUP, SetupError } from '../shared/base/errors.ts';
+import { isDiskFull } from '../shared/base/files.ts';
 import { findHome } from '../shared/base/home.ts';
 import { expandCommands, shellQuote } from '../shared/cli-kit/hint.ts';
 import { printError } from '../shared/cli-kit/output.ts';
 import { Refusal } from '../shared/cli-kit/verb.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
 import { createStackMapper } from '../shared/runtime/source-lines.ts';
-import { isDiskFull } from '../shared/wire/spool.ts';
 import { runningTexts } from './bridge/texts.ts';
 
 /** Describes an operating system error, and adds advice for a full disk or a denied permission. */

@@ -1,17 +1,16 @@
 // Implements the terminal as a channel: it prints messages, and shows a card's buttons as numbers to type.
 import { EventEmitter } from 'node:events';
-import { copyFileSync, mkdtempSync, readFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Language } from '../../shared/base/catalogue.ts';
 import { newId } from '../../shared/base/ids.ts';
-import type { Channel, Part, Say } from '../../shared/channel-kit/channel.ts';
+import type { Channel, OutgoingFile, Part, Say } from '../../shared/channel-kit/channel.ts';
 import { escapeControls } from '../../shared/cli-kit/output.ts';
 import { TERMINAL_USER } from '../../shared/config/schema.ts';
 import type { Block } from '../../shared/markdown/tree.ts';
 import type { Button } from '../../shared/wire/channel.ts';
-import type { SpoolFile } from '../../shared/wire/values.ts';
 import { type Choice, createChoiceQueue, rejectButtonOf } from './choices.ts';
 import { createHeaderTracker } from './headers.ts';
 import * as look from './look.ts';
@@ -130,14 +129,12 @@ export function createTerminal(language: Language, screen: Screen) {
     return messageId;
   }
 
-  /** Prints a text file. Any other file is copied to a temporary folder, because the spool will be cleared. */
-  function showFile({ path, name, mime }: SpoolFile) {
+  /** Prints a text file. Any other file is saved in a temporary folder. */
+  function showFile({ name, mime, bytes }: OutgoingFile) {
     if (mime.startsWith('text/'))
-      return screen.print(
-        `${look.dimAndIndent(name)}\n${look.indentText(escapeControls(readFileSync(path, 'utf8').trimEnd()))}`,
-      );
+      return screen.print(`${look.dimAndIndent(name)}\n${look.indentText(escapeControls(bytes.toString().trimEnd()))}`);
     const savedPath = join(mkdtempSync(join(tmpdir(), 'caraka-file-')), basename(name).replace(/^\.*$/, 'file'));
-    copyFileSync(path, savedPath);
+    writeFileSync(savedPath, bytes, { mode: 0o600 });
     screen.print(look.dimAndIndent(texts.savedFile(savedPath)));
   }
 

@@ -7,7 +7,7 @@
 import { probeContainment } from '../../shared/runtime/containment.ts';
 import { runService } from '../../shared/runtime/service.ts';
 import { openLink } from '../../shared/wire/link.ts';
-import type { ResultOf } from '../../shared/wire/messages.ts';
+import type { OutgoingResult } from '../../shared/wire/messages.ts';
 import { CHANNELS } from '../channels.ts';
 import { AgentPool } from './agents/pool/pool.ts';
 import { agentFiles } from './assess/agent-files.ts';
@@ -43,7 +43,7 @@ void runService('agent-runner', CHANNELS, (service, configText) => {
     home: service.home,
     log: service.log,
     peer: service.name,
-    onOrder: (order): Promise<ResultOf> => handleOrder(service, features, order),
+    onOrder: (order): Promise<OutgoingResult> => handleOrder(service, features, order),
     onWelcome() {
       // A gateway that has restarted may have applied another config.
       followConfig();
@@ -64,7 +64,17 @@ void runService('agent-runner', CHANNELS, (service, configText) => {
   changes.recover();
   void checkpoints.recover();
   const runs = new Runs(service, link, pool, secrets, changes);
-  const runner = { service, runs, pool, secrets, checkpoints, changes, followConfig, gitJobs: createKeyedQueue() };
+  const runner = {
+    service,
+    blobs: link.blobs,
+    runs,
+    pool,
+    secrets,
+    checkpoints,
+    changes,
+    followConfig,
+    gitJobs: createKeyedQueue(),
+  };
   const features = FEATURES.map((feature) => feature(runner));
 
   return async () => {

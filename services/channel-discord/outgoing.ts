@@ -1,5 +1,4 @@
 // Sends messages, files and the typing indicator to Discord.
-import { readFile } from 'node:fs/promises';
 import { RESTJSONErrorCodes as Code, MessageFlags } from '@discordjs/core/http-only';
 import type { Channel, Envelope, Part } from '../../shared/channel-kit/channel.ts';
 import { ChannelError } from '../../shared/channel-kit/failure.ts';
@@ -60,8 +59,8 @@ export function createSendMethods({ api, previewApi, knownChannels, texts, comma
       const body = { ...newMessageFields(part), ...bodyOf(part) };
       return (await callInChannel(part.to, (channelId) => apiFor(part).channels.createMessage(channelId, body))).id;
     },
-    async upload({ path, name, mime }, envelope) {
-      const body = { ...newMessageFields(envelope), files: [{ name, contentType: mime, data: await readFile(path) }] };
+    async upload({ name, mime, bytes }, envelope) {
+      const body = { ...newMessageFields(envelope), files: [{ name, contentType: mime, data: bytes }] };
       return (
         await callInChannel(envelope.to, (channelId) => api.channels.createMessage(channelId, body), 'Attach Files')
       ).id;

@@ -1,13 +1,11 @@
 // Sends messages and files to Telegram, and manages topics.
-import { createReadStream, openSync, statSync } from 'node:fs';
 import type { MessageEntity } from 'grammy/types';
 import { InputFile } from 'grammy/web';
-import type { Channel, Envelope, Part } from '../../shared/channel-kit/channel.ts';
+import type { Channel, Envelope, OutgoingFile, Part } from '../../shared/channel-kit/channel.ts';
 import { ChannelError, tolerate } from '../../shared/channel-kit/failure.ts';
 import { deadlineFor } from '../../shared/channel-kit/http.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { Address } from '../../shared/wire/channel.ts';
-import type { SpoolFile } from '../../shared/wire/values.ts';
 import { type BotApi, Refusal } from './api.ts';
 import { plainMessage } from './entities.ts';
 import { inlineKeyboardOf, isRich, richMessage } from './format.ts';
@@ -54,16 +52,8 @@ async function sendPlain<SendResult>(
   }
 }
 
-/** Streams a file to `send`, and closes it even if the upload breaks off. */
-async function withInputFile<SendResult>({ path, name }: SpoolFile, send: (input: InputFile) => Promise<SendResult>) {
-  const stream = createReadStream(path, { fd: openSync(path, 'r') });
-  try {
-    // grammY puts the file name into an HTTP header unquoted, so replace the characters that would break the header.
-    return await send(new InputFile(stream, name.replace(/[;"\\\p{Cc}]/gu, '_')));
-  } finally {
-    stream.destroy();
-  }
-}
+/** grammY puts the file name into an HTTP header unquoted, so this replaces the characters that would break the header. */
+const inputFileOf = ({ bytes, name }: OutgoingFile) => new InputFile(bytes, name.replace(/[;"\\\p{Cc}]/gu, '_'));
 
 function ignoreNotModified(error: unknown) {
   if (!(error instanceof Refusal && /not[ _]modified/i.test(error.message))) throw error;
@@ -101,20 +91,17 @@ export function createSendMethods(
     );
   }
 
-  async function upload(file: SpoolFile, envelope: Envelope) {
-    const { size } = statSync(file.path);
+  async function upload(file: OutgoingFile, envelope: Envelope) {
+    const size = file.bytes.length;
     const requestLimits = { deadlineMs: deadlineFor(size) + UPLOAD_PROCESSING_MS };
     const isPhoto = /^image\/(png|jpeg)$/.test(file.mime) && size <= MAX_PHOTO_BYTES;
     if (isPhoto) {
-      const sendAsPhoto = (photo: InputFile) =>
-        call('sendPhoto', { ...newMessageFields(envelope), photo }, requestLimits);
+      const photoFields = { ...newMessageFields(envelope), photo: inputFileOf(file) };
       // Telegram refuses photos with extreme dimensions. Such an image is sent as a document instead.
-      const photoMessage = await withInputFile(file, sendAsPhoto).catch(tolerate('refused'));
+      const photoMessage = await call('sendPhoto', photoFields, requestLimits).catch(tolerate('refused'));
       if (photoMessage) return photoMessage;
     }
-    return withInputFile(file, (document) =>
-      call('sendDocument', { ...newMessageFields(envelope), document }, requestLimits),
-    );
+    return call('sendDocument', { ...newMessageFields(envelope), document: inputFileOf(file) }, requestLimits);
   }
 
   async function edit(messageId: string, part: Part) {

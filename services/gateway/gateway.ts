@@ -5,6 +5,7 @@ import { choices } from './core/choices/index.ts';
 import { conversations } from './core/conversations/index.ts';
 import { people } from './core/people/index.ts';
 import { runs } from './core/runs/index.ts';
+import { blobs } from './kernel/blobs/index.ts';
 import type { Gateway, Module } from './kernel/context.ts';
 import { createGateway } from './kernel/context.ts';
 import type { Resources } from './kernel/internals.ts';
@@ -16,7 +17,7 @@ import { upkeep } from './kernel/upkeep/index.ts';
 /**
  * The kernel's and the core's modules, lowest layer first. Hooks are called in this order, before the features' hooks.
  */
-const BUILT_IN_MODULES = [upkeep, peers, outbox, people, conversations, choices, addressing, runs];
+const BUILT_IN_MODULES = [upkeep, peers, outbox, blobs, people, conversations, choices, addressing, runs];
 
 export function startGateway(resources: Resources, features: Module[]) {
   const gw = createGateway(resources, [...BUILT_IN_MODULES, ...features]);

@@ -1,5 +1,8 @@
 import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 
+export const isDiskFull = (error: unknown) =>
+  /^(ENOSPC|EDQUOT|EFBIG)$/.test(`${(error as NodeJS.ErrnoException).code}`);
+
 /** The file's text without any byte-order mark, or undefined if there is no such file. */
 export function readText(path: string) {
   try {

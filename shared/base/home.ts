@@ -32,7 +32,7 @@ export function findHome(configuredPath = process.env.CARAKA_HOME) {
     presets: join(root, 'presets'),
     secrets: join(root, 'secrets'),
     logs: join(root, 'logs'),
-    /** Temporary storage for files that pass between a chat and an agent. */
+    /** The gateway's blobs: files and long texts on their way between a chat and an agent. */
     spool: join(root, 'spool'),
     /** Attachments, where an agent can read them. */
     inbox: join(root, 'inbox'),

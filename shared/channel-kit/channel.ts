@@ -3,7 +3,6 @@
 import type { Block } from '../markdown/tree.ts';
 import type { Address, Attachment, Button, Capabilities, MenuEntry } from '../wire/channel.ts';
 import type { Link } from '../wire/link.ts';
-import type { SpoolFile } from '../wire/values.ts';
 
 /** The kinds of message, most urgent first. Only cards and answers make a notification sound. */
 export const PRIORITIES = ['card', 'answer', 'notice', 'preview'] as const;
@@ -24,6 +23,13 @@ export interface Envelope {
   kind: Priority;
   /** An idempotency key of 24 hex digits. It is the same for every attempt to send this part, across restarts. */
   key: string;
+}
+
+/** A file to upload. `name` comes from an agent, so it must never be used as a path. */
+export interface OutgoingFile {
+  name: string;
+  mime: string;
+  bytes: Buffer;
 }
 
 /** One message on the platform. A long text is sent as several parts. */
@@ -54,7 +60,7 @@ export interface Channel {
   listen(say: Say, signal: AbortSignal): Promise<void> | void;
   /** `post` and `upload` resolve to the message's id once the platform has accepted the message. */
   post(part: Part): Promise<string>;
-  upload(file: SpoolFile, envelope: Envelope): Promise<string>;
+  upload(file: OutgoingFile, envelope: Envelope): Promise<string>;
   maxUploadBytes?: number;
 
   /**

@@ -1,6 +1,6 @@
-import type { Home } from '../base/home.ts';
 import { sha256 } from '../base/ids.ts';
 import type { Log } from '../runtime/log.ts';
+import type { Blobs } from '../wire/transfer.ts';
 import type { Channel, Say } from './channel.ts';
 import type { Retrier } from './retrier.ts';
 import type { channelTexts } from './texts.ts';
@@ -15,7 +15,7 @@ export interface Kit {
    * the gateway knows it by one id.
    */
   messageIdByPartId: Map<string, Promise<string | undefined>>;
-  home: Home;
+  blobs: Blobs;
   log: Log;
   texts: (typeof channelTexts)['en'];
 }

@@ -4,7 +4,7 @@ import { parse } from '../markdown/parse.ts';
 import { blocksThatFit, breakBefore, type Fits, split } from '../markdown/split.ts';
 import type { Block, BlockOf } from '../markdown/tree.ts';
 import type { ChannelOrder } from '../wire/channel.ts';
-import type { LongText, Of, SpoolFile } from '../wire/values.ts';
+import type { BlobFile, LongText, Of } from '../wire/values.ts';
 import type { Content } from './channel.ts';
 import type { Kit } from './kit.ts';
 
@@ -25,8 +25,7 @@ export type SendOrder = Of<ChannelOrder, 'send'>;
  * One step of a send: post a message, upload an attached file, or upload as a file the order's full text (`whole`) or
  * its folded text (`folded`).
  */
-export type Step =
-  { type: 'post'; content: Content } | { type: 'file'; file: SpoolFile } | { type: 'whole' | 'folded' };
+export type Step = { type: 'post'; content: Content } | { type: 'file'; file: BlobFile } | { type: 'whole' | 'folded' };
 type PlanningContext = Pick<Kit, 'channel' | 'texts'>;
 
 const isDiffLongerThan = (lineCount: number, block: Block): block is BlockOf<'code'> =>

@@ -1,7 +1,7 @@
 // Runs a Channel: connects it to the gateway, carries out the gateway's orders, and shuts it down.
 import type { Config } from '../config/schema.ts';
 import type { Service } from '../runtime/service.ts';
-import { openLink } from '../wire/link.ts';
+import { type Link, openLink } from '../wire/link.ts';
 import type { Request } from '../wire/messages.ts';
 import type { Channel, Say } from './channel.ts';
 import type { Kit } from './kit.ts';
@@ -40,17 +40,6 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     if (request.type === 'message' || request.type === 'tap') retrier.noteUserAction();
     return gatewayLink.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
   };
-  const kit: Kit = {
-    channel,
-    retrier,
-    say,
-    messageIdByPartId: new Map(),
-    home,
-    log,
-    texts: channelTexts[config.language],
-  };
-  const carryOutOrder = createOrderHandler(kit);
-  const previews = createPreviews(kit);
   const stopController = new AbortController();
   let ordersInFlight = 0;
   let lastWorkAt = 0;
@@ -70,7 +59,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
       });
   }
 
-  const gatewayLink = openLink<'channel'>({
+  const gatewayLink: Link<'channel'> = openLink<'channel'>({
     home,
     log,
     peer: name,
@@ -86,8 +75,19 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
       if (!stopController.signal.aborted) previews.receive(frame);
     },
     onWelcome: publishCommandMenu,
-    onDisconnect: previews.endAll,
+    onDisconnect: () => previews.endAll(),
   });
+  const kit: Kit = {
+    channel,
+    retrier,
+    say,
+    messageIdByPartId: new Map(),
+    blobs: gatewayLink.blobs,
+    log,
+    texts: channelTexts[config.language],
+  };
+  const carryOutOrder = createOrderHandler(kit);
+  const previews = createPreviews(kit);
 
   async function listen() {
     try {

@@ -1,7 +1,6 @@
 // Carries out `send` and `edit`, in plain text if the platform refuses the formatting.
 import { parse } from '../markdown/parse.ts';
 import type { ChannelOrder } from '../wire/channel.ts';
-import { retryWhileDiskFull, writeToSpool } from '../wire/spool.ts';
 import type { LongText, Of } from '../wire/values.ts';
 import type { Envelope, Part } from './channel.ts';
 import { ChannelError, failureOf, tolerate } from './failure.ts';
@@ -15,10 +14,10 @@ import { excerptWithNote, planSendSteps, replanAsPlainText, type SendOrder, type
  */
 const PLAIN_STEP_WEIGHT = 1000;
 
-function textFile({ channel, home }: Kit, { text, whole }: LongText, name: string) {
+function textFile({ channel }: Kit, { text, whole }: LongText, name: string) {
   const extension = channel.longTextAs ?? 'md';
   return {
-    path: whole ?? writeToSpool(home, text),
+    blob: whole ?? Buffer.from(text),
     name: `${name}.${extension}`,
     mime: extension === 'md' ? 'text/markdown' : 'text/plain',
   };
@@ -30,9 +29,9 @@ async function runStep(kit: Kit, order: SendOrder, step: Step, envelope: Envelop
   if (step.type === 'file') return upload(kit, step.file, envelope);
   const { cardFile, answerFile, foldedFile } = kit.texts;
   const folded = step.type === 'folded' && order.folded;
-  const file = await retryWhileDiskFull(() =>
-    folded ? textFile(kit, folded, foldedFile) : textFile(kit, order, order.kind === 'card' ? cardFile : answerFile),
-  );
+  const file = folded
+    ? textFile(kit, folded, foldedFile)
+    : textFile(kit, order, order.kind === 'card' ? cardFile : answerFile);
   return upload(kit, file, folded ? { ...envelope, kind: 'notice' } : envelope);
 }
 

@@ -2,7 +2,7 @@
 // it.
 import * as z from 'zod/v4';
 import { Done, fact, type MessageOf, order, query, signal } from './define.ts';
-import { Id, LongText, SpoolFile, Text, tagged } from './values.ts';
+import { BlobFile, Id, LongText, Text, tagged } from './values.ts';
 
 export const Capabilities = z.object({
   /** Whether the app has buttons. If it has none, users answer a card by typing a code. */
@@ -161,7 +161,7 @@ export const channelOrders = [
       /** The message's buttons, at most 25. */
       buttons: z.array(Button).optional(),
       /** The files are sent after the text, which may be empty. */
-      files: z.array(SpoolFile).optional(),
+      files: z.array(BlobFile).optional(),
       /** How many parts of the message an earlier attempt has already delivered. */
       partsSent: z.number().int().optional(),
     },
@@ -205,9 +205,9 @@ export const channelOrders = [
   }),
   order('fetch', {
     to: toChannel,
-    about: 'Downloads attachments into the spool, in the same order.',
+    about: 'Downloads attachments, and gives them as blobs in the same order.',
     params: { attachments: z.array(Attachment) },
-    results: [tagged('files', { files: z.array(SpoolFile) }), ...unreachableChatResults],
+    results: [tagged('files', { files: z.array(BlobFile) }), ...unreachableChatResults],
   }),
   order('inspect', {
     to: toChannel,

@@ -35,7 +35,7 @@ function createRequestDefiner<Kind extends 'fact' | 'query'>(kind: Kind) {
  */
 export const fact = createRequestDefiner('fact');
 
-/** Defines a query: a request that only reads. Its reply is not stored, so a resend is answered afresh. */
+/** Defines a query: a request that is harmless to repeat. Its reply is not stored, so a resend is answered afresh. */
 export const query = createRequestDefiner('query');
 
 export const Done = tagged('done', {});

@@ -7,7 +7,7 @@ export const fileOrders = [
   order('export', {
     to: 'runner',
     about:
-      'Copies a file of the workspace into the spool. One that git ignores gives `ignored`, with its real path, unless the operator has `confirmed` that path. A folder, or a name that several paths have, gives `entries`.',
+      'Gives a file of the workspace as a blob. One that git ignores gives `ignored`, with its real path, unless the operator has `confirmed` that path. A folder, or a name that several paths have, gives `entries`.',
     params: { workspace: Id, path: z.string(), confirmed: z.boolean().optional() },
     results: [
       Text,

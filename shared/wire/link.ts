@@ -1,45 +1,43 @@
-// A peer's requests, orders and signals. Requests are sent one at a time, so they arrive in order even across restarts.
-import { newId } from '../base/ids.ts';
+// A peer's requests, orders, signals and blobs.
 import type { Capabilities } from './channel.ts';
 import { packFrame } from './codec.ts';
 import { type ConnectionOptions, openConnection } from './connection.ts';
 import type { Role } from './define.ts';
-import { type Down, MAX_FRAME_BYTES } from './frames.ts';
-import {
-  definitionOf,
-  type Order,
-  REQUESTS,
-  Refusal,
-  type ReplyOf,
-  type Request,
-  type ResultOf,
-  type Signal,
-} from './messages.ts';
-import type { Of } from './values.ts';
+import type { Down } from './frames.ts';
+import type { Order, OutgoingResult, ReplyOrRefusal, Request, Signal } from './messages.ts';
+import { createRequestQueue } from './request-queue.ts';
+import { type AskAboutBlob, type Blobs, createBlobs } from './transfer.ts';
+import { createUploads } from './uploads.ts';
+import type { Of, WithBytes } from './values.ts';
 
 const RESEND_INTERVAL_MS = 1000;
+/** A piece can take seconds on a slow link, and every needless copy of it would delay the frames behind it. */
+const PIECE_RESEND_INTERVAL_MS = 15_000;
 
 interface LinkOptions<PeerRole extends Role> extends ConnectionOptions {
   capabilities?: Capabilities;
   /** Called once for each attempt at an order. Its result is sent to the gateway in a `settled` fact. */
-  onOrder?(order: Order<PeerRole>, id: string): Promise<ResultOf> | ResultOf;
+  onOrder?(order: Order<PeerRole>, id: string): Promise<OutgoingResult> | OutgoingResult;
   onSignal?(signal: Signal<'down', PeerRole>): void;
   /** Called when the gateway accepts this peer's hello, and so again after each restart of the gateway. */
   onWelcome?(): void;
   onDisconnect?(): void;
 }
 
-export type ReplyOrRefusal<Type extends Request['type']> = (ReplyOf<Type> & { refused?: never }) | Refusal;
-
 export interface Link<PeerRole extends Role> {
   /**
    * Sends a request, and resolves once the gateway has committed it, however long that takes. Sending the same `id`
    * twice does not apply the request twice.
+   *
+   * Requests arrive in order, except that one with bytes waits until they are blobs on the gateway. Only requests
+   * about the same run, session or permission request wait behind it. `context` names those that it does not name itself.
    */
-  say<SentRequest extends Request<PeerRole>>(
+  say<SentRequest extends WithBytes<Request<PeerRole>>>(
     request: SentRequest,
     id?: string,
+    context?: object,
   ): Promise<ReplyOrRefusal<SentRequest['type']>>;
+  blobs: Blobs;
   /** Sends a signal, or drops it if the gateway is not connected. */
   signal(signal: Signal<'up', PeerRole>): void;
   /**
@@ -52,43 +50,32 @@ export interface Link<PeerRole extends Role> {
   close(): void;
 }
 
-function parseReply(request: Request, reply: unknown) {
-  const isRefusal = reply instanceof Object && 'refused' in reply;
-  const schema = isRefusal ? Refusal : definitionOf(REQUESTS, request)?.result;
-  return schema?.safeParse(reply).data ?? { refused: true };
-}
-
 export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>): Link<PeerRole> {
   const { log, capabilities } = options;
-  const pendingRequests: { id: string; body: Buffer; resolve(reply: unknown): void }[] = [];
   const disconnectWaiters: (() => void)[] = [];
   /** Each order attempt that is still in progress, or whose result the gateway has not yet acknowledged. */
   const activeAttempts = new Map<string, string>();
   let isHelloAccepted = false;
-  let resendTimer: NodeJS.Timeout | undefined;
 
-  function sendOldestRequest() {
-    clearTimeout(resendTimer);
-    const [oldestRequest] = pendingRequests;
-    if (!oldestRequest || !isHelloAccepted) return;
-    connection.send(oldestRequest.body);
-    resendTimer = setTimeout(sendOldestRequest, RESEND_INTERVAL_MS);
+  function sendIfWelcome(body: Buffer) {
+    if (isHelloAccepted) connection.send(body);
+    return isHelloAccepted;
   }
 
-  async function sendRequest(request: Request, id = newId()) {
-    const body = packFrame({ type: 'request', id, request });
-    if (body.length > MAX_FRAME_BYTES) throw new RangeError(`a ${request.type} is too large for the wire`);
-    const reply = await new Promise((resolve) => {
-      pendingRequests.push({ id, body, resolve });
-      if (pendingRequests.length === 1) sendOldestRequest();
-    });
-    return parseReply(request, reply);
-  }
+  // Pieces of blobs have a queue of their own, so any other request waits for at most the one piece that is under way.
+  const requests = createRequestQueue(sendIfWelcome, RESEND_INTERVAL_MS);
+  const pieces = createRequestQueue(sendIfWelcome, PIECE_RESEND_INTERVAL_MS);
+  const queues = [requests, pieces];
+  const blobs = createBlobs(pieces.ask as AskAboutBlob);
+  const uploads = createUploads(blobs);
+  const sendRequest = (request: object, id?: string, context: object = {}) =>
+    uploads.sendWhenReady(request, context, (wireRequest) => requests.ask(wireRequest, id));
 
   async function carryOutOrder({ id, attempt, order }: Of<Down, 'order'>) {
     const attemptKey = `${id} ${attempt}`;
     if (activeAttempts.has(attemptKey) || !options.onOrder) return;
-    const reportResult = (result: ResultOf) => sendRequest({ type: 'settled', order: id, attempt, result });
+    const reportResult = (result: OutgoingResult) =>
+      sendRequest({ type: 'settled', order: id, attempt, result }, undefined, order);
     activeAttempts.set(attemptKey, id);
     try {
       // The cast is safe, because the gateway sends a peer only the orders for its role.
@@ -104,13 +91,11 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
     switch (frame.type) {
       case 'welcome':
         isHelloAccepted = true;
-        sendOldestRequest();
+        for (const queue of queues) queue.sendOldest();
         options.onWelcome?.();
         break;
       case 'reply':
-        if (pendingRequests[0]?.id !== frame.id) break;
-        pendingRequests.shift()?.resolve(frame.reply);
-        sendOldestRequest();
+        for (const queue of queues) queue.receiveReply(frame.id, frame.reply);
         break;
       case 'order':
         void carryOutOrder(frame);
@@ -132,15 +117,17 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
 
   return {
     say: sendRequest as Link<PeerRole>['say'],
+    blobs,
     signal(signal) {
-      if (isHelloAccepted) connection.send(packFrame({ type: 'signal', signal }));
+      sendIfWelcome(packFrame({ type: 'signal', signal }));
     },
-    isAwaitingReply: () => isHelloAccepted && pendingRequests.length > 0,
+    isAwaitingReply: () => isHelloAccepted && (!requests.isEmpty() || uploads.isBusy()),
     async gone() {
       if (isHelloAccepted) await new Promise<void>((resolve) => disconnectWaiters.push(resolve));
     },
     close() {
-      clearTimeout(resendTimer);
+      isHelloAccepted = false;
+      for (const queue of queues) queue.stop();
       connection.close();
     },
   };

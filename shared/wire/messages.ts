@@ -1,6 +1,7 @@
 // Every message of the wire, and the types that follow from their definitions. docs/reference/protocol.md lists them.
 
 import * as z from 'zod/v4';
+import { blobRequests } from './blobs.ts';
 import { changeOrders, changeRequests } from './changes.ts';
 import { channelOrders, channelRequests, channelSignals } from './channel.ts';
 import { controlRequests } from './control.ts';
@@ -16,7 +17,7 @@ import { projectCodeRequests } from './project-code.ts';
 import { projectOrders } from './projects.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
 import { sandboxOrders, sandboxRequests } from './sandbox.ts';
-import { Id, type Of } from './values.ts';
+import { Id, type Of, type WithBytes } from './values.ts';
 
 const settledFact = fact('settled', {
   from: ['channel', 'runner', 'memory'],
@@ -35,6 +36,7 @@ export const REQUESTS = [
   ...controlRequests,
   ...mcpRequests,
   ...machineRequests,
+  ...blobRequests,
   settledFact,
 ];
 export const ORDERS = [
@@ -69,11 +71,15 @@ export type ReplyOf<Type extends Request['type']> = z.infer<Of<RequestDefinition
 export const Refusal = z.object({ refused: z.literal(true), text: z.string().optional() });
 export type Refusal = z.infer<typeof Refusal>;
 
+export type ReplyOrRefusal<Type extends Request['type']> = (ReplyOf<Type> & { refused?: never }) | Refusal;
+
 export type Order<PeerRole extends Role = Role> = MessageOf<DefinitionsForRole<OrderDefinition, PeerRole>>;
 export type OrderOf<Type extends Order['type']> = Of<Order, Type>;
 export type ResultOf<Type extends Order['type'] = Order['type']> = z.infer<
   Of<OrderDefinition, Type>['results'][number]
 >;
+/** A result as an order's handler returns it, with its files as bytes. */
+export type OutgoingResult<Type extends Order['type'] = Order['type']> = WithBytes<ResultOf<Type>>;
 
 export type Signal<Direction extends 'up' | 'down', PeerRole extends Role = Role> = MessageOf<
   DefinitionsForRole<Extract<(typeof SIGNALS)[number], { way: Direction }>, PeerRole>

@@ -4,7 +4,7 @@ import * as z from 'zod/v4';
 import { Done, fact, type MessageOf, order, signal } from './define.ts';
 import { PermissionRequest } from './permission.ts';
 import { SandboxOptions } from './sandbox.ts';
-import { Id, LongText, SpoolFile, Text, tagged } from './values.ts';
+import { BlobFile, Id, LongText, Text, tagged } from './values.ts';
 
 const SelectOption = z.object({ value: z.string(), label: z.string(), description: z.string().optional() });
 
@@ -122,7 +122,7 @@ export const runnerRequests = [
       /** Set if the turn failed because the agent's account has reached its usage limit. */
       limit: UsageLimit.optional(),
       /** Images that the agent returned. */
-      files: z.array(SpoolFile).optional(),
+      files: z.array(BlobFile).optional(),
       /** The titles of the turn's tool calls, at most 50. */
       tools: z.array(z.string()).optional(),
       info: SessionInfo.optional(),
@@ -177,7 +177,7 @@ export const runnerOrders = [
       session: Id,
       agentSession: z.string().optional(),
       prompt: z.string(),
-      files: z.array(SpoolFile).optional(),
+      files: z.array(BlobFile).optional(),
       /** The model and the mode that the user picked from those in SessionInfo. */
       model: z.string().optional(),
       mode: z.string().optional(),
@@ -260,7 +260,7 @@ export const runnerOrders = [
   order('transcribe', {
     to: toRunner,
     about: 'Turns a recording into plain text.',
-    params: { file: SpoolFile },
+    params: { file: BlobFile },
     results: [Text],
   }),
 ];

@@ -1,6 +1,6 @@
 // What a laptop does to a bridge: it sleeps, its clock is corrected, and its disk fills.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { afterEach, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { readStatus, statusFile, writeStatus } from '../../shared/runtime/status.ts';
 import { startBridge } from '../support/bridge.ts';
@@ -89,18 +89,12 @@ onFullDisk('allows and acknowledges nothing that it cannot record, and recovers'
 onFullDisk.each([
   ['agent-runner', 200_000],
   ['channel-telegram', 110_000],
-])('keeps a long answer until %s has room for it', async (name, chars) => {
-  const spool = () => statSync(bridge.home.spool).mtimeMs;
-  const [before, files] = [spool(), readdirSync(bridge.home.spool).length];
+])('delivers a long answer although %s has no room for it', async (name, chars) => {
   const answer = `${name} ${'word '.repeat(chars / 5)}end`;
   limitFiles(name, 50_000);
   owner.say(bridge.agent.script([{ say: answer }]).prompt);
-  await bridge.until(
-    'a write to be taken back',
-    () => spool() > before && readdirSync(bridge.home.spool).length === files,
-  );
-  limitFiles(name, 'unlimited');
   await bridge.until('the whole answer', () => owner.news().some(({ file }) => `${file?.bytes}`.includes(answer)));
+  limitFiles(name, 'unlimited');
 });
 
 onFullDisk('says what is wrong as soon as there is room to say it', async () => {

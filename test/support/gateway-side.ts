@@ -4,6 +4,7 @@ import { parseResult } from '../../services/gateway/kernel/outbox/settle.ts';
 import { bindSocket } from '../../services/gateway/kernel/peers/socket.ts';
 import { newId } from '../../shared/base/ids.ts';
 import { definitionOf, REQUESTS } from '../../shared/wire/messages.ts';
+import { answerAboutBlob } from './blobs.ts';
 
 /** Welcomes the peer and takes every request. `wait` is an `until` that explains a failure. */
 export async function playGateway(home, peer, wait) {
@@ -12,6 +13,20 @@ export async function playGateway(home, peer, wait) {
   const seen = new Set();
   const facts = [];
   const signals = [];
+  /** While it is full, no piece of a blob is stored. `onPiece` is called before each piece. */
+  const disk = { isFull: false, refusedPieces: 0, onPiece: undefined };
+
+  function replyTo({ id, request: unparsedRequest }) {
+    const request = definitionOf(REQUESTS, unparsedRequest).schema.parse(unparsedRequest);
+    if (request.type === 'blob.write') {
+      disk.onPiece?.(request);
+      if (disk.isFull && ++disk.refusedPieces) return { stored: false };
+    }
+    if (request.type.startsWith('blob.')) return answerAboutBlob(home, request);
+    if (!seen.has(id)) facts.push(request);
+    seen.add(id);
+    return {};
+  }
 
   async function listen() {
     for await (const { frame, dropped } of socket.arrivals()) {
@@ -19,10 +34,7 @@ export async function playGateway(home, peer, wait) {
       if (frame.type === 'ping') await send({ type: 'pong' });
       if (frame.type === 'hello') await send({ type: 'welcome' });
       if (frame.type === 'signal') signals.push(frame.signal);
-      if (frame.type !== 'request') continue;
-      if (!seen.has(frame.id)) facts.push(definitionOf(REQUESTS, frame.request).schema.parse(frame.request));
-      seen.add(frame.id);
-      await send({ type: 'reply', id: frame.id, reply: {} });
+      if (frame.type === 'request') await send({ type: 'reply', id: frame.id, reply: replyTo(frame) });
     }
   }
   void listen();
@@ -30,6 +42,7 @@ export async function playGateway(home, peer, wait) {
   return {
     facts,
     signals,
+    disk,
     /** Resolves with the result that settles it, which must be one that the order can have. */
     async order(order) {
       const id = newId();

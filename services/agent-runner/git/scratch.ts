@@ -1,4 +1,5 @@
-// A temporary folder for a git index and objects that must stay out of the repository. A contained agent cannot see it.
+// A temporary folder, such as for a git index and objects that must stay out of the repository. A contained agent
+// cannot see it.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -13,6 +14,7 @@ export function openScratch(home: Home) {
   const folder = join(scratchRootOf(home), newId());
   mkdirSync(join(folder, 'objects'), { recursive: true });
   return {
+    folder,
     /**
      * Returns a function that runs git with a new, empty index. Git objects that it creates go to the scratch folder,
      * or to the repository if `keep` is true.

@@ -2,8 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { basename } from 'node:path';
 import { code, fence, lines, md, paragraphs, shorten } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import type { ResultOf } from '../../../shared/wire/messages.ts';
-import { writeToSpool } from '../../../shared/wire/spool.ts';
+import type { OutgoingResult } from '../../../shared/wire/messages.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import { makeVisible } from '../base/visible.ts';
 import type { Changes } from '../git/changes.ts';
@@ -126,7 +125,7 @@ export function showChanges(
   folder: string,
   changeSet: Changes,
   heading?: string,
-): Of<ResultOf<'diff'>, 'text'> {
+): Of<OutgoingResult<'diff'>, 'text'> {
   const texts = diffTexts[service.config.language];
   const { text: summary, patch, omitted: omittedFiles } = describeChanges(service, folder, changeSet);
   const omittedFileRows = omittedFiles.map(({ name, why }) => md`${shortName(name)}: ${shorten(why, 160)}`);
@@ -138,8 +137,7 @@ export function showChanges(
   if (!patch.length) return { type: 'text', text };
   const inlinePatchText = inlinePatch(service, patch);
   if (inlinePatchText) return { type: 'text', text: paragraphs(text, inlinePatchText) };
-  const path = writeToSpool(service.home, patch);
-  return { type: 'text', text, files: [{ path, name: `${basename(folder)}.diff`, mime: 'text/plain' }] };
+  return { type: 'text', text, files: [{ blob: patch, name: `${basename(folder)}.diff`, mime: 'text/plain' }] };
 }
 
 /**
@@ -151,7 +149,7 @@ export function diffResult(
   folder: string,
   changeSet: Changes,
   { against = '', isMergeBase = false } = {},
-): ResultOf<'diff'> {
+): OutgoingResult<'diff'> {
   const texts = diffTexts[service.config.language];
   if (!hasChanges(changeSet)) return { type: 'nothing', text: against ? texts.noneSince(against) : texts.none };
   const heading = against && (isMergeBase ? texts.sinceBranching(against) : texts.comparedWith(against));

@@ -3,7 +3,7 @@
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { OrderOf } from '../../../shared/wire/messages.ts';
-import { toLongText } from '../../../shared/wire/spool.ts';
+import { toLongText } from '../../../shared/wire/values.ts';
 import { consentReasonFor } from '../agents/consent.ts';
 import type { AgentPool, Lease } from '../agents/pool/pool.ts';
 import { type AgentSpec, cliFallback } from '../agents/spec.ts';
@@ -59,7 +59,7 @@ export class AgentAdmission {
     const leftOut = spec.route === 'acp' && describeLeftOutCode(this.service, { ...spec, grantedCode });
     if (!leftOut) return;
     const { markdown, ...fact } = leftOut;
-    void this.link.say({ type: 'code.found', run, ...fact, text: toLongText(this.service.home, markdown) });
+    void this.link.say({ type: 'code.found', run, ...fact, text: toLongText(markdown) });
   }
 
   private announceFallback({ run, session }: StartOrder, { fallbackReason, preset }: AgentSpec) {

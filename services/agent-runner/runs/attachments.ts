@@ -1,10 +1,11 @@
 // Gives a task's attachments to the agent. Images go into the prompt if the agent accepts them. Other files are copied
 // to a folder, and the prompt lists their paths.
-import { copyFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
-import { dirname, extname, join, resolve } from 'node:path';
+import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
 import { newId, sha256 } from '../../../shared/base/ids.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import type { SpoolFile } from '../../../shared/wire/values.ts';
+import type { Blobs } from '../../../shared/wire/transfer.ts';
+import type { BlobFile } from '../../../shared/wire/values.ts';
 import type { Image } from '../agents/agent.ts';
 import { Problem } from '../base/problem.ts';
 import { workspaceAttachmentsOf } from '../workspaces/attachments.ts';
@@ -49,28 +50,28 @@ export async function clearOldAttachments({ home, log }: Service) {
 
 /**
  * Prepares a task's attachments for the prompt. Returns the inline images, and a `note` that lists the paths of the
- * other files. The originals stay in the spool, for a retry.
+ * other files. The originals stay on the gateway, for a retry.
  */
 export async function prepareAttachments(
   service: Service,
+  blobs: Blobs,
   owner: AttachmentOwner,
-  files: SpoolFile[],
+  files: BlobFile[],
   takesImages: boolean,
 ) {
-  const { home, config } = service;
   const images: Image[] = [];
   const savedFileLines: string[] = [];
   const attachmentFolder = files.length ? join(sessionAttachmentsOf(service, owner), newId()) : '';
-  for (const [index, { path, name, mime }] of files.entries()) {
-    const stats = dirname(resolve(path)) === home.spool ? await stat(path).catch(() => undefined) : undefined;
-    if (!stats) throw new Problem(runTexts[config.language].noAttachment(name));
-    if (takesImages && IMAGE_TYPES.test(mime) && stats.size <= MAX_IMAGE_BYTES) {
-      images.push({ mimeType: mime, data: await readFile(path, 'base64') });
+  for (const [index, { blob, name, mime }] of files.entries()) {
+    const content = await blobs.open(blob);
+    if (!content) throw new Problem(runTexts[service.config.language].noAttachment(name));
+    if (takesImages && IMAGE_TYPES.test(mime) && content.size <= MAX_IMAGE_BYTES) {
+      images.push({ mimeType: mime, data: (await content.bytes()).toString('base64') });
       continue;
     }
     const copyPath = join(attachmentFolder, safeName(name, index));
     await mkdir(attachmentFolder, { recursive: true, mode: 0o700 });
-    await copyFile(path, copyPath);
+    await writeFile(copyPath, content.pieces, { mode: 0o600 });
     savedFileLines.push(`- ${copyPath}`);
   }
   if (!savedFileLines.length) return { images, note: '' };

@@ -2,7 +2,7 @@
 
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Progress } from '../../../shared/wire/runner.ts';
-import { isDiskFull, toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
+import { toLongText } from '../../../shared/wire/values.ts';
 import type { Image } from '../agents/agent.ts';
 import { sanitizeLine } from '../base/sanitize.ts';
 import type { SecretWatch } from '../secrets/watch.ts';
@@ -106,38 +106,29 @@ export class Output {
 
   /**
    * Returns the final answer and its images. If the turn is done, the answer is its conclusion, and what the agent said
-   * before that is its narration. Throws if the disk is full, and can then be called again.
+   * before that is its narration.
    */
   finish(isDone: boolean) {
-    const { home, log } = this.service;
     clearTimeout(this.previewTimer);
-    this.finalAnswer ??= [
+    this.finalAnswer = [
       ...this.earlierParts,
       this.recentText,
       this.scrubStream.push(this.unscrubbedText),
       this.scrubStream.end(),
     ].join('');
-    try {
-      const files = this.images.map(({ data, mimeType }, index) => ({
-        path: writeToSpool(home, Buffer.from(data, 'base64')),
-        name: `image-${index + 1}.${/^image\/(\w+)/.exec(mimeType)?.[1] ?? 'bin'}`,
-        mime: mimeType.slice(0, 100),
-      }));
-      const messages = this.finalAnswer.split(TOOL_CALL_MARK);
-      const conclusion = messages.splice(isDone ? findConclusion(messages) : 0).join('');
-      const narration = messages.join('').trim();
-      return {
-        answer: toLongText(home, conclusion),
-        narration: narration ? toLongText(home, narration) : undefined,
-        files,
-      };
-    } catch (error) {
-      if (isDiskFull(error)) throw error;
-      // The answer could not be written to the spool, but the run must still end. Send only the answer's last part,
-      // which is short enough to need no file.
-      log.error('output not spooled', { error });
-      return { answer: { text: `…${this.previewTail()}` } };
-    }
+    const files = this.images.map(({ data, mimeType }, index) => ({
+      blob: Buffer.from(data, 'base64'),
+      name: `image-${index + 1}.${/^image\/(\w+)/.exec(mimeType)?.[1] ?? 'bin'}`,
+      mime: mimeType.slice(0, 100),
+    }));
+    const messages = this.finalAnswer.split(TOOL_CALL_MARK);
+    const conclusion = messages.splice(isDone ? findConclusion(messages) : 0).join('');
+    const narration = messages.join('').trim();
+    return {
+      answer: toLongText(conclusion),
+      narration: narration ? toLongText(narration) : undefined,
+      files,
+    };
   }
 
   private countBytes(bytes: number) {

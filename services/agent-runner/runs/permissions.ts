@@ -1,7 +1,6 @@
 // Gets a decision on each tool call that an agent asks to make during one turn.
 import { lines, paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import { isDiskFull, retryWhileDiskFull } from '../../../shared/wire/spool.ts';
 import type { AgentToolCall, Decision } from '../agents/agent.ts';
 import type { AgentSpec } from '../agents/spec.ts';
 import { commandOf } from '../assess/index.ts';
@@ -32,14 +31,9 @@ export interface AskingTurn {
   isRunning(): boolean;
   /** Records a problem to show when the turn ends. */
   warn(problem: string): void;
-  /** Shows `activity` in the run's preview. With no argument, the preview goes back to the running tool call. */
-  showActivity(activity?: string): void;
 }
 
-/**
- * Builds the permission request for a call. Resolves with undefined if a rule denies the call or it cannot be shown.
- * A long request is written to the spool, so this waits while the disk is full.
- */
+/** Builds the permission request for a call. Resolves with undefined if a rule denies the call or it cannot be shown. */
 async function buildRequest(
   turn: AskingTurn,
   call: AgentToolCall,
@@ -67,14 +61,7 @@ async function buildRequest(
       turnStartedAt: turn.startedAt,
       isSandboxGranted: turn.isSandboxGranted,
     };
-    return await retryWhileDiskFull(() => {
-      try {
-        return turn.isRunning() && !signal.aborted ? describeRequest(service, call, requestContext) : undefined;
-      } catch (error) {
-        if (isDiskFull(error)) turn.showActivity(texts.noRoom);
-        throw error;
-      }
-    });
+    return turn.isRunning() && !signal.aborted ? describeRequest(service, call, requestContext) : undefined;
   } catch (error) {
     turn.warn(paragraphs(texts.notShown, describeError(service, error)));
     return undefined;
@@ -99,7 +86,6 @@ export async function decideCall(
   const { sandbox } = turn.spec;
   const guardedCall = sandbox && new GuardedCall(sandbox, call);
   const request = await buildRequest(turn, call, signal, guardedCall, askReason);
-  turn.showActivity();
   if (!request) return { decision: signal.aborted ? 'cancel' : 'reject', isRead: false };
   const isRead = request.risk === 'read';
   const ask = () => turn.requests.permit(request, signal);

@@ -4,6 +4,7 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { PermissionRequest } from '../../../shared/wire/permission.ts';
 import type { Answer, ConsentReason, Question } from '../../../shared/wire/runner.ts';
+import type { WithBytes } from '../../../shared/wire/values.ts';
 import type { Decision } from '../agents/agent.ts';
 import { sanitizeQuestions } from '../base/sanitize.ts';
 
@@ -34,7 +35,7 @@ export class Requests {
   has = (id: string) => this.openRequests.has(id);
 
   /** Sends a permission request and resolves with the decision. */
-  async permit(request: PermissionRequest, signal: AbortSignal) {
+  async permit(request: WithBytes<PermissionRequest>, signal: AbortSignal) {
     const sendRequest = (id: string) => this.link.say({ type: 'permission', run: this.run, id, request });
     return (await this.sendAndAwaitReply(sendRequest, signal, request.digest)).decision ?? 'cancel';
   }

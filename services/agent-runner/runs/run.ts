@@ -4,7 +4,6 @@ import { paragraphs } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { Link } from '../../../shared/wire/link.ts';
 import type { RunnerFact, UsageLimit } from '../../../shared/wire/runner.ts';
-import { retryWhileDiskFull } from '../../../shared/wire/spool.ts';
 import type { Of } from '../../../shared/wire/values.ts';
 import type { AgentToolCall, Turn } from '../agents/agent.ts';
 import type { Lease } from '../agents/pool/pool.ts';
@@ -163,7 +162,6 @@ export class Run {
       startedAt: this.startedAt,
       isRunning: () => this.state === 'running',
       warn,
-      showActivity: (activity) => output.activity(activity ?? calls.runningCallTitle()),
     };
 
     return {
@@ -286,8 +284,8 @@ export class Run {
     const plantedNotice = this.guardedSandbox?.describePlanted();
     this.guardedSandbox?.markPlantedAsReported();
     const problemText = paragraphs(problem ?? this.problemMessage, plantedNotice && `⚠️ ${plantedNotice}`) || undefined;
-    this.endReported = retryWhileDiskFull(() =>
-      link.say({
+    this.endReported = link.say(
+      {
         type: 'run.ended',
         run,
         outcome: wasCancelled ? 'cancelled' : outcome,
@@ -296,7 +294,9 @@ export class Run {
         ...this.output.finish(outcome === 'done' && !wasCancelled),
         tools: calls.scrubbedTitles(service.scrubber),
         info: lease && sanitizeSessionInfo(service.scrubber, lease.session.info(), this.sessionState.sanitizedLists),
-      }),
+      },
+      undefined,
+      this.key,
     );
     this.recording?.record.end(calls.failedCommands(), this.endReported);
     this.owner.onEnd();

@@ -104,7 +104,13 @@ export class Runs {
     if (!lease) return;
     const { session } = lease;
     await session.configure(order);
-    const { images, note } = await prepareAttachments(this.service, order, order.files ?? [], session.takesImages);
+    const { images, note } = await prepareAttachments(
+      this.service,
+      this.link.blobs,
+      order,
+      order.files ?? [],
+      session.takesImages,
+    );
     await run.beforePrompt(lease);
     if (run.hasEnded) return;
 

@@ -15,7 +15,6 @@ export const runTexts = catalogue(
     tooMuch: (megabytes: number) =>
       `The agent wrote more than ${megabytes} MB in one task, so it was stopped. Its answer so far is kept.`,
     forced: 'The agent did not stop when asked, so its process was ended.',
-    noRoom: 'The disk is full, so the agent has to wait. Free some space on the computer.',
     notShown: 'A request from the agent could not be shown to you, so it was refused.',
     retrying: (attempt: number) => `Trying the model again (failed ${attempt}×)`,
     whyRetrying({ name, signIn }: Preset, status?: number) {
@@ -51,7 +50,6 @@ export const runTexts = catalogue(
     tooMuch: (megabytes) =>
       `Agen menulis lebih dari ${megabytes} MB dalam satu tugas, jadi dihentikan. Jawabannya sejauh ini tetap disimpan.`,
     forced: 'Agen tidak berhenti saat diminta, jadi prosesnya diakhiri.',
-    noRoom: 'Disk penuh, jadi agen harus menunggu. Kosongkan sebagian ruang di komputer.',
     notShown: 'Sebuah permintaan dari agen tidak bisa ditampilkan kepada Anda, jadi ditolak.',
     retrying: (attempt) => `Mencoba model lagi (gagal ${attempt}×)`,
     whyRetrying({ name, signIn }, status) {

@@ -1,13 +1,11 @@
 // Sends, edits and deletes messages through Baileys. The caller has already waited for the rate limiter in gate.ts.
-import { readFile } from 'node:fs/promises';
 import type { AnyMessageContent, ConnectionState, proto, WAMessageKey, WASocket } from '@whiskeysockets/baileys';
 import { messageOf } from '../../../shared/base/errors.ts';
-import type { Channel } from '../../../shared/channel-kit/channel.ts';
+import type { Channel, OutgoingFile } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
 import { idempotencyKeyOf } from '../../../shared/channel-kit/kit.ts';
 import { setAndEvictOldest } from '../../../shared/channel-kit/recent.ts';
 import type { Address } from '../../../shared/wire/channel.ts';
-import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { format } from '../markup.ts';
 import { mediaKindOf } from '../provider.ts';
 import type { Gate } from './gate.ts';
@@ -21,8 +19,7 @@ const UPLOAD_TIMEOUT_MS = 10 * 60_000;
 const MAX_WRITE_FAILURES = 5;
 
 /** Builds the message for a file. It passes bytes, because Baileys would open any path or URL that it is given. */
-async function buildFileMessage({ path, name, mime: mimetype }: SpoolFile): Promise<AnyMessageContent> {
-  const bytes = await readFile(path);
+function buildFileMessage({ name, mime: mimetype, bytes }: OutgoingFile): AnyMessageContent {
   const kind = mediaKindOf(mimetype, bytes.length);
   if (kind === 'image') return { image: bytes, mimetype };
   if (kind === 'video') return { video: bytes, mimetype };

@@ -1,10 +1,8 @@
 // Sends through the Cloud API, and turns its errors into ChannelErrors.
 import { isUtf8 } from 'node:buffer';
-import { readFile } from 'node:fs/promises';
-import type { Envelope, Part } from '../../../shared/channel-kit/channel.ts';
+import type { Envelope, OutgoingFile, Part } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError, type Failure, SERVER_ERROR_FAILURE } from '../../../shared/channel-kit/failure.ts';
 import { setAndEvictOldest } from '../../../shared/channel-kit/recent.ts';
-import type { SpoolFile } from '../../../shared/wire/values.ts';
 import { toPhoneNumber } from '../contacts.ts';
 import type { MessageContent } from '../inbound.ts';
 import { format } from '../markup.ts';
@@ -98,8 +96,7 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
     return sentMessageIds[0] ?? '';
   }
 
-  async function upload({ path, name, mime }: SpoolFile, chat: string) {
-    const bytes = await readFile(path);
+  async function upload({ name, mime, bytes }: OutgoingFile, chat: string) {
     const kind = mediaKindOf(mime, bytes.length);
     const sendFile = (type: string, id: string, fields = {}) =>
       send(chat, type, { id, ...fields }, { text: '', attachments: [{ ref: id, name, mime }] });
@@ -118,7 +115,7 @@ export function createOutgoing({ graph, texts, recentContent, onFatal }: Outgoin
 
   return {
     post: (part: Part) => callGraphApi(part.to.chat.id, () => post(part)),
-    upload: (file: SpoolFile, { to }: Envelope) => callGraphApi(to.chat.id, () => upload(file, to.chat.id)),
+    upload: (file: OutgoingFile, { to }: Envelope) => callGraphApi(to.chat.id, () => upload(file, to.chat.id)),
     download: (mediaId: string) => callGraphApi('', () => graph.download(mediaId)),
     /** The API shows typing only in response to a message, and marks that message as read. */
     async showTyping(messageId: string) {

@@ -138,7 +138,7 @@ describe('an edit', () => {
     const lines = (word) => Array.from({ length: 30_000 }, (_, n) => `${word} ${n}\n`).join('');
     const { text, whole } = card(edit(at('big.txt'), lines('new'), lines('old'))).body;
     expect(text).toContain('@@ -1,30000 +1,30000 @@\n-old 0\n');
-    expect(whole).toContain(home.spool);
+    expect(whole.toString()).toContain('+new 29999');
   });
 
   it('hides a private key', () => {

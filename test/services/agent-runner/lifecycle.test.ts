@@ -1,7 +1,8 @@
 // Agents starting, failing, running away and ending.
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { describe, it } from 'vitest';
+import { blobText } from '../../support/blobs.ts';
 import { shell } from '../../support/fakes/agent.ts';
 import { isAlive } from './processes.ts';
 import { startRunner } from './rig.ts';
@@ -249,7 +250,7 @@ describe('a runaway', () => {
 
     const { outcome, problem, answer } = await rig.start([{ flood: { bytes: 1e9 } }]).ended();
     expect([outcome, problem]).toEqual(['cancelled', expect.stringMatching('16 MB')]);
-    expect(Math.round(statSync(answer.whole).size / 2 ** 20)).toBe(16);
+    expect(Math.round(blobText(rig.home, answer.whole).length / 2 ** 20)).toBe(16);
 
     const endless = await rig.start([{ raw: 'x'.repeat(2 ** 20), times: 40 }, { wait: true }]).ended();
     expect(endless).toMatchObject({ outcome: 'interrupted', problem: expect.stringMatching('32 MB') });

@@ -1,9 +1,10 @@
 // The runner knows the secrets in a workspace's credential files and in the agent's environment.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { secretsInEnvironment, secretsInFile } from '../../../services/agent-runner/secrets/values.ts';
+import { blobText } from '../../support/blobs.ts';
 import { read, shell } from '../../support/fakes/agent.ts';
 import { startRunner } from './rig.ts';
 
@@ -199,7 +200,7 @@ describe('the runner', () => {
     put('.env', 'SMTP_PASSWORD=mailcatcher\nDB_PASSWORD=marlinspike\nTOKEN=C0mm1tt3dV4l', 'stack');
     put('notes.txt', 'mailcatcher marlinspike', 'stack');
     const { files } = await rig.order({ type: 'export', workspace: 'stack', path: 'notes.txt' });
-    expect(readFileSync(files[0].path, 'utf8')).toBe('mailcatcher marlinspike');
+    expect(blobText(rig.home, files[0].blob)).toBe('mailcatcher marlinspike');
     const say = () => answer(rig.start([{ say: 'mailcatcher marlinspike C0mm1tt3dV4l' }], { workspace: 'stack' }));
     await expect.poll(say, { timeout: 10_000 }).toBe('mailcatcher [redacted] [redacted]');
   });
@@ -253,7 +254,7 @@ describe('the runner', () => {
     put('api/.env', 'TOKEN=F1l3V4lue', 'docs');
     put('notes.txt', 'Use F1l3V4lue.', 'docs');
     const { files } = await rig.order({ type: 'export', workspace: 'docs', path: 'notes.txt' });
-    expect(readFileSync(files[0].path, 'utf8')).toBe('Use [redacted].');
+    expect(blobText(rig.home, files[0].blob)).toBe('Use [redacted].');
   });
 
   it('knows in a fork its own secrets, and those of its workspace', async () => {

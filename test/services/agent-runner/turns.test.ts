@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { writeToSpool } from '../../../shared/wire/spool.ts';
+import { blobText, putBlob } from '../../support/blobs.ts';
 import { edit, read, shell } from '../../support/fakes/agent.ts';
 import { startRunner } from './rig.ts';
 
@@ -82,7 +82,7 @@ describe('an answer', () => {
   it('travels whole as a file when it is long, behind few and short previews', async () => {
     const run = rig.start([{ flood: { bytes: 240_000, chunk: '🙂 word '.repeat(10) } }]);
     const { answer } = await run.ended();
-    expect(readFileSync(answer.whole, 'utf8')).toBe('🙂 word '.repeat(24_000));
+    expect(blobText(rig.home, answer.whole)).toBe('🙂 word '.repeat(24_000));
     expect(run.previews()[0].text).toBe('🙂 word '.repeat(10));
     expect(run.previews().length).toBeLessThan(100);
     for (const { text } of run.previews()) expect(text.length <= 3000 && text.isWellFormed()).toBe(true);
@@ -270,7 +270,7 @@ describe('a session', () => {
 });
 
 describe('files', () => {
-  const spooled = (name, mime, content) => ({ path: writeToSpool(rig.home, content), name, mime });
+  const spooled = (name, mime, content) => ({ blob: putBlob(rig.home, content), name, mime });
 
   it('go in as image blocks, or under safe names outside the repository', async () => {
     const stale = join(rig.home.inbox, 'shop', 'stale');
@@ -287,8 +287,8 @@ describe('files', () => {
     await rig.until('old attachments to go', () => !existsSync(stale));
   });
 
-  it('are taken only from the spool', async () => {
-    const run = rig.start([], { files: [{ path: rig.home.config, name: 'notes.txt', mime: 'text/plain' }] });
+  it('fail the run if the gateway no longer has them', async () => {
+    const run = rig.start([], { files: [{ blob: 'no-such-blob', name: 'notes.txt', mime: 'text/plain' }] });
     expect(await run.ended()).toMatchObject({ outcome: 'failed', problem: expect.stringMatching(/notes.txt.*again/) });
     expect(run.events('prompt')).toEqual([]);
   });
@@ -304,7 +304,7 @@ describe('files', () => {
         { tool: { title: 'Screenshot', content: content('shot') } },
       ])
       .ended();
-    expect(files.map(({ name, path }) => [name, readFileSync(path, 'utf8')])).toEqual([
+    expect(files.map(({ name, blob }) => [name, blobText(rig.home, blob)])).toEqual([
       ['image-1.png', 'said'],
       ['image-2.jpeg', 'shot'],
     ]);

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -45,5 +45,7 @@ export function fixture(config = {}) {
 }
 
 /** The content of a result's file, or the patch that is in its text. */
-export const sent = ({ files, text }, encoding = 'utf8') =>
-  files ? readFileSync(files[0].path, encoding) : /^(`{3,})diff\n(.*\n)\1$/ms.exec(text)[2];
+export function sent({ files, text }, encoding = 'utf8') {
+  if (!files) return /^(`{3,})diff\n(.*\n)\1$/ms.exec(text)[2];
+  return encoding ? files[0].blob.toString(encoding) : files[0].blob;
+}

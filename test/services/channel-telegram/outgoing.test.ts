@@ -5,7 +5,6 @@ import { createSendMethods } from '../../../services/channel-telegram/outgoing.t
 import { describeGroupReadiness } from '../../../services/channel-telegram/readiness.ts';
 import { telegramTexts } from '../../../services/channel-telegram/texts.ts';
 import { parse } from '../../../shared/markdown/parse.ts';
-import { writeToSpool } from '../../../shared/wire/spool.ts';
 import { OWNER, Refusal, ROOM, startTelegram } from '../../support/fakes/telegram.ts';
 import { makeHome } from '../../support/home.ts';
 
@@ -26,7 +25,7 @@ const refuse = (matches, ...refusal) =>
   );
 
 it('sends an image as a photo, or else as a file with a safe name', async () => {
-  const image = { path: writeToSpool(home, 'pixels'), name: 'a;"b\r\n.png', mime: 'image/png' };
+  const image = { bytes: Buffer.from('pixels'), name: 'a;"b\r\n.png', mime: 'image/png' };
   await outgoing.upload(image, part(''));
   expect(tg.view().at(-1).file.kind).toBe('photo');
   refuse(({ method }) => method === 'sendPhoto', 400, 'Bad Request: PHOTO_INVALID_DIMENSIONS');

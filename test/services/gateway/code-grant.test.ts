@@ -38,7 +38,7 @@ it('names code that is too long to review, and offers no grant for it', () => {
   const { write, ordersOf, fromRunner } = start();
   write('A task');
   const { run } = ordersOf('start').at(-1);
-  const text = { text: 'The start', whole: 'hooks.md' };
+  const text = { text: 'The start', whole: 'all-the-text' };
   fromRunner({ type: 'code.found', run, digest: 'one', summary: '900 hooks', text, leavesSandbox: false });
   expect(ordersOf('send').at(-1).buttons).toBeUndefined();
   expect(ordersOf('send').at(-1).text).toMatch(/900 hooks.*too long to review/);

@@ -1,12 +1,13 @@
 // What the gateway does when the disk, a handler or the memory server fails, and when strangers flood it.
 import { existsSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, it, vi } from 'vitest';
 import { FEATURES } from '../../../services/gateway/features.ts';
+import { clearSpool } from '../../../services/gateway/kernel/blobs/prune.ts';
 import { INTERNALS } from '../../../services/gateway/kernel/internals.ts';
-import { clearSpool } from '../../../services/gateway/kernel/outbox/spool.ts';
 import { DAY } from '../../../services/gateway/kernel/time.ts';
-import { writeToSpool } from '../../../shared/wire/spool.ts';
+import { putBlob } from '../../support/blobs.ts';
 import { startInProcess } from '../../support/in-process.ts';
 
 const WITH_TITEN = { config: { memory: { provider: 'titen' } } };
@@ -57,7 +58,7 @@ it('clears the spool although the memory server has been down for days', async (
   gateway.write('/remember staging listens on 5433');
   expect(gateway.ordersOf('memory.store')).toHaveLength(1);
   gateway.database.prepare('UPDATE outbox SET createdAt = ?').run(Date.now() - 5 * DAY);
-  const stale = writeToSpool(gateway.gw.home, '');
+  const stale = join(gateway.gw.home.spool, putBlob(gateway.gw.home, ''));
   utimesSync(stale, new Date(), new Date(Date.now() - 3 * DAY));
   await clearSpool(gateway.gw);
   expect(existsSync(stale)).toBe(false);

@@ -3,9 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { mediaPathsIn } from '../../../services/gateway/features/files/media.ts';
-import { toLongText } from '../../../shared/wire/spool.ts';
 import { startBridge } from '../../support/bridge.ts';
-import { makeHome } from '../../support/home.ts';
 
 it.each([
   ['Here.\r\nMEDIA: out/a.png \r\nDone.', 'out/a.png'],
@@ -16,7 +14,7 @@ it.each([
   ['MEDIA:"my chart.png"\nMEDIA:“my chart.png”', 'my chart.png'],
   ['MEDIA:pkg/__init__.py', 'pkg/__init__.py'],
   ['```\nMEDIA:example.png\n```\nMEDIA:a.png', 'a.png'],
-])('finds the file in %j', (text, path) => expect(mediaPathsIn({ text })).toEqual([path]));
+])('finds the file in %j', (text, path) => expect(mediaPathsIn(text)).toEqual([path]));
 
 it.each([
   '~~~text\nMEDIA:a.png\n~~~',
@@ -29,15 +27,7 @@ it.each([
   '`MEDIA:a.png` offers a file.',
   '~~MEDIA:a.png~~',
   'MEDIA:',
-])('finds no file in %j', (text) => expect(mediaPathsIn({ text })).toEqual([]));
-
-it('reads to the end of an answer that is too long to travel inline', () => {
-  const home = makeHome();
-  onTestFinished(home.remove);
-  const answer = toLongText(home, `\`\`\`\n${'log line\n'.repeat(20_000)}MEDIA:example.png\n\`\`\`\nMEDIA:a.png`);
-  expect(answer.whole).toBeDefined();
-  expect(mediaPathsIn(answer)).toEqual(['a.png']);
-});
+])('finds no file in %j', (text) => expect(mediaPathsIn(text)).toEqual([]));
 
 it('gives a button to the line outside a code block, and none to the one inside', async () => {
   const bridge = await startBridge();

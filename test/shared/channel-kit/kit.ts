@@ -1,11 +1,12 @@
 // The kit around a channel that only records, for rules that are about time or about one exact failure.
-import { readFileSync } from 'node:fs';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
 import { createOrderHandler } from '../../../shared/channel-kit/orders.ts';
 import { createPreviews } from '../../../shared/channel-kit/previews.ts';
 import { createRetrier } from '../../../shared/channel-kit/retrier.ts';
 import { channelTexts } from '../../../shared/channel-kit/texts.ts';
 import { render } from '../../../shared/markdown/render.ts';
+import { createBlobs } from '../../../shared/wire/transfer.ts';
+import { answerAboutBlob } from '../../support/blobs.ts';
 
 export const DM = { chat: { id: '1', room: false } };
 export const ROOM = { chat: { id: '2', room: true } };
@@ -27,8 +28,7 @@ export function makeKit(home, overrides = {}) {
   const channel = {
     fits: ({ blocks, plain, buttons }) => render(blocks).length <= (buttons ? 300 : plain ? 400 : 1000),
     post: (part) => record('post', part),
-    upload: (file, envelope) =>
-      record('upload', { ...envelope, name: file.name, text: readFileSync(file.path, 'utf8') }),
+    upload: (file, envelope) => record('upload', { ...envelope, name: file.name, text: file.bytes.toString() }),
     edit: (message, part) => record('edit', { ...part, message }),
     threads: { rename: (to, name) => record('rename', { to, name }) },
     typing: { refreshMs: 4000, show: (to) => record('typing', { to }) },
@@ -42,7 +42,7 @@ export function makeKit(home, overrides = {}) {
     retrier: createRetrier(channel, log),
     say,
     messageIdByPartId: new Map(),
-    home,
+    blobs: createBlobs(async (request) => answerAboutBlob(home, request)),
     log,
     texts: channelTexts.en,
   };

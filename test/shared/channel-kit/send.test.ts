@@ -1,11 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { proxyFor } from '../../../shared/channel-kit/proxy.ts';
 import { fence } from '../../../shared/markdown/write.ts';
-import { toLongText, writeToSpool } from '../../../shared/wire/spool.ts';
+import { INLINE_CHARS } from '../../../shared/wire/values.ts';
+import { blobText, putBlob } from '../../support/blobs.ts';
 import { makeHome } from '../../support/home.ts';
 import { DM, failure, makeKit } from './kit.ts';
 
@@ -17,6 +18,8 @@ const words = (chars) =>
   Array.from({ length: chars / 5 }, (_, n) => `${1000 + n} `)
     .join('')
     .trim();
+const longText = (text) =>
+  text.length > INLINE_CHARS ? { text: text.slice(0, INLINE_CHARS), whole: putBlob(home, text) } : { text };
 const methods = (kit) => kit.sent.map(({ method }) => method);
 const refuseFormatting = (kit, after = 0) => {
   kit.fault = ({ method, plain }) => {
@@ -35,7 +38,7 @@ describe('an answer', () => {
   it.each([3100, 1_000_000])('of %i characters is its opening and then a file', async (chars) => {
     const kit = makeKit(home, { longTextAs: 'txt' });
     const text = words(chars);
-    await kit.send('', toLongText(home, text));
+    await kit.send('', longText(text));
     expect(methods(kit)).toEqual(['post', 'upload']);
     expect(kit.sent[0].text).toMatch(/^1000 1001 .*file below/s);
     expect(kit.sent[1].name).toBe('answer.txt');
@@ -44,8 +47,15 @@ describe('an answer', () => {
 
   it('may be only files', async () => {
     const kit = makeKit(home);
-    await kit.send('', { files: [{ path: writeToSpool(home, 'x'), name: 'a.txt', mime: 'text/plain' }] });
+    await kit.send('', { files: [{ blob: putBlob(home, 'x'), name: 'a.txt', mime: 'text/plain' }] });
     expect(methods(kit)).toEqual(['upload']);
+  });
+
+  it('names a file that the gateway no longer has', async () => {
+    const result = await makeKit(home).send('', {
+      files: [{ blob: 'no-such-blob', name: 'a.txt', mime: 'text/plain' }],
+    });
+    expect(result).toEqual({ type: 'failed', text: expect.stringMatching(/a\.txt.*cleared away/) });
   });
 
   it('stays within three messages when it has to be plain', async () => {
@@ -62,7 +72,7 @@ describe('an answer', () => {
     ['formatted, then a file', 2900, 1],
     ['too long', 5000, 0],
   ])('resumes after any part with the same parts and keys: %s', async (_, chars, formatted) => {
-    const files = [{ path: writeToSpool(home, 'x'), name: 'a.txt', mime: 'text/plain' }];
+    const files = [{ blob: putBlob(home, 'x'), name: 'a.txt', mime: 'text/plain' }];
     const summary = (sent) => sent.map(({ text, key }) => ({ text, key }));
     const first = makeKit(home);
     refuseFormatting(first, formatted);
@@ -93,7 +103,7 @@ it('loses no word of an answer or its folded text, whatever is refused and where
     sends,
     async ({ answerWords, foldedWords, isSpooled, folds, buttons, formatted }) => {
       const [answer, narration] = [textOf('a', answerWords), textOf('n', foldedWords)];
-      const folded = isSpooled ? { text: 'n0.', whole: writeToSpool(home, narration) } : { text: narration };
+      const folded = isSpooled ? { text: 'n0.', whole: putBlob(home, narration) } : { text: narration };
       async function deliver(sentCount, partsSent?: number) {
         const kit = makeKit(home, { folds });
         refuseFormatting(kit, formatted - sentCount);
@@ -154,7 +164,7 @@ describe('a card that does not fit', () => {
 
   it('shows no buttons if its file cannot be sent', async () => {
     const kit = makeKit(home, { maxUploadBytes: 2 ** 20 });
-    const result = await kit.send('', { ...card, ...toLongText(home, 'x'.repeat(2 ** 20 + 1)) });
+    const result = await kit.send('', { ...card, ...longText('x'.repeat(2 ** 20 + 1)) });
     expect(result).toEqual({ type: 'failed', text: expect.stringContaining('1 MB') });
     expect(kit.sent).toEqual([]);
   });
@@ -194,7 +204,7 @@ describe('a download', () => {
       if (!attempts++) throw new Error('reset');
       yield Buffer.from('c');
     });
-    expect(readFileSync(files[0].path, 'utf8')).toBe('abc');
+    expect(blobText(home, files[0].blob)).toBe('abc');
   });
 
   it('leaves nothing when it fails before its first byte', async () => {

@@ -23,7 +23,7 @@ function fieldsOf({ properties = {}, required = [] }) {
 }
 
 function fieldsCell(schema) {
-  const fields = fieldsOf(z.toJSONSchema(schema));
+  const fields = fieldsOf(z.toJSONSchema(schema, { unrepresentable: 'any' }));
   return fields && `\`${fields}\``;
 }
 
@@ -65,7 +65,9 @@ ${requests('fact')}
 
 ## Queries
 
-A query is sent like a fact, but only reads, and is never stored.
+A query is sent like a fact, but is harmless to repeat, and is never stored. The \`blob.\` queries have a queue of their
+own, so that no other request waits for them. A field named \`blob\` or \`whole\` holds a blob's id: 12 characters of
+base64url.
 
 ${requests('query')}
 

@@ -1,6 +1,6 @@
 import { shorten } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import type { OutgoingResult } from '../../../../shared/wire/messages.ts';
 import { findBase, headTree, isIgnoredFolder, readChanges } from '../../git/changes.ts';
 import { GitError, openRepository } from '../../git/git.ts';
 import { diffResult } from '../../outbound/diff.ts';
@@ -14,7 +14,7 @@ export async function diffWorkspace(
   service: Service,
   workspacePath: string,
   against?: string,
-): Promise<ResultOf<'diff'>> {
+): Promise<OutgoingResult<'diff'>> {
   const texts = diffTexts[service.config.language];
   try {
     const repository = await openRepository(workspacePath);

@@ -4,8 +4,7 @@ import { basename, extname } from 'node:path';
 import { expandTilde } from '../../../../shared/base/home.ts';
 import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { writeToSpool } from '../../../../shared/wire/spool.ts';
+import type { OutgoingResult } from '../../../../shared/wire/messages.ts';
 import { isIgnoredSecret } from '../../assess/index.ts';
 import { checkSendable, MAX_SEND_BYTES, MAX_SEND_MEGABYTES, scrubContent } from '../../outbound/filter.ts';
 import { findByName, listFolder } from './browse.ts';
@@ -39,7 +38,7 @@ async function readRegularFile(path: string) {
 }
 
 /**
- * Copies a workspace file into the spool, with its secrets redacted. A git-ignored file may be a secret, so it first
+ * Reads a workspace file for the chat, with its secrets redacted. A git-ignored file may be a secret, so it first
  * gives an `ignored` result. To send it anyway, call again with that result's path and the mode `confirmed`. In the
  * mode `search`, a missing path is looked up by name, and a single exact match is sent in the mode `found`.
  */
@@ -48,11 +47,11 @@ export async function exportFile(
   workspacePath: string,
   file: string,
   mode: 'search' | 'found' | 'confirmed' = 'search',
-): Promise<ResultOf<'export'>> {
+): Promise<OutgoingResult<'export'>> {
   const texts = exportTexts[service.config.language];
   const isExactPath = mode !== 'search' || file.startsWith('./');
   const requestedPath = isExactPath ? file : file.trim().replace(/^["'`“‘](.+)["'`”’]$/, '$1');
-  const refuse = (reason: keyof typeof texts.refused): ResultOf<'export'> => ({
+  const refuse = (reason: keyof typeof texts.refused): OutgoingResult<'export'> => ({
     type: 'failed',
     text: texts.refused[reason](service.scrubber.scrub(requestedPath) || '.', MAX_SEND_MEGABYTES),
   });
@@ -80,7 +79,7 @@ export async function exportFile(
   const name = service.scrubber.scrub(basename(target.real));
   const mime =
     INLINE_MIME_TYPES[extname(name).toLowerCase()] ?? (scrubResult.isText ? 'text/plain' : 'application/octet-stream');
-  const files = [{ path: writeToSpool(service.home, scrubResult.content), name, mime }];
+  const files = [{ blob: scrubResult.content, name, mime }];
   const foundPath = mode === 'found' && md`${code(service.scrubber.scrub(target.relative))}`;
   return { type: 'text', text: paragraphs(foundPath, scrubResult.redacted && texts.redacted), files };
 }

@@ -2,8 +2,8 @@
 import { constants, type Stats } from 'node:fs';
 import { copyFile, lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { isDiskFull } from '../../../../shared/base/files.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import { isDiskFull } from '../../../../shared/wire/spool.ts';
 import { relativeIfInside, resolveInside } from '../../assess/paths.ts';
 import { Problem } from '../../base/problem.ts';
 import { GitError, type Repository } from '../../git/git.ts';

@@ -1,10 +1,10 @@
 // Forks: creates, reviews, merges and removes the git worktree in which a forked task runs.
 import { resolve } from 'node:path';
+import { isDiskFull } from '../../../../shared/base/files.ts';
 import { isFork, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { shorten } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import type { Order, ResultOf } from '../../../../shared/wire/messages.ts';
-import { isDiskFull } from '../../../../shared/wire/spool.ts';
+import type { Order, OutgoingResult } from '../../../../shared/wire/messages.ts';
 import type { Of } from '../../../../shared/wire/values.ts';
 import { Problem } from '../../base/problem.ts';
 import type { Feature, Runner } from '../../feature.ts';
@@ -32,7 +32,7 @@ const DISK_FULL_MESSAGE = /No space left|quota exceeded|out of diskspace|unable 
 async function settleFork(
   { workspace, digest, merge, branch }: Of<Order, 'fork.settle'>,
   runner: Runner,
-): Promise<ResultOf<'fork.settle'>> {
+): Promise<OutgoingResult<'fork.settle'>> {
   const { service, runs, pool, changes } = runner;
   // End the fork's agent first, because its background processes could go on changing the files.
   await pool.end(workspace);

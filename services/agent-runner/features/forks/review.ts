@@ -2,8 +2,8 @@
 import { branchOf, MAX_COMMIT_MESSAGE_CHARS } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { toLongText, writeToSpool } from '../../../../shared/wire/spool.ts';
+import type { OutgoingResult } from '../../../../shared/wire/messages.ts';
+import { toLongText } from '../../../../shared/wire/values.ts';
 import { Problem } from '../../base/problem.ts';
 import { makeVisible } from '../../base/visible.ts';
 import { findBase, readChanges } from '../../git/changes.ts';
@@ -63,7 +63,7 @@ async function readAgentMessage({ scrubber }: Service, { main, base, forkHead }:
  * Builds the card on which a person reviews a fork before merging it: a summary and a patch. The patch begins with a
  * list of the changed files that it leaves out.
  */
-export async function buildReview(service: Service, inspection: Inspection): Promise<ResultOf<'fork.review'>> {
+export async function buildReview(service: Service, inspection: Inspection): Promise<OutgoingResult<'fork.review'>> {
   const texts = forkTexts[service.config.language];
   const [message, unmergeablePaths, ignoredPaths] = await Promise.all([
     readAgentMessage(service, inspection),
@@ -90,9 +90,7 @@ export async function buildReview(service: Service, inspection: Inspection): Pro
       ignoredPaths.length > 0 && texts.ignored(displayNames(ignoredPaths)),
       omittedFromPatchCount > 0 && texts.unseen(omittedFromPatchCount),
     ),
-    patch: isUnchangedByScrub
-      ? toLongText(service.home, fullPatch)
-      : { text: omittedHeader, whole: writeToSpool(service.home, fullPatch) },
+    patch: isUnchangedByScrub ? toLongText(fullPatch) : { text: omittedHeader, whole: Buffer.from(fullPatch) },
     digest: inspection.digest,
     into: service.scrubber.scrub(inspection.into),
     empty: isEmpty,
@@ -101,7 +99,7 @@ export async function buildReview(service: Service, inspection: Inspection): Pro
 }
 
 /** Answers `/diff` in a fork. Unlike in a main checkout, the diff includes what the agent has committed. */
-export async function diffFork(service: Service, fork: Fork, against?: string): Promise<ResultOf<'diff'>> {
+export async function diffFork(service: Service, fork: Fork, against?: string): Promise<OutgoingResult<'diff'>> {
   if (!against) return diffResult(service, fork.top, await inspectFork(service, fork));
   const worktree = await openWorktree(fork);
   const base = await findBase(

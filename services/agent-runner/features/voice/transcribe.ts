@@ -4,7 +4,7 @@ import { shorten } from '../../../../shared/markdown/write.ts';
 import { withoutCarakaVariables } from '../../../../shared/runtime/environment.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { INLINE_CHARS, type SpoolFile } from '../../../../shared/wire/values.ts';
+import { INLINE_CHARS } from '../../../../shared/wire/values.ts';
 import { voiceTexts } from './texts.ts';
 
 const TRANSCRIBE_TIMEOUT_MINUTES = 5;
@@ -40,17 +40,14 @@ async function runTranscriber(program: string, args: string[], cwd: string) {
 }
 
 /** Runs the configured command on a recording. The transcript is plain text, not markdown. */
-export async function transcribe(
-  { config, home, scrubber }: Service,
-  file: SpoolFile,
-): Promise<ResultOf<'transcribe'>> {
+export async function transcribe({ config, home, scrubber }: Service, path: string): Promise<ResultOf<'transcribe'>> {
   const texts = voiceTexts[config.language];
   const failureResult = (text: string): ResultOf<'transcribe'> => ({ type: 'failed', text });
   const command = config.voice?.command;
   if (!command) return failureResult(texts.notSetUp);
 
   const commandWords = command.some((word) => word.includes('{file}')) ? command : [...command, '{file}'];
-  const [program = '', ...args] = commandWords.map((word) => expandTilde(word).replaceAll('{file}', () => file.path));
+  const [program = '', ...args] = commandWords.map((word) => expandTilde(word).replaceAll('{file}', () => path));
   const { result, timedOut } = await runTranscriber(program, args, home.root);
   if (timedOut) return failureResult(texts.tooSlow(TRANSCRIBE_TIMEOUT_MINUTES));
   if (result.code === 'ENOENT' || result.code === 'EACCES') return failureResult(texts.cannotStart(program));

@@ -4,7 +4,7 @@ import { withReadableToolNames } from '../../../../shared/base/tool-names.ts';
 import { lines } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { PermissionRequest } from '../../../../shared/wire/permission.ts';
-import { toLongText } from '../../../../shared/wire/spool.ts';
+import { toLongText, type WithBytes } from '../../../../shared/wire/values.ts';
 import type { AgentToolCall } from '../../agents/agent.ts';
 import type { AgentSpec } from '../../agents/spec.ts';
 import { fieldsOf } from '../../assess/call.ts';
@@ -95,8 +95,12 @@ function bodyOf(service: Service, call: AgentToolCall, context: RequestContext, 
 }
 
 /** Builds the permission request that the gateway shows for a tool call. */
-export function describeRequest(service: Service, call: AgentToolCall, context: RequestContext): PermissionRequest {
-  const { config, home, scrubber } = service;
+export function describeRequest(
+  service: Service,
+  call: AgentToolCall,
+  context: RequestContext,
+): WithBytes<PermissionRequest> {
+  const { config, scrubber } = service;
   const rating = rateCall(context, call, service);
   const { form, body } = bodyOf(service, call, context, rating);
   const scrubbedBody = scrubber.scrub(body);
@@ -109,7 +113,7 @@ export function describeRequest(service: Service, call: AgentToolCall, context: 
     digest: sha256(JSON.stringify(call)),
     form,
     title: sanitizeLine(scrubber, form === 'host' ? shownBody : titleOf(call, form)),
-    body: toLongText(home, makeVisible(shownBody)),
+    body: toLongText(makeVisible(shownBody)),
     reason,
     agentReason: agentReason && sanitizeLine(scrubber, agentReason),
   };

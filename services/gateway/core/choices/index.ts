@@ -68,6 +68,6 @@ export const choices: Module = {
       for (const { id } of deliveredChoicesBlockingAgents(gw, peer)) expireChoice(gw, id);
   },
   onRightsChanged: reviewOpenChoices,
-  sealedValuesInUse: (gw) => openChoices(gw, {}).flatMap(({ payload }) => payload ?? []),
+  blobsInUse: (gw) => openChoices(gw, {}).flatMap(({ whole }) => whole ?? []),
   onPrune: pruneChoices,
 };

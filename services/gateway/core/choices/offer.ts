@@ -33,7 +33,7 @@ export interface Offer<Payload> {
   /** Further direct chats that get the same card. Their owners must be allowed to decide it. */
   alsoTo?: Place[];
   text: string;
-  /** The path of a file that holds the full text, if `text` is only its beginning. */
+  /** The id of a blob that holds the full text, if `text` is only its beginning. */
   whole?: string;
   /**
    * Extra text that is shown after `text` but not stored with the choice. The caller must include it in `digest`. Such a

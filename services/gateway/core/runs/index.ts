@@ -2,6 +2,7 @@
 
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
+import { blobsIn } from '../../kernel/store/blob-ids.ts';
 import { sessionById } from '../conversations/store.ts';
 import { onAttachmentsDownloaded, onVoiceNoteTranscribed } from './attachments.ts';
 import { abandonRun, endRunsInForbiddenWorkspaces, pauseAtLimit } from './end.ts';
@@ -58,6 +59,6 @@ export const runs: Module = {
   },
   onSessionChanged: (gw, session) => refreshPreviews(gw, (run) => run.session === session.id),
   onRoomRebound: endRunsInForbiddenWorkspaces,
-  sealedValuesInUse: allSealedTasks,
+  blobsInUse: (gw) => blobsIn(gw, allSealedTasks(gw)),
   onPrune: pruneRuns,
 };

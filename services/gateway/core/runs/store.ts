@@ -4,9 +4,10 @@ import * as z from 'zod/v4';
 import { byQueueOrder } from '../../../../shared/schema/queue.ts';
 import type { Columns, NewRow, Row, RunState } from '../../../../shared/schema/rows.ts';
 import { Attachment } from '../../../../shared/wire/channel.ts';
-import { SpoolFile } from '../../../../shared/wire/values.ts';
+import { BlobFile } from '../../../../shared/wire/values.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
+import { replacePathsWithBlobIds } from '../../kernel/store/blob-ids.ts';
 import { seal, sealedAs, unseal } from '../../kernel/store/sealed.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 import { HISTORY_MS } from '../../kernel/time.ts';
@@ -23,13 +24,13 @@ export const Task = z.object({
   /** The attachments that are still to be downloaded. */
   attachments: z.array(Attachment).optional(),
   /** The voice notes that are downloaded, and still to be transcribed. */
-  recordings: z.array(SpoolFile).optional(),
+  recordings: z.array(BlobFile).optional(),
   transcripts: z.array(z.string()).optional(),
-  files: z.array(SpoolFile).optional(),
+  files: z.array(BlobFile).optional(),
 });
 export type Task = z.infer<typeof Task>;
 
-const SealedTask = sealedAs(Task);
+const SealedTask = sealedAs(Task, replacePathsWithBlobIds);
 
 /** The allowed state transitions of a run. End states are not listed, since a run never leaves them. */
 export const NEXT_STATES: Partial<Record<RunState, RunState[]>> = {

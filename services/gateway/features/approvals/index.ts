@@ -2,6 +2,7 @@
 
 import { abandonRun } from '../../core/runs/end.ts';
 import type { Module } from '../../kernel/context.ts';
+import { blobsIn } from '../../kernel/store/blob-ids.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
 import { askConsent, consentChoice, onTripwireFired } from './consent.ts';
 import { addAgentGrants, prepareGrantsForRun, waitForAskBeforeRestart } from './grants/agent-start.ts';
@@ -62,7 +63,7 @@ export const approvals: Module = {
     'grant.endsSoon': warnThatGrantEndsSoon,
   },
   completeOrder: addAgentGrants,
-  sealedValuesInUse: allSealedRequests,
+  blobsInUse: (gw) => blobsIn(gw, allSealedRequests(gw)),
   describeStatus: summarizeGrants,
   onStart(gw) {
     endTimedGrantsAtRestart(gw);

@@ -3,6 +3,7 @@ import * as z from 'zod/v4';
 import { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import { Question } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { replacePathsWithBlobIds } from '../../kernel/store/blob-ids.ts';
 import { seal, sealedAs, unseal } from '../../kernel/store/sealed.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
 
@@ -10,7 +11,7 @@ const QueuedRequest = z.union([
   z.object({ permission: PermissionRequest }),
   z.object({ questions: z.array(Question) }),
 ]);
-const SealedRequest = sealedAs(QueuedRequest);
+const SealedRequest = sealedAs(QueuedRequest, replacePathsWithBlobIds);
 
 export function queueRequest(gw: Gateway, run: string, id: string, request: z.infer<typeof QueuedRequest>) {
   sqlOf(gw).insert('queuedRequests', { id, run, request: seal(gw, SealedRequest, request) });

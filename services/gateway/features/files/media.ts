@@ -1,7 +1,6 @@
 // Handles `MEDIA:<path>` lines in an agent's answer. The file is offered on a card and sent only on a tap, so an agent
 // cannot make Caraka send a file.
 
-import { readFileSync } from 'node:fs';
 import * as z from 'zod/v4';
 import { parse } from '../../../../shared/markdown/parse.ts';
 import type { Block } from '../../../../shared/markdown/tree.ts';
@@ -14,12 +13,15 @@ import { choiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import type { Run } from '../../core/runs/store.ts';
+import { readBlob } from '../../kernel/blobs/spool.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { fileTexts } from './texts.ts';
 
 const MAX_OFFERED_FILES = 5;
+/** A little more than the longest answer that a runner sends. */
+const MAX_ANSWER_BYTES = 17 * 2 ** 20;
 const MEDIA_PREFIX = 'MEDIA:';
 const MEDIA_LINE = /^MEDIA:\s*["'“‘<]?(.{1,1024}?)["'”’>]?$/;
 
@@ -48,21 +50,18 @@ function mediaLinesIn(blocks: Block[]): string[] {
 }
 
 /**
- * Reads a long answer from its file, and keeps only the code fence lines and `MEDIA:` lines. Parsing megabytes of
+ * Reads a long answer from its blob, and keeps only the code fence lines and `MEDIA:` lines. Parsing megabytes of
  * markdown would block the gateway.
  */
-function readMediaAndFenceLines(path: string) {
-  try {
-    const relevantLines = readFileSync(path, 'utf8').match(/^.{0,16}(?:MEDIA|```|~~~).*/gm) ?? [];
-    return relevantLines.join('\n\n').slice(0, INLINE_CHARS);
-  } catch {
-    // If the file is gone, the channel reports that when it delivers the answer.
-    return undefined;
-  }
+function readMediaAndFenceLines(gw: Gateway, blob: string) {
+  const answer = readBlob(gw.home.spool, blob, 0, MAX_ANSWER_BYTES)?.bytes.toString();
+  // If the blob is gone, the channel reports that when it delivers the answer.
+  if (answer === undefined) return undefined;
+  const relevantLines = answer.match(/^.{0,16}(?:MEDIA|```|~~~).*/gm) ?? [];
+  return relevantLines.join('\n\n').slice(0, INLINE_CHARS);
 }
 
-export function mediaPathsIn({ text, whole }: LongText) {
-  const markdown = (whole && readMediaAndFenceLines(whole)) ?? text;
+export function mediaPathsIn(markdown: string) {
   if (!markdown.includes('MEDIA')) return [];
   const paths = mediaLinesIn(parse(markdown)).flatMap((line) => MEDIA_LINE.exec(line.trim())?.[1] ?? []);
   return [...new Set(paths)].slice(0, MAX_OFFERED_FILES);
@@ -70,7 +69,8 @@ export function mediaPathsIn({ text, whole }: LongText) {
 
 export function offerMedia(gw: Gateway, run: Run, { answer, narration }: RequestOf<'run.ended'>) {
   const texts = fileTexts[gw.language];
-  const paths = new Set([answer, narration ?? []].flat().flatMap(mediaPathsIn));
+  const markdownOf = ({ text, whole }: LongText) => (whole && readMediaAndFenceLines(gw, whole)) ?? text;
+  const paths = new Set([answer, narration ?? []].flat().map(markdownOf).flatMap(mediaPathsIn));
   for (const path of [...paths].slice(0, MAX_OFFERED_FILES)) {
     offer(gw, mediaChoice, {
       place: placeFor(gw, run),
@@ -85,7 +85,7 @@ export function offerMedia(gw: Gateway, run: Run, { answer, narration }: Request
 
 /** Shortens each line that offers a file to the file's path. The card that follows has the button. */
 export function withoutMediaPrefixes(answer: LongText): LongText {
-  const paths = answer.whole ? [] : mediaPathsIn(answer);
+  const paths = answer.whole ? [] : mediaPathsIn(answer.text);
   if (!paths.length) return answer;
   const text = answer.text.replace(/^MEDIA:.*/gm, (line) => {
     const path = MEDIA_LINE.exec(line.trim())?.[1];

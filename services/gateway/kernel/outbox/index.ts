@@ -2,9 +2,9 @@
 // peer reports a result.
 
 import type { Module } from '../context.ts';
+import { blobsIn } from '../store/blob-ids.ts';
 import { dispatch, resendOrders, stopDispatching } from './dispatch.ts';
 import { failOrder, settleOrder } from './settle.ts';
-import { clearSpool } from './spool.ts';
 import { allSealedOrders, pruneSentOrders, savePartsSent } from './store.ts';
 
 export const outbox: Module = {
@@ -18,9 +18,6 @@ export const outbox: Module = {
   onPeerConnected: resendOrders,
   onCommit: dispatch,
   onStop: stopDispatching,
-  sealedValuesInUse: allSealedOrders,
-  onPrune(gw) {
-    pruneSentOrders(gw);
-    clearSpool(gw).catch((error) => gw.log.warn('spool not cleared', { error }));
-  },
+  blobsInUse: (gw) => blobsIn(gw, allSealedOrders(gw)),
+  onPrune: pruneSentOrders,
 };

@@ -7,6 +7,7 @@ import type { Row } from '../../../../shared/schema/rows.ts';
 import type { Order, OrderOf } from '../../../../shared/wire/messages.ts';
 import { AnyOrder } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../context.ts';
+import { replacePathsWithBlobIds } from '../store/blob-ids.ts';
 import { seal, sealedAs, unseal } from '../store/sealed.ts';
 import { sqlOf } from '../store/sql.ts';
 import { DAY } from '../time.ts';
@@ -32,7 +33,11 @@ const renameMessageToMemo = (oldEntry: unknown) => {
   return { ...otherFields, memo: message };
 };
 
-const SealedEntry = sealedAs<OutboxEntry>(OrderContext.extend({ order: AnyOrder }), renameMessageToMemo);
+const SealedEntry = sealedAs<OutboxEntry>(
+  OrderContext.extend({ order: AnyOrder }),
+  renameMessageToMemo,
+  replacePathsWithBlobIds,
+);
 
 export type OutboxRow = Row<'outbox'>;
 

@@ -1,9 +1,10 @@
 // Ignored files and agents' settings, through the real runner.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { readFork } from '../../../../services/agent-runner/workspaces/fork-record.ts';
 import { newForkKey } from '../../../../shared/base/forks.ts';
+import { blobText } from '../../../support/blobs.ts';
 import { edit, shell } from '../../../support/fakes/agent.ts';
 import { startRunner } from '../rig.ts';
 
@@ -37,7 +38,7 @@ it('exports an ignored file only on a confirmed order', async () => {
   const order = { type: 'export', workspace: 'shop', path: 'deploy_key' };
   expect(await runner.order(order)).toEqual({ type: 'ignored', path: 'deploy_key' });
   const { files } = await runner.order({ ...order, confirmed: true });
-  expect(readFileSync(files[0].path, 'utf8')).toBe('plum\n');
+  expect(blobText(runner.home, files[0].blob)).toBe('plum\n');
 });
 
 it("holds a fork to the repository's own excludes", async () => {

@@ -1,14 +1,15 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { afterEach, expect, it, vi } from 'vitest';
 import { transcribe } from '../../../../services/agent-runner/features/voice/transcribe.ts';
-import { writeToSpool } from '../../../../shared/wire/spool.ts';
 import { fixture, TOKEN } from '../workspace.ts';
 
 function hear(command, speech = '') {
-  const { service } = fixture({ voice: command && { command } });
-  const path = writeToSpool(service.home, speech);
-  return { path, result: transcribe(service, { path, name: 'voice.ogg', mime: 'audio/ogg' }) };
+  const { root, service } = fixture({ voice: command && { command } });
+  const path = join(root, 'recording');
+  writeFileSync(path, speech);
+  return { path, result: transcribe(service, path) };
 }
 
 afterEach(() => {
