@@ -41,7 +41,8 @@ it('stops an agent at once while its request is held, and reports the two in ord
 
   rig.disk.isFull = false;
   await Promise.all([cancelled, run.ended()]);
-  expect(rig.facts.filter((fact) => fact.run === run.id).map(({ type }) => type)).toEqual(['permission', 'run.ended']);
+  const types = rig.facts.map(({ type }) => type);
+  expect(types.filter((type) => type === 'permission' || type === 'run.ended')).toEqual(['permission', 'run.ended']);
 });
 
 // The gateway takes a failed `cancel` to mean that no answer will come.
@@ -55,6 +56,20 @@ it('fails the cancel of a finished run only after its answer', async () => {
   rig.disk.isFull = false;
   expect((await cancelled).type).toBe('failed');
   expect(blobText(rig.home, run.all('run.ended')[0].answer.whole)).toBe(longAnswer);
+});
+
+it("reports the work that an agent goes on with only after its turn's answer", async () => {
+  const run = rig.start([{ say: longAnswer }, { after: [{ wait: true }, { say: 'One more thing.' }] }]);
+  await firstPiece();
+  await run.event('wait');
+  run.release();
+  await rig.until('the later work', () => rig.previews.some(({ text }) => text.includes('One more')));
+  await roundTrip();
+  expect(rig.all('run.adopted')).toEqual([]);
+
+  rig.disk.isFull = false;
+  await rig.fact('run.adopted');
+  expect(run.all('run.ended')).toHaveLength(1);
 });
 
 it('keeps no copy of a recording, and says so if the gateway no longer has it', async () => {

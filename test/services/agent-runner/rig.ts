@@ -57,6 +57,7 @@ export async function startRunner({ workspaces = { shop: {} }, config = {}, env 
     home,
     agent,
     facts,
+    previews,
     disk: gateway.disk,
     path: (slug = entries[0].slug) => entries.find((entry) => entry.slug === slug).path,
     until: wait,

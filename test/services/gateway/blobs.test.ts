@@ -8,6 +8,7 @@ import { clearSpool } from '../../../services/gateway/kernel/blobs/prune.ts';
 import { unsealEntry } from '../../../services/gateway/kernel/outbox/store.ts';
 import { keyFor } from '../../../services/gateway/kernel/store/keys.ts';
 import { createVault } from '../../../shared/base/vault.ts';
+import { MIGRATIONS } from '../../../shared/schema/migrations.ts';
 import { MAX_BLOB_BYTES, PIECE_BYTES } from '../../../shared/wire/blobs.ts';
 import { blobText, putBlob } from '../../support/blobs.ts';
 import { OPERATOR, startInProcess } from '../../support/in-process.ts';
@@ -157,6 +158,16 @@ describe('a value that was stored with paths in the spool', () => {
     });
     expect(open({ type: 'transcribe', file: oldFile }).file).toEqual(file);
     expect(open({ type: 'export', workspace: 'shop', path: 'src/a.txt' }).path).toBe('src/a.txt');
+  });
+
+  it('opens as a card that can still be decided, and keeps its blob', async () => {
+    const { gw, database, run, blob, path, fromRunner, lastCard, tap, ordersOf } = startWithOldValues();
+    fromRunner({ type: 'permission', run, id: 'r', request: longRequest(blob) });
+    database.prepare('UPDATE choices SET whole = ?').run(path);
+    database.exec(/UPDATE choices SET whole = .*;/.exec(MIGRATIONS.join('\n'))[0]);
+    expect(await clearAsIfOld(gw)).toEqual([blob]);
+    tap(lastCard(), 'Allow');
+    expect(ordersOf('decide')).toMatchObject([{ digest: 'd', decision: 'allow' }]);
   });
 
   it('opens as a queued request, with its digest', () => {
