@@ -6,7 +6,7 @@ import { exit } from '../shared/cli-kit/output.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { CarakaCommand } from '../shared/cli-kit/verb.ts';
 import { findLanguage } from '../shared/config/find-language.ts';
-import { VERBS, type VerbName } from './verbs.ts';
+import { GATEWAY_VERBS, VERBS, type VerbName } from './verbs.ts';
 
 const EXIT_USAGE = 2;
 
@@ -25,6 +25,10 @@ async function main(words: string[]) {
   const requestedVerb = words.find((word) => word !== 'help' && !word.startsWith('-'));
   for (const [name, load] of Object.entries(VERBS)) {
     const command = program.command(name, { hidden: name === 'welcome' }).description(texts.verbs[name as VerbName]);
+    if (GATEWAY_VERBS.includes(name))
+      command.hook('preAction', async () =>
+        (await import('./common/joined.ts')).refuseOnJoinedMachine({ home, language }, name),
+      );
     // Only the verb in use is loaded, except by `completion`, which needs the definition of every verb.
     if (name === requestedVerb || requestedVerb === 'completion')
       (await load()).defineVerb(command, { home, language });

@@ -56,7 +56,7 @@ async function runInForeground(context: Context, services: string[]) {
     onStatus,
     onOutput: (service, text) => printError(`${service}: ${escapeControls(text.trimEnd())}`),
   });
-  if (!services.some(isChannel)) print(expandCommands(texts.noChannel));
+  if (services.includes('gateway') && !services.some(isChannel)) print(expandCommands(texts.noChannel));
   const stopReason = await Promise.race([stopRequested, fatalFailure]);
   isStopping = true;
   await stopServices();

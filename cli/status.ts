@@ -12,8 +12,10 @@ import { loadAppliedConfig, readAppliedText } from '../shared/config/applied.ts'
 import { servicesFor } from '../shared/config/changes.ts';
 import { loadConfig } from '../shared/config/load.ts';
 import { readBridge, serviceViewOf } from '../shared/runtime/bridge.ts';
+import { findMistypedValues } from '../shared/runtime/mistyped.ts';
 import { COLOUR_BY_STATE, formatContainmentLine } from './bridge/describe.ts';
 import { runningTexts } from './bridge/texts.ts';
+import { formatMachineTable, listMachines } from './machine/list.ts';
 
 /** The code with which `systemctl status` exits for a stopped unit. */
 const EXIT_NOT_RUNNING = 3;
@@ -25,10 +27,13 @@ const EXIT_NOT_RUNNING = 3;
 function readConfig(home: Home, language: Language, isRunning: boolean) {
   const texts = runningTexts[language];
   const appliedConfig = isRunning && readAppliedText(home) ? loadAppliedConfig(home, CHANNELS).config : undefined;
+  const editWaitsText = appliedConfig?.gateway ? texts.editNeedsRestart : texts.editWaits;
   try {
     const config = loadConfig(home, CHANNELS);
+    const mistypedValues = appliedConfig?.gateway && findMistypedValues(home, appliedConfig, config);
+    if (mistypedValues) throw new SetupError(mistypedValues);
     const hasUnappliedEdit = appliedConfig && !isDeepStrictEqual(appliedConfig, config);
-    return { config: appliedConfig ?? config, problem: hasUnappliedEdit ? texts.editWaits : undefined };
+    return { config: appliedConfig ?? config, problem: hasUnappliedEdit ? editWaitsText : undefined };
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     return {
@@ -38,7 +43,7 @@ function readConfig(home: Home, language: Language, isRunning: boolean) {
   }
 }
 
-function readStatusReport(home: Home, language: Language) {
+async function readStatusReport(home: Home, language: Language) {
   const bridge = readBridge(home);
   const { config, problem } = readConfig(home, language, bridge.running);
   const workspaces = config?.workspaces ?? [];
@@ -49,7 +54,9 @@ function readStatusReport(home: Home, language: Language) {
     home: home.root,
     running: bridge.running,
     problem,
+    gateway: config?.gateway,
     workspaces: workspaces.map(({ slug, path, agent }) => ({ slug, path, agent })),
+    machines: config && !config.gateway ? await listMachines({ home, language }) : [],
     services: [...serviceNames].map((name) => serviceViewOf(bridge, name)),
   };
 }
@@ -63,7 +70,7 @@ function formatUptime(seconds: number) {
 
 function printReport(
   language: Language,
-  { running, problem, workspaces, services }: ReturnType<typeof readStatusReport>,
+  { running, problem, gateway, workspaces, machines, services }: Awaited<ReturnType<typeof readStatusReport>>,
 ) {
   const texts = runningTexts[language];
   const serviceRows = services.map(({ name, state, pid, uptimeSeconds, restarts, identity }) => [
@@ -86,8 +93,10 @@ function printReport(
   const problems = [problem, ...services.map(({ name, problem }) => problem && `${name}: ${problem}`)];
   const sections = [
     [paint('bold', running ? texts.running(version) : expandCommands(texts.notRunning))],
+    gateway ? [texts.joined(gateway.ssh, gateway.machine)] : [],
     running && services.length ? serviceTable : [],
     workspaces.length ? workspaceTable : [],
+    machines.length ? formatMachineTable(language, machines) : [],
     services.flatMap(({ containment }) => (containment ? formatContainmentLine(language, containment) : [])),
     problems.flatMap((text) => (text ? `${paint('red', '✖')} ${escapeControls(expandCommands(text))}` : [])),
   ];
@@ -98,8 +107,8 @@ export const defineVerb: Verb = (command, { home, language }) =>
   command
     .option('--json', cliTexts[language].json)
     .examples('caraka status', 'caraka ctl status --json')
-    .action(({ json }) => {
-      const statusReport = readStatusReport(home, language);
+    .action(async ({ json }) => {
+      const statusReport = await readStatusReport(home, language);
       if (json) return print(JSON.stringify(statusReport, null, 2));
       printReport(language, statusReport);
       if (!statusReport.running) process.exitCode = EXIT_NOT_RUNNING;

@@ -7,6 +7,7 @@ import { print } from '../shared/cli-kit/output.ts';
 import { containsPath } from '../shared/cli-kit/paths.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import type { Context, Verb } from '../shared/cli-kit/verb.ts';
+import { enrolledMachines } from '../shared/wire/enrolment.ts';
 import { backupTexts } from './backup/texts.ts';
 import { stopBridge } from './bridge/stop.ts';
 import { classifyHomeEntries, isSetUp, tryLoadConfig } from './common/home.ts';
@@ -31,11 +32,13 @@ async function uninstall(context: Context, { yes = false, dryRun = false }) {
   if (!removablePaths.length) return print(texts.nothing(home.root));
   print([texts.willRemove, ...removablePaths.map((path) => `  ${path}`)].join('\n'));
   if (dryRun) return;
+  const gateway = tryLoadConfig(home)?.gateway;
   if (!yes) {
-    print(expandCommands(texts.backUpFirst));
+    if (!gateway) print(expandCommands(texts.backUpFirst));
     await confirm(context, texts.question);
   }
   const installedUnits = Object.values(serviceManagersFor(home)).filter(({ file }) => existsSync(expandTilde(file)));
+  const hasMachines = !gateway && enrolledMachines(home).length > 0;
   await stopBridge(home);
   for (const path of pathsToRemove(home)) await removeFolder(path);
   const remainingEntries = readdirSync(home.root);
@@ -43,7 +46,9 @@ async function uninstall(context: Context, { yes = false, dryRun = false }) {
   print(texts.removed);
   if (remainingEntries.length) print(texts.left(home.root, remainingEntries.join(', ')));
   for (const { file, disable } of installedUnits) print(texts.unit(file, disable));
-  print(`${texts.program(packageRoot())}\n${texts.tokens}`);
+  print(texts.program(packageRoot()));
+  print(gateway ? texts.stillEnrolled(gateway.ssh, gateway.machine) : texts.tokens);
+  if (hasMachines) print(texts.keyLines);
 }
 
 export const defineVerb: Verb = (command, context) =>

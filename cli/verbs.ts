@@ -16,6 +16,8 @@ export const VERBS: Record<VerbName, () => Promise<{ defineVerb: Verb }>> = {
   lock: () => import('./lock.ts'),
   workspace: () => import('./workspace/main.ts'),
   people: () => import('./people/main.ts'),
+  machine: () => import('./machine/main.ts'),
+  join: () => import('./join/main.ts'),
   doctor: () => import('./doctor/main.ts'),
   agents: () => import('./agents/main.ts'),
   audit: () => import('./audit/main.ts'),
@@ -28,3 +30,17 @@ export const VERBS: Record<VerbName, () => Promise<{ defineVerb: Verb }>> = {
   schema: () => import('./schema.ts'),
   welcome: () => import('./welcome.ts'),
 };
+
+/** The verbs that need the gateway or its database, which a joined machine does not have. */
+export const GATEWAY_VERBS: string[] = [
+  'chat',
+  'dashboard',
+  'trust',
+  'lock',
+  'people',
+  'machine',
+  'audit',
+  'mcp',
+  'backup',
+  'restore',
+] satisfies VerbName[];

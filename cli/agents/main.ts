@@ -9,8 +9,8 @@ import { columns, escapeControls, print, printError } from '../../shared/cli-kit
 import { withProgress } from '../../shared/cli-kit/progress.ts';
 import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
+import { discoverAgents } from '../../shared/presets/discover.ts';
 import { loadPresets, preferredRoute } from '../../shared/presets/presets.ts';
-import { discoverAgents } from '../common/discover-agents.ts';
 import { agentTexts } from './texts.ts';
 
 function readPresets({ home, language }: Context) {

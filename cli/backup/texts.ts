@@ -58,6 +58,9 @@ export const backupTexts = catalogue(
       unit: (file: string, command: string) => `${file} would start Caraka again. Run "${command}" and delete it.`,
       program: (root: string) =>
         `The program is in ${root}. Delete that clone, or remove it with npm if npm installed it.`,
+      stillEnrolled: (host: string, machine: string) =>
+        `The gateway still lists this machine. Run 'caraka machine remove ${machine}' on ${host}.`,
+      keyLines: 'In ~/.ssh/authorized_keys, you can delete the lines of joined machines. They end in caraka-NAME.',
       tokens: "Your bots' tokens stay valid until you revoke them in each chat app.",
     },
   },
@@ -115,6 +118,10 @@ export const backupTexts = catalogue(
       left: (home, names) => `Tersisa di ${home}: ${names}`,
       unit: (file, command) => `${file} akan menjalankan Caraka lagi. Jalankan "${command}" lalu hapus berkasnya.`,
       program: (root) => `Programnya ada di ${root}. Hapus klon itu, atau copot dengan npm bila dipasang lewat npm.`,
+      stillEnrolled: (host, machine) =>
+        `Mesin ini masih terdaftar di gateway. Jalankan 'caraka machine remove ${machine}' di ${host}.`,
+      keyLines:
+        'Di ~/.ssh/authorized_keys, baris mesin yang bergabung boleh dihapus. Baris itu berakhiran caraka-NAMA.',
       tokens: 'Token bot Anda tetap berlaku sampai dicabut di tiap aplikasi chat.',
     },
   },

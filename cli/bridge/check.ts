@@ -8,6 +8,7 @@ import type { Config } from '../../shared/config/schema.ts';
 import { configTexts } from '../../shared/config/texts.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
 import { readKey, readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
+import { enrolledMachines } from '../../shared/wire/enrolment.ts';
 import { refuseInaccessibleFiles } from './access.ts';
 
 /** Reports a missing or malformed Titen key. Without this warning, tasks would silently run with no memory. */
@@ -35,7 +36,10 @@ export function checkConfig({ home, language }: Context) {
     .map(({ slug, agent }) => configTexts[language].unknownAgent(slug, agent, [...presets.keys()].join(', ')));
   if (unknownAgents.length) throw new SetupError([...problems, ...unknownAgents].join('\n'));
   const missingFolderProblems = missingFolders(home, CHANNELS);
-  if (missingFolderProblems.length === config.workspaces.length) throw new SetupError(missingFolderProblems.join('\n'));
+  const hasNoFolder = missingFolderProblems.length > 0 && missingFolderProblems.length === config.workspaces.length;
+  // A gateway must start for the sake of its other machines.
+  if (hasNoFolder && (config.gateway || !enrolledMachines(home).length))
+    throw new SetupError(missingFolderProblems.join('\n'));
   for (const warning of [...problems, ...missingFolderProblems, ...titenKeyProblems(home, config)]) printError(warning);
   return config;
 }

@@ -11,8 +11,11 @@ import { runningTexts } from './texts.ts';
 
 const REPLY_TIMEOUT_MS = 5000;
 
-/** Sends one request to the gateway and prints its reply. */
-export async function tellGateway({ home, language }: Context, request: Request<'control'>) {
+/** Sends one request to the gateway and returns its reply. Throws a Refusal if it gets none, or is refused. */
+export async function askGateway<SentRequest extends Request<'control'>>(
+  { home, language }: Context,
+  request: SentRequest,
+) {
   const texts = runningTexts[language];
   if (!serviceViewOf(readBridge(home), 'gateway').pid) throw new Refusal(texts.notRunning);
   const log = openLog(home, 'cli', scrubberFor(home, CHANNELS));
@@ -20,7 +23,12 @@ export async function tellGateway({ home, language }: Context, request: Request<
   const reply = await Promise.race([link.say(request), sleep(REPLY_TIMEOUT_MS, undefined)]);
   link.close();
   if (!reply) throw new Refusal(texts.gatewaySilent);
-  const text = escapeControls(('text' in reply && reply.text) || '');
-  if (reply.refused) throw new Refusal(text);
-  if (text) print(text);
+  if (reply.refused) throw new Refusal(escapeControls(reply.text ?? ''));
+  return reply;
+}
+
+/** Sends one request to the gateway and prints its reply. */
+export async function tellGateway(context: Context, request: Request<'control'>) {
+  const reply = await askGateway(context, request);
+  if ('text' in reply && reply.text) print(escapeControls(reply.text));
 }

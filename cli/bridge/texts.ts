@@ -27,6 +27,9 @@ export const runningTexts = catalogue(
     notRunning: 'Caraka is not running. Start it with `caraka start`.',
     keepsOldConfig: 'Caraka keeps using the last good config.',
     editWaits: 'An edit of config.yaml is not in effect yet. The chat says why. `caraka ctl restart` applies it.',
+    editNeedsRestart:
+      'An edit of config.yaml could give agents more rights, so it waits. If it is yours, apply it with `caraka ctl restart`.',
+    joined: (host: string, machine: string) => `This machine works for the gateway on ${host}, as ${machine}.`,
     inForeground: 'Caraka is running. Ctrl-C stops it.',
     inBackground: 'Caraka is running in the background. `caraka stop` stops it.',
     noChannel: 'No chat app is connected. Run `caraka init` to connect one, or `caraka chat` in another terminal.',
@@ -75,6 +78,9 @@ export const runningTexts = catalogue(
     notRunning: 'Caraka tidak berjalan. Jalankan dengan `caraka start`.',
     keepsOldConfig: 'Caraka tetap memakai config terakhir yang benar.',
     editWaits: 'Perubahan config.yaml belum berlaku. Sebabnya ada di chat. `caraka ctl restart` menerapkannya.',
+    editNeedsRestart:
+      'Perubahan config.yaml bisa menambah hak agen, jadi ditunda. Bila itu perubahan Anda, terapkan dengan `caraka ctl restart`.',
+    joined: (host, machine) => `Mesin ini bekerja untuk gateway di ${host}, sebagai ${machine}.`,
     inForeground: 'Caraka sudah berjalan. Tekan Ctrl-C untuk menghentikannya.',
     inBackground: 'Caraka berjalan di latar belakang. Hentikan dengan `caraka stop`.',
     noChannel:

@@ -5,8 +5,8 @@ import { basename, join } from 'node:path';
 import { findHome } from '../../shared/base/home.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
+import { discoverAgents, SAMPLE_AGENT_ID } from '../../shared/presets/discover.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
-import { discoverAgents, SAMPLE_AGENT_ID } from '../common/discover-agents.ts';
 import { terminalTexts } from './texts.ts';
 
 export const makeTempFolder = (prefix: string) => realpathSync(mkdtempSync(join(tmpdir(), prefix)));

@@ -8,6 +8,7 @@ import { checkAgents, checkWorkspaces } from './agents.ts';
 import type { Check, ContextWithConfig } from './check.ts';
 import { checkChannels, checkMemory, checkProxy } from './connections.ts';
 import { checkFiles, checkServices } from './home.ts';
+import { checkGateway, checkJoinedMachines } from './machines.ts';
 import { checkPeople } from './people.ts';
 import type { doctorTexts } from './texts.ts';
 
@@ -22,6 +23,12 @@ const skipUnlessConfigLoads =
     const config = tryLoadConfig(context.home);
     if (config) return check({ ...context, config }, report);
   };
+
+/** Wraps a check of something that a joined machine does not have. */
+const skipIfJoined =
+  (check: Check): Check =>
+  (context, report) =>
+    tryLoadConfig(context.home)?.gateway ? undefined : check(context, report);
 
 export const CHECKS: Record<CheckName, Check> = {
   machine: (context, report) => checkMachine({ ...context, dialog: { done: report.ok, warn: report.warn } }),
@@ -38,10 +45,12 @@ export const CHECKS: Record<CheckName, Check> = {
     report[containment.state === 'on' ? 'ok' : 'warn'](describeContainment(containment, language));
   }),
   proxy: skipUnlessConfigLoads(checkProxy),
-  channels: skipUnlessConfigLoads(checkChannels),
-  memory: skipUnlessConfigLoads(checkMemory),
+  channels: skipIfJoined(skipUnlessConfigLoads(checkChannels)),
+  memory: skipIfJoined(skipUnlessConfigLoads(checkMemory)),
+  gateway: skipUnlessConfigLoads(checkGateway),
+  machines: skipIfJoined(skipUnlessConfigLoads(checkJoinedMachines)),
   // The database and audit checks are imported lazily, so that the other checks still run if SQLite fails to load.
-  database: async (context, report) => (await import('./store.ts')).checkDatabase(context, report),
-  audit: async (context, report) => (await import('./store.ts')).checkAuditLog(context, report),
+  database: skipIfJoined(async (context, report) => (await import('./store.ts')).checkDatabase(context, report)),
+  audit: skipIfJoined(async (context, report) => (await import('./store.ts')).checkAuditLog(context, report)),
   services: checkServices,
 };

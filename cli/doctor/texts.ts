@@ -14,10 +14,18 @@ export const doctorTexts = catalogue(
       proxy: 'Proxy',
       channels: 'Channel',
       memory: 'Memory',
+      gateway: 'Gateway',
+      machines: 'Joined',
       database: 'Database',
       audit: 'Audit log',
       services: 'Services',
     },
+    notJoined: (host: string, machine: string) =>
+      `This machine has no enrolment as ${machine}. Run 'caraka machine add ${machine}' on ${host}, and join with its code.`,
+    gatewayAnswers: (host: string, machine: string) => `${host} answers. This machine has joined it as ${machine}.`,
+    machineOffline: (summary: string) => `${summary}. Its tasks wait. If it is awake, run 'caraka doctor' there.`,
+    rightsWithoutMachine: (machine: string) =>
+      `config.yaml has "machines.${machine}", but no such machine has joined. Correct the name, or run \`caraka machine add ${machine}\`.`,
     fixFlag: 'make the repairs that are safe',
     fixable: '`caraka doctor --fix` repairs this.',
     fixed: 'Now repaired.',
@@ -89,8 +97,17 @@ export const doctorTexts = catalogue(
       memory: 'Memori',
       database: 'Basis data',
       audit: 'Log audit',
+      gateway: 'Gateway',
+      machines: 'Bergabung',
       services: 'Layanan',
     },
+    notJoined: (host, machine) =>
+      `Mesin ini tidak terdaftar sebagai ${machine}. Jalankan 'caraka machine add ${machine}' di ${host}, lalu gabung dengan kodenya.`,
+    gatewayAnswers: (host, machine) => `${host} menjawab. Mesin ini bergabung sebagai ${machine}.`,
+    machineOffline: (summary) =>
+      `${summary}. Tugasnya menunggu. Bila mesin itu menyala, jalankan 'caraka doctor' di sana.`,
+    rightsWithoutMachine: (machine) =>
+      `config.yaml memuat "machines.${machine}", tetapi mesin itu belum bergabung. Perbaiki namanya, atau jalankan \`caraka machine add ${machine}\`.`,
     fixFlag: 'lakukan perbaikan yang aman',
     fixable: '`caraka doctor --fix` bisa memperbaikinya.',
     fixed: 'Sudah diperbaiki.',

@@ -4,8 +4,8 @@ import { commandLineFor } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { installPackage } from '../../shared/cli-kit/install.ts';
 import type { Setup, SetupChange } from '../../shared/cli-kit/step.ts';
+import { discoverAgents, SAMPLE_AGENT_ID } from '../../shared/presets/discover.ts';
 import { findCommand, loadPresets, preferredRoute } from '../../shared/presets/presets.ts';
-import { discoverAgents, SAMPLE_AGENT_ID } from '../common/discover-agents.ts';
 
 /** Chooses a workspace's agent: the one in `--agent`, else its current one, else one that the user picks. */
 export async function chooseAgent({ home, language, flags, dialog }: Setup, currentAgent?: string) {

@@ -13,6 +13,7 @@ export const defineVerb: Verb = (command, context) => {
   command
     .argument('[channel]', channelNames.join(', '))
     .option('--workspace <path>', texts.workspace)
+    .option('--no-workspace', texts.noWorkspace)
     .option('--agent <preset>', texts.agent)
     .option('--install', texts.install)
     .option('--no-install', texts.noInstall)

@@ -10,7 +10,7 @@ import { prepareHome } from '../../shared/base/home.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
 import { Cancelled, mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
-import { commandLineFor } from '../../shared/cli-kit/hint.ts';
+import { commandLineFor, expandCommands } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
@@ -18,17 +18,14 @@ import type { Flags, Setup, SetupChange } from '../../shared/cli-kit/step.ts';
 import { type Context, EXIT_INTERRUPTED } from '../../shared/cli-kit/verb.ts';
 import { idsServedOn } from '../../shared/config/people.ts';
 import { GeneralSettings } from '../../shared/config/schema.ts';
-import { loadPresets } from '../../shared/presets/presets.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
-import { setupNotes } from '../common/setup-notes.ts';
-import { chooseAgent, offerAdapter } from './agent.ts';
+import { tryLoadConfig } from '../common/home.ts';
+import { refuseOnJoinedMachine } from '../common/joined.ts';
 import { CHANNEL_SETUPS } from './channels.ts';
 import { checkMachine } from './machine.ts';
 import { chooseMemory } from './memory.ts';
-import { offerProjectRoot } from './project-roots.ts';
-import { chooseSandbox } from './sandbox.ts';
-import { chooseWorkspace } from './workspace.ts';
+import { chooseWorkspaceAndAgent } from './workspace-and-agent.ts';
 
 const LANGUAGES = [
   { value: 'en', label: 'English' },
@@ -55,33 +52,6 @@ async function chooseChannel({ config, flags, dialog, language }: Setup, request
   return CHANNEL_SETUPS.find(({ name }) => name === channelName);
 }
 
-async function chooseWorkspaceAndAgent(setup: Setup, offerAnother: boolean): Promise<SetupChange[]> {
-  const { config, flags, dialog, language } = setup;
-  const texts = initTexts[language].workspace;
-  const workspace = await chooseWorkspace(setup, offerAnother);
-  const configChanges: SetupChange[] = [];
-  const agentIdsInUse = new Set(
-    config.workspaces.filter(({ slug }) => slug !== workspace?.slug).map(({ agent }) => agent),
-  );
-  if (workspace) {
-    const { slug, path, known: existingWorkspace } = workspace;
-    const agent = await chooseAgent(setup, existingWorkspace?.agent);
-    agentIdsInUse.add(agent);
-    const sandbox = await chooseSandbox(setup, { ...existingWorkspace, path, agent });
-    dialog.done(texts.chosen(slug, withTilde(path), agent, sandbox));
-    const preset = loadPresets(setup.home).presets.get(agent);
-    const notes = preset ? setupNotes(language, preset, { ...existingWorkspace, slug, path, sandbox }) : [];
-    for (const note of notes) dialog.say(note);
-    const settings = { slug, path: existingWorkspace ? undefined : withTilde(path), agent, sandbox };
-    if (agent !== existingWorkspace?.agent || sandbox !== existingWorkspace.sandbox)
-      configChanges.push({ edit: (edit) => edit.putWorkspace(settings) });
-    configChanges.push(await offerProjectRoot(setup, path));
-  } else if (flags.agent) throw new SetupError(texts.flagNeedsOne('--agent'));
-  else if (flags.sandbox !== undefined) throw new SetupError(texts.flagNeedsOne('--sandbox'));
-  for (const agent of agentIdsInUse) configChanges.push(await offerAdapter(setup, agent));
-  return configChanges;
-}
-
 function save({ home, language, flags, config }: Setup, changes: SetupChange[]) {
   // Read the config again, to keep any edit that the user made by hand during the questions.
   const configEdit = editConfig(home, CHANNELS);
@@ -105,6 +75,9 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
   try {
     const { before: existingConfig, isNew } = editConfig(home, CHANNELS);
     const proxy = parseSetting('--proxy', flags.proxy ?? existingConfig.proxy, GeneralSettings.shape.proxy, language);
+    const isJoined = Boolean(existingConfig.gateway);
+    if (channelName || flags.tokenFile || flags.allowFrom || flags.memory)
+      refuseOnJoinedMachine({ home, language }, 'init');
     if (isInteractive) intro('Caraka');
     if (isNew && !flags.language)
       language = await openDialog(isInteractive, language).choose('Language / Bahasa', [...LANGUAGES], language);
@@ -115,11 +88,15 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
     await checkMachine(setup);
     const containment = probeContainment(existingConfig.containment);
     dialog[containment.state === 'on' ? 'done' : 'warn'](describeContainment(containment, language));
-    const channel = await chooseChannel(setup, channelName);
-    const configChanges = [
-      ...(await chooseWorkspaceAndAgent(setup, Boolean(channel && !channelName))),
-      await chooseMemory(setup),
-    ];
+    const channel = isJoined ? undefined : await chooseChannel(setup, channelName);
+    // A finished config that has no workspace has said that it needs none.
+    const needsNoWorkspace = !existingConfig.workspaces.length && tryLoadConfig(home) !== undefined;
+    if (needsNoWorkspace && !isInteractive) flags.workspace ??= false;
+    const configChanges = await chooseWorkspaceAndAgent(setup, {
+      offerAnother: Boolean(channel && !channelName),
+      isOptional: needsNoWorkspace,
+    });
+    if (!isJoined) configChanges.push(await chooseMemory(setup));
     const connection = await channel?.connect(setup);
     if (connection) configChanges.push(connection);
 
@@ -128,6 +105,7 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
     dialog.done(texts.saved(withTilde(home.config)));
     for (const change of configChanges) await change.afterwards?.();
 
+    if (!isJoined && tryLoadConfig(home)?.workspaces.length === 0) dialog.say(expandCommands(texts.workspace.none));
     const startHint = readBridge(home).running
       ? texts.restart(commandLineFor('ctl restart'))
       : texts.start(commandLineFor('start'));

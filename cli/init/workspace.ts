@@ -12,16 +12,29 @@ import { configTexts } from '../../shared/config/texts.ts';
 /** Removes the quotes or backslashes that a terminal adds when the user drags a folder into it. */
 const stripShellQuoting = (answer: string) => /^(['"])(.*)\1$/.exec(answer)?.[2] ?? answer.replace(/\\(.)/g, '$1');
 
+/** The answer for a machine that is to have no workspace. */
+const NO_FOLDER = '-';
+
+export interface WorkspaceQuestion {
+  /** Whether to ask although there is a workspace already. */
+  offerAnother?: boolean;
+  /** Whether an empty answer is accepted although there is no workspace yet. */
+  isOptional?: boolean;
+}
+
 /**
  * Asks which folder the agent should work in. The folder may already be a workspace. Returns undefined if the user
  * chooses not to add one.
  */
-export async function chooseWorkspace({ home, language, flags, dialog, config }: Setup, offerAnother: boolean) {
+export async function chooseWorkspace(
+  { home, language, flags, dialog, config }: Setup,
+  { offerAnother = false, isOptional = false }: WorkspaceQuestion = {},
+) {
   const texts = initTexts[language].workspace;
   const { workspaces } = config;
 
   function acceptFolder(answer: string) {
-    if (!answer && workspaces.length) return;
+    if (answer === NO_FOLDER || (!answer && (workspaces.length || isOptional))) return;
     if (!answer) throw new SetupError(dialog.interactive ? texts.needed : texts.neededFlag);
     const path = resolve(expandTilde(answer));
     if (!isFolder(path)) throw new SetupError(configTexts[language].noFolder(path));
@@ -36,6 +49,7 @@ export async function chooseWorkspace({ home, language, flags, dialog, config }:
     };
   }
 
+  if (flags.workspace === false) return;
   if (flags.workspace !== undefined) return acceptFolder(flags.workspace);
   const acceptQuotedFolder = (answer: string) => acceptFolder(stripShellQuoting(answer));
   if (workspaces.length) {

@@ -33,21 +33,22 @@ const isSecret = ([name, value]: [string, string]) =>
 /** The names of this shell's secret variables. They are left out of a unit, because any user can read it. */
 export const secretVariableNames = () => listEnvironmentEntries().flatMap((entry) => (isSecret(entry) ? entry[0] : []));
 
-export function launchSettingsFor(home: Home): LaunchSettings {
-  const folders = [...searchPath().split(delimiter), ...SYSTEM_FOLDERS]
+const lastingPathFolders = () =>
+  [...searchPath().split(delimiter), ...SYSTEM_FOLDERS]
     .filter((folder) => isFolder(folder) && !FOLDER_ADDED_BY_NPM.test(folder))
     .map((folder) => (PER_SHELL_FOLDER.test(folder) ? realpathSync(folder) : folder));
-  const nodeOnPath = findProgram('node', folders.join(delimiter));
-  const isRunningNodeOnPath = nodeOnPath && realpathSync(nodeOnPath) === process.execPath;
+
+/** The path of the running Node. Its name on PATH is preferred, since that survives an upgrade. */
+export function lastingNodePath() {
+  const nodeOnPath = findProgram('node', lastingPathFolders().join(delimiter));
+  return nodeOnPath && realpathSync(nodeOnPath) === process.execPath ? nodeOnPath : process.execPath;
+}
+
+export function launchSettingsFor(home: Home): LaunchSettings {
   return {
-    command: [
-      isRunningNodeOnPath ? nodeOnPath : process.execPath,
-      ...LOW_MEMORY_NODE_FLAGS,
-      join(packageRoot(), 'dist', 'caraka.cjs'),
-      'start',
-    ],
+    command: [lastingNodePath(), ...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', 'caraka.cjs'), 'start'],
     environment: {
-      PATH: [...new Set(folders)].join(delimiter),
+      PATH: [...new Set(lastingPathFolders())].join(delimiter),
       CARAKA_HOME: home.root,
       ...Object.fromEntries(
         listEnvironmentEntries().filter((entry) => COPIED_VARIABLE_PATTERN.test(entry[0]) && !isSecret(entry)),

@@ -2,6 +2,7 @@ import { CHANNELS } from '../../services/channels.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
 import { Cancelled, mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
+import { expandCommands } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
 import { columns, escapeControls, print, printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
@@ -9,6 +10,7 @@ import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import { type Context, EXIT_INTERRUPTED, Refusal, type Verb } from '../../shared/cli-kit/verb.ts';
 import { isFolder, loadConfig } from '../../shared/config/load.ts';
 import { Workspace } from '../../shared/config/schema.ts';
+import { enrolledMachines } from '../../shared/wire/enrolment.ts';
 import { runningTexts } from '../bridge/texts.ts';
 import { chooseAgent, offerAdapter } from '../init/agent.ts';
 import { chooseSandbox } from '../init/sandbox.ts';
@@ -36,7 +38,7 @@ async function addWorkspace(
   const flags = { ...options, workspace: folder };
   const dialog = openDialog(mayPromptUser(options), language);
   const setup = { ...context, flags, dialog, config: edit.before, isNew: edit.isNew };
-  const chosenFolder = await chooseWorkspace(setup, false);
+  const chosenFolder = await chooseWorkspace(setup);
   if (!chosenFolder) throw new Refusal(initTexts[language].workspace.needed);
   if (chosenFolder.known) throw new Refusal(texts.known(chosenFolder.path, chosenFolder.known.slug));
   const slug = parseSetting(
@@ -59,6 +61,7 @@ async function addWorkspace(
 function listWorkspaces({ home, language }: Context, { json = false }) {
   const workspaces = loadConfig(home, CHANNELS).workspaces.map((entry) => ({ ...entry, exists: isFolder(entry.path) }));
   if (json) return print(JSON.stringify(workspaces, null, 2));
+  if (!workspaces.length) return print(expandCommands(workspaceTexts[language].none));
   const missingSuffix = ` (${workspaceTexts[language].missing})`;
   const rows = workspaces.map(({ slug, agent, path, exists }) => [
     slug,
@@ -74,8 +77,10 @@ function removeWorkspace(context: Context, nameArgument: string) {
   const { workspaces } = loadConfig(context.home, CHANNELS);
   const workspaceIndex = findWorkspaceIndex(workspaces, nameArgument);
   const workspace = workspaces[workspaceIndex];
+  if (!workspaces.length) throw new Refusal(texts.none);
   if (!workspace) throw new Refusal(texts.unknown(nameArgument, workspaces.map(({ slug }) => slug).join(', ')));
-  if (workspaces.length === 1) throw new Refusal(texts.last(workspace.slug));
+  // A joined machine has an enrolment too, and like its gateway it can do without a workspace.
+  if (workspaces.length === 1 && !enrolledMachines(context.home).length) throw new Refusal(texts.last(workspace.slug));
   const configEdit = editConfig(context.home, CHANNELS);
   configEdit.removeWorkspace(workspaceIndex);
   configEdit.save();

@@ -19,7 +19,7 @@ export interface Runner {
   secrets: Secrets;
   checkpoints: Checkpoints;
   changes: ChangeRecorder;
-  /** Loads the config that the gateway has applied. */
+  /** Loads the applied config. */
   followConfig(): void;
   /**
    * The queue for work on a workspace's repository, such as a merge or an undo. Its key is the slug, which the
@@ -34,7 +34,7 @@ type OrderType = Order<'runner'>['type'];
 type Handler<Type extends OrderType> = (
   order: OrderOf<Type>,
 ) => OutgoingResult<Type> | Promise<OutgoingResult<Type>> | undefined;
-type Handlers = { [Type in OrderType]?: Handler<Type> };
+export type Handlers = { [Type in OrderType]?: Handler<Type> };
 
 /** Called once, when the runner starts. Returns the feature's order handlers. */
 export type Feature = (runner: Runner) => Handlers;

@@ -6,6 +6,7 @@
 
 import { probeContainment } from '../../shared/runtime/containment.ts';
 import { runService } from '../../shared/runtime/service.ts';
+import { peerOfMachine } from '../../shared/wire/frames.ts';
 import { openLink } from '../../shared/wire/link.ts';
 import type { OutgoingResult } from '../../shared/wire/messages.ts';
 import { CHANNELS } from '../channels.ts';
@@ -37,21 +38,26 @@ import { createConfigFollower } from './workspaces/follow-config.ts';
  */
 const FEATURES = [undo, tasks, sandbox, forks, diff, fileExport, voice, desk, projects, people];
 
-void runService('agent-runner', CHANNELS, (service, configText) => {
+void runService('agent-runner', CHANNELS, async (service, configText) => {
+  const { gateway } = service.config;
+  const joinedFeature = gateway && (await import('./features/joined/index.ts'));
   void clearScratches(service.home);
   const link = openLink<'runner'>({
     home: service.home,
     log: service.log,
-    peer: service.name,
+    peer: gateway ? peerOfMachine(gateway.machine) : service.name,
     onOrder: (order): Promise<OutgoingResult> => handleOrder(service, features, order),
     onWelcome() {
       // A gateway that has restarted may have applied another config.
       followConfig();
       service.report({ state: 'ready', containment });
+      joined?.onWelcome();
       void clearOldAttachments(service);
       // Loads the presets now, so that the first card does not wait for them.
       agentFiles(service.home);
     },
+    onDisconnect: () => joined?.onDisconnect(),
+    onRefused: (why) => joined?.onRefused(why),
   });
   // Probing for containment blocks the event loop, so do it after the link has started to connect.
   const containment = probeContainment(service.config.containment);
@@ -75,15 +81,19 @@ void runService('agent-runner', CHANNELS, (service, configText) => {
     followConfig,
     gitJobs: createKeyedQueue(),
   };
-  const features = FEATURES.map((feature) => feature(runner));
+  const joined = gateway && joinedFeature?.joinGateway(runner, { gateway, link, containment, configText });
+  const features = [joined?.handlers ?? {}, ...FEATURES.map((feature) => feature(runner))];
 
   return async () => {
-    void link.say({ type: 'goodbye' });
+    const goodbye = link.say({ type: 'goodbye' });
     // Waits for the gateway to acknowledge each run's end and evidence. `runService` limits how long a stop may take.
     const runsReported = runs.interruptAll().then(() => changes.flush());
-    await Promise.all([Promise.race([runsReported, link.gone()]), pool.close()]);
+    // A joined machine waits for its goodbye too. Otherwise ssh could end first, which would look like a lost link.
+    const allReported = Promise.all([runsReported, joined && goodbye]);
+    await Promise.all([Promise.race([allReported, link.gone()]), pool.close()]);
     // Close the link first. An undo that is cut short must not be reported as failed, since the next runner finishes it.
     link.close();
+    joined?.close();
     await checkpoints.close();
   };
 });

@@ -128,6 +128,12 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
     workspaceEntry.value = document.createNode([workspaceEntry.value]);
   }
 
+  function toValidText() {
+    const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+    parseConfig(home, text, configFileSchema(channels));
+    return text;
+  }
+
   return {
     before: originalConfig,
     isNew: !originalText.trim(),
@@ -144,7 +150,16 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
         if (value !== undefined) setValueAt(['workspaces', index, key], value);
     },
 
-    removeWorkspace: (index: number) => removeAt(['workspaces', index]),
+    renameWorkspace(slug: string, newSlug: string) {
+      convertToWorkspaceList();
+      const index = originalConfig.workspaces.findIndex((workspace) => workspace.slug === slug);
+      setValueAt(['workspaces', index, 'slug'], newSlug);
+    },
+
+    removeWorkspace(index: number) {
+      convertToWorkspaceList();
+      removeAt(['workspaces', index]);
+    },
 
     /** Takes the matching items out of the list at `path`. `items` is that list as it is in `before`. */
     removeFromList<Item>(path: YamlPath, items: Item[] | undefined, isMatch: (item: Item) => boolean) {
@@ -167,13 +182,15 @@ export function editConfig(home: Home, channels: ChannelManifest[]) {
       list.add(Object.assign(toYamlNode({ name, role, [channel]: id, workspaces }), { flow }));
     },
 
+    /** Throws the SetupError that `save` would, and writes nothing. */
+    check: toValidText,
+
     /**
      * Writes the config file. If the edited config is invalid, throws a SetupError and writes nothing. `beforeWrite`
      * runs between the validation and the write.
      */
     save(beforeWrite?: () => void) {
-      const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-      parseConfig(home, text, configFileSchema(channels));
+      const text = toValidText();
       mkdirSync(home.root, { recursive: true, mode: 0o700 });
       beforeWrite?.();
       // Write to the target of a symlink, so that a config linked into the user's dotfiles stays linked.

@@ -17,6 +17,7 @@ export const initTexts = catalogue(
     savedWithoutAdapter: (command: string) => `Everything else is saved. Install the adapter later with:\n  ${command}`,
     flags: {
       workspace: 'a folder for the agent to work in',
+      noWorkspace: 'set up a gateway whose workspaces are all on other machines',
       agent: "that workspace's agent (default: one found here)",
       install: "install the agent's adapter if it is missing",
       noInstall: 'do not offer to install it',
@@ -47,8 +48,11 @@ export const initTexts = catalogue(
     workspace: {
       which: 'Which folder should the agent work in?',
       another: (slugs: string) => `You have ${slugs}. Add another folder? (Enter to skip)`,
-      needed: "Type the path of a project's folder, such as ~/dev/shop.",
-      neededFlag: "Name a project's folder with --workspace PATH.",
+      needed:
+        "Type the path of a project's folder, such as ~/dev/shop. If all your projects are on other machines, type -.",
+      neededFlag:
+        "Name a project's folder with --workspace PATH. If all your projects are on other machines, add --no-workspace.",
+      none: 'This machine has no workspace. Add one with `caraka workspace add FOLDER`, or another machine with `caraka machine add NAME`.',
       ours: (path: string) => `${path} holds Caraka's own files and secrets. Choose a project's folder.`,
       wide: (path: string) =>
         `An agent may read a workspace without asking, and ${path} holds all your files. Choose a project's folder.`,
@@ -126,6 +130,7 @@ export const initTexts = catalogue(
     savedWithoutAdapter: (command) => `Yang lain sudah tersimpan. Pasang adapternya nanti dengan:\n  ${command}`,
     flags: {
       workspace: 'folder tempat agen bekerja',
+      noWorkspace: 'siapkan gateway yang semua workspace-nya ada di mesin lain',
       agent: 'agen untuk workspace itu (bawaan: yang ditemukan di sini)',
       install: 'pasang adapter agen bila belum ada',
       noInstall: 'jangan tawarkan pemasangannya',
@@ -156,8 +161,10 @@ export const initTexts = catalogue(
     workspace: {
       which: 'Di folder mana agen akan bekerja?',
       another: (slugs) => `Sudah ada ${slugs}. Tambah folder lain? (Enter untuk melewati)`,
-      needed: 'Ketik path folder proyek, misalnya ~/dev/toko.',
-      neededFlag: 'Sebutkan folder proyek dengan --workspace PATH.',
+      needed: 'Ketik path folder proyek, misalnya ~/dev/toko. Bila semua proyek Anda ada di mesin lain, ketik -.',
+      neededFlag:
+        'Sebutkan folder proyek dengan --workspace PATH. Bila semua proyek Anda ada di mesin lain, tambahkan --no-workspace.',
+      none: 'Mesin ini belum punya workspace. Tambahkan dengan `caraka workspace add FOLDER`, atau tambahkan mesin lain dengan `caraka machine add NAMA`.',
       ours: (path) => `${path} berisi berkas dan rahasia milik Caraka. Pilih folder proyek.`,
       wide: (path) =>
         `Agen boleh membaca workspace tanpa bertanya, padahal ${path} memuat semua berkas Anda. Pilih folder sebuah proyek.`,

@@ -10,7 +10,8 @@ import type { Context } from './verb.ts';
 
 /** The command-line flags of `caraka init`. */
 export interface Flags {
-  workspace?: string;
+  /** False for `--no-workspace`. */
+  workspace?: string | false;
   agent?: string;
   install?: boolean;
   sandbox?: boolean;

@@ -5,7 +5,8 @@ import { sensitiveChangesOfPeople } from './people-changes.ts';
 import type { Config, Workspace } from './schema.ts';
 
 /** Maps each service that the config needs to the settings that it reads only when it starts. */
-function startSettingsByService({ channels, containment, dashboard, language, memory, proxy }: Config) {
+function startSettingsByService({ channels, containment, dashboard, gateway, language, memory, proxy }: Config) {
+  if (gateway) return new Map<string, unknown>([['agent-runner', [containment, gateway]]]);
   const settings = new Map<string, unknown>([
     ['gateway', null],
     ['agent-runner', containment],

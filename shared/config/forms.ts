@@ -3,6 +3,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod/v4';
 import { rule } from './hints.ts';
+import { faultsOfJoinedMachine } from './joined.ts';
 import type { ChannelManifest } from './manifest.ts';
 import { faultsAboutPeople } from './people-checks.ts';
 import type { Config } from './schema.ts';
@@ -99,7 +100,7 @@ export const configFileSchema = (channels: ChannelManifest[]) =>
   buildFileSchema(FinishedSettings, channels).superRefine((config, context) => {
     // These rules compare settings with each other, so they would only repeat a mistake in a single one.
     if (context.issues.length) return;
-    for (const [path, name] of faultsAboutPeople(config))
+    for (const [path, name] of config.gateway ? faultsOfJoinedMachine(config) : faultsAboutPeople(config))
       context.addIssue({ code: 'custom', path: [...path], message: rule(name).error });
   });
 

@@ -11,6 +11,8 @@ export const Url = z.url({ protocol: /^https?$/, ...rule('url') }).overwrite((ur
 const TimeLimitMinutes = z.number().positive().max(10_080);
 export const PresetId = z.string().regex(/^[a-zA-Z0-9][\w.-]{0,39}$/, rule('preset'));
 
+export const DEFAULT_AGENT = 'claude-code';
+
 const PersonName = z
   .string()
   .normalize()
@@ -19,7 +21,7 @@ const PersonName = z
 export const Workspace = z.strictObject({
   slug: z.string().regex(/^[a-zA-Z0-9][\w-]{0,31}$/, rule('slug')),
   path: z.string().min(1),
-  agent: PresetId.default('claude-code'),
+  agent: PresetId.default(DEFAULT_AGENT),
   /** Forces one route, ACP or CLI, instead of trying ACP first and falling back to the CLI. */
   driver: z.enum(['acp', 'cli']).optional(),
   projectSettings: z.boolean().default(false),
@@ -46,6 +48,12 @@ const Workspaces = z.array(Workspace).superRefine((workspaces, context) => {
 });
 
 export const MachineName = z.string().regex(/^[a-z0-9][a-z0-9-]{0,23}$/, rule('machineName'));
+
+/** What `ssh` takes as its destination. It cannot start with a dash, so it is never read as an option. */
+export const SshDestination = z.string().regex(/^[\w[][\w.@:/%+[\]-]{0,254}$/, rule('sshDestination'));
+
+const GatewayAddress = z.strictObject({ ssh: SshDestination, machine: MachineName });
+export type GatewayAddress = z.infer<typeof GatewayAddress>;
 
 /** The rights in a joined machine's workspace. They are set on the gateway, so that the machine cannot change them. */
 const MachineWorkspaceRights = z.preprocess(
@@ -82,6 +90,8 @@ export const GeneralSettings = z.strictObject({
   language: z.enum(['en', 'id']).default('en'),
   /** The time zone of schedules and of the daily limits. The default is the machine's own. */
   timeZone: z.string().refine(isTimeZone, rule('timeZone')).optional(),
+  /** Makes this a joined machine, which runs only agents: how ssh reaches the gateway, and this machine's name there. */
+  gateway: GatewayAddress.optional(),
   workspaces: Workspaces,
   /** The rights in the workspaces of joined machines, by machine and then by slug. */
   machines: z.record(MachineName, z.record(Workspace.shape.slug, MachineWorkspaceRights)).optional(),

@@ -73,6 +73,11 @@ export const ruleTexts = catalogue(
     senders: 'Nobody is allowed to send tasks. List at least your own id, or run `caraka init` to pair.',
     slug: 'Use up to 32 letters, digits, - or _, starting with a letter or digit.',
     machineName: 'Use up to 24 lower-case letters, digits or -, starting with a letter or digit.',
+    sshDestination: 'Name the machine as you would to ssh, such as me@server, with no options or spaces.',
+    belongsOnGateway:
+      "This machine has joined a gateway, and this setting belongs in the gateway's config. Remove it here.",
+    rightsBelongOnGateway:
+      "This machine has joined a gateway, and rights belong in the gateway's config, under `machines`. Remove this here.",
     duplicateSlug: 'An earlier workspace has this slug. Give each its own.',
     preset: 'Use the id of a preset, such as claude-code.',
     url: 'Use a whole address that starts with http:// or https://.',
@@ -106,6 +111,11 @@ export const ruleTexts = catalogue(
     senders: 'Belum ada yang boleh mengirim tugas. Cantumkan setidaknya id Anda, atau jalankan `caraka init`.',
     slug: 'Pakai paling banyak 32 huruf, angka, - atau _, diawali huruf atau angka.',
     machineName: 'Pakai paling banyak 24 huruf kecil, angka atau -, diawali huruf atau angka.',
+    sshDestination: 'Tulis mesinnya seperti untuk ssh, misalnya me@server, tanpa opsi atau spasi.',
+    belongsOnGateway:
+      'Mesin ini bergabung dengan sebuah gateway, dan pengaturan ini tempatnya di konfigurasi gateway. Hapus dari sini.',
+    rightsBelongOnGateway:
+      'Mesin ini bergabung dengan sebuah gateway, dan hak diatur di konfigurasi gateway, di bawah `machines`. Hapus dari sini.',
     duplicateSlug: 'Slug ini sudah dipakai workspace sebelumnya. Beri masing-masing slug sendiri.',
     preset: 'Pakai id sebuah preset, misalnya claude-code.',
     url: 'Pakai alamat lengkap yang diawali http:// atau https://.',

@@ -7,7 +7,7 @@ import { definitionOf, REQUESTS } from '../../shared/wire/messages.ts';
 import { answerAboutBlob } from './blobs.ts';
 
 /** Welcomes the peer and takes every request. `wait` is an `until` that explains a failure. */
-export async function playGateway(home, peer, wait) {
+export async function playGateway(home, peer, wait, replyToFact = (_request) => ({})) {
   const socket = await bindSocket({ home, channels: CHANNELS });
   const send = (frame) => socket.send(peer, frame);
   const seen = new Set();
@@ -25,7 +25,7 @@ export async function playGateway(home, peer, wait) {
     if (request.type.startsWith('blob.')) return answerAboutBlob(home, request);
     if (!seen.has(id)) facts.push(request);
     seen.add(id);
-    return {};
+    return replyToFact(request);
   }
 
   async function listen() {

@@ -1,4 +1,4 @@
-// Updates the runner's config to match the one that the gateway has applied.
+// Updates the runner's config to match the applied one, which the gateway publishes, or on a joined machine the runner.
 import { parseConfigVersion, readAppliedText } from '../../../shared/config/applied.ts';
 import { lostWorkspaces } from '../../../shared/config/changes.ts';
 import type { Service } from '../../../shared/runtime/service.ts';

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { packageRoot } from '../../../../shared/base/home.ts';
-import type { Service } from '../../../../shared/runtime/service.ts';
-import { readStatus } from '../../../../shared/runtime/status.ts';
+import { packageRoot } from '../../../shared/base/home.ts';
+import type { Service } from '../../../shared/runtime/service.ts';
+import { readStatus } from '../../../shared/runtime/status.ts';
 
 /**
  * Asks pm2 to start, stop or restart these services to match the applied config. The runner does this because the

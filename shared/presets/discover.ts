@@ -1,8 +1,8 @@
 // Finds the coding agents that are installed on this machine, and sorts them with the most suitable first.
 
-import type { Home } from '../../shared/base/home.ts';
-import { SAMPLE_AGENT_ID } from '../../shared/base/sample-agent.ts';
-import { findCommand, isDetected, type Preset } from '../../shared/presets/presets.ts';
+import type { Home } from '../base/home.ts';
+import { SAMPLE_AGENT_ID } from '../base/sample-agent.ts';
+import { findCommand, isDetected, type Preset } from './presets.ts';
 
 /** The built-in sample agent. It is always available, so it does not count as an agent found on this machine. */
 export { SAMPLE_AGENT_ID };

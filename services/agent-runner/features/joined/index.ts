@@ -1,0 +1,75 @@
+// What the runner does on a joined machine: it reaches the gateway through ssh, announces its workspaces, and follows
+// its own config instead of the gateway's. Loaded only if the config has a `gateway` section.
+import type { GatewayAddress } from '../../../../shared/config/schema.ts';
+import type { Containment } from '../../../../shared/runtime/containment.ts';
+import { describeSshEnd } from '../../../../shared/ssh/failure.ts';
+import { sshTexts } from '../../../../shared/ssh/texts.ts';
+import type { RefusalReason } from '../../../../shared/wire/handshake.ts';
+import type { Link } from '../../../../shared/wire/link.ts';
+import type { Handlers, Runner } from '../../feature.ts';
+import { describeMachine } from './announcement.ts';
+import { followOwnConfig } from './own-config.ts';
+import { joinedTexts } from './texts.ts';
+import { openTunnel } from './tunnel.ts';
+
+/** Longer than ssh's own timeout, whose error says more, and shorter than the time that `caraka start` waits. */
+const FIRST_ANSWER_TIMEOUT_MS = 12_000;
+
+interface JoinedOptions {
+  gateway: GatewayAddress;
+  link: Link<'runner'>;
+  containment: Containment;
+  configText: string;
+}
+
+export function joinGateway(runner: Runner, { gateway, link, containment, configText }: JoinedOptions) {
+  const { service } = runner;
+  const { config, log } = service;
+  const texts = () => sshTexts[config.language];
+  let isWelcome = false;
+
+  function reportProblem(problem: string) {
+    isWelcome = false;
+    clearTimeout(silenceTimer);
+    service.report({ state: 'degraded', problem, containment });
+  }
+
+  async function announce() {
+    // The next welcome announces the config as it is then.
+    if (!isWelcome) return;
+    try {
+      const reply = await link.say({ type: 'machine.announced', ...describeMachine(service) });
+      if (reply.refused) log.error('announcement refused', { reply });
+      else if (reply.renames.length) ownConfig.rename(reply.renames);
+    } catch (error) {
+      log.error('workspaces not announced', { error });
+    }
+  }
+
+  const silenceTimer = setTimeout(() => reportProblem(texts().silent(gateway.ssh)), FIRST_ANSWER_TIMEOUT_MS);
+  const tunnel = openTunnel(service, gateway, (end) => reportProblem(describeSshEnd(end, gateway, config.language)));
+  const ownConfig = followOwnConfig(runner, {
+    startText: configText,
+    areAgentsContained: containment.state === 'on',
+    onApplied: announce,
+  });
+  // The file may have been edited while the runner was down.
+  ownConfig.considerEdit();
+
+  const refuseOrder = () => ({ type: 'failed' as const, text: joinedTexts[config.language].ownConfig });
+
+  return {
+    handlers: { 'config.follow': refuseOrder, 'person.add': refuseOrder } satisfies Handlers,
+    onWelcome() {
+      isWelcome = true;
+      clearTimeout(silenceTimer);
+      tunnel.resetBackoff();
+      void announce();
+    },
+    onDisconnect() {
+      if (isWelcome) reportProblem(texts().lost(gateway.ssh));
+    },
+    onRefused: (why: RefusalReason) => reportProblem(texts().refusals[why](gateway.ssh, gateway.machine)),
+    close: tunnel.close,
+  };
+}
