@@ -36,6 +36,9 @@ it.each(PROVIDERS)('serves a second approver through %s, who answers by button o
   await lead.say(task.prompt);
   await lead.choose(await lead.card(PUSH), 'Allow');
   await lead.sees('lead chose “Allow”');
+  // This reply follows whatever the first vote did to the reviewer's card, which must still be answerable.
+  await reviewer.platform.say('/help');
+  await reviewer.sees('/status');
   expect(outcomesOf(task)).toEqual([]);
   await reviewer.choose(await reviewer.card(PUSH), 'Allow');
   await lead.sees('Pushed.');

@@ -130,11 +130,15 @@ export function deliverToAwaited(gw: Gateway, choice: Choice, tally: Tally) {
   }
 }
 
-/** Brings each card that can be edited up to date with the vote. A long card stays whole until its own person votes. */
+/**
+ * Brings each card that can be edited up to date with the vote. Until its own person votes, a long card stays as it is,
+ * and so does one with a code: only the code's hash is stored, so a new text would lack it.
+ */
 export function redrawDeliveries(gw: Gateway, choice: Choice, tally: Tally) {
   for (const delivery of deliveriesOf(gw, choice.id)) {
-    const staysWhole = choice.shown.length > SHORT_CARD_CHARS && !hasVotedAt(gw, tally, delivery);
-    if (delivery.ending || staysWhole || !capabilitiesOf(gw, delivery.channel).edit) continue;
+    const cannotBeRedrawn = choice.shown.length > SHORT_CARD_CHARS || delivery.code !== null;
+    const staysAsItIs = cannotBeRedrawn && !hasVotedAt(gw, tally, delivery);
+    if (delivery.ending || staysAsItIs || !capabilitiesOf(gw, delivery.channel).edit) continue;
     const { text, buttons } = drawDelivery(gw, choice, delivery, tally);
     rewriteCard(gw, placeOfDelivery(choice, delivery), delivery.card, text, buttons);
   }
