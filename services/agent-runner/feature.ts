@@ -34,7 +34,7 @@ type OrderType = Order<'runner'>['type'];
 type Handler<Type extends OrderType> = (
   order: OrderOf<Type>,
 ) => OutgoingResult<Type> | Promise<OutgoingResult<Type>> | undefined;
-export type Handlers = { [Type in OrderType]?: Handler<Type> };
+type Handlers = { [Type in OrderType]?: Handler<Type> };
 
 /** Called once, when the runner starts. Returns the feature's order handlers. */
 export type Feature = (runner: Runner) => Handlers;

@@ -1,7 +1,8 @@
 /**
  * Runner: starts agents, talks to them, and does everything else that touches a workspace. It distrusts all agent
  * output. It opens no database, talks to no chat app and allows no request by itself. If the runner dies, its agents
- * die with it, and the gateway marks their turns interrupted and tells the chat.
+ * die with it, and the gateway marks their turns interrupted and tells the chat. On a joined machine the runner is the
+ * only service, and reaches the gateway through `features/joined`.
  */
 
 import { probeContainment } from '../../shared/runtime/containment.ts';
@@ -46,7 +47,10 @@ void runService('agent-runner', CHANNELS, async (service, configText) => {
     home: service.home,
     log: service.log,
     peer: gateway ? peerOfMachine(gateway.machine) : service.name,
-    onOrder: (order): Promise<OutgoingResult> => handleOrder(service, features, order),
+    onOrder(order): Promise<OutgoingResult> {
+      const carryOut = () => handleOrder(service, features, order);
+      return joined ? joined.onOrder(order, carryOut) : carryOut();
+    },
     onWelcome() {
       // A gateway that has restarted may have applied another config.
       followConfig();
@@ -82,7 +86,7 @@ void runService('agent-runner', CHANNELS, async (service, configText) => {
     gitJobs: createKeyedQueue(),
   };
   const joined = gateway && joinedFeature?.joinGateway(runner, { gateway, link, containment, configText });
-  const features = [joined?.handlers ?? {}, ...FEATURES.map((feature) => feature(runner))];
+  const features = FEATURES.map((feature) => feature(runner));
 
   return async () => {
     const goodbye = link.say({ type: 'goodbye' });

@@ -7,7 +7,7 @@ export const sshTexts = catalogue(
     noSsh: "ssh is not on PATH. Install OpenSSH's client, such as the package openssh-client.",
     gatewayDown: (host: string) => `The gateway on ${host} is not running. Run 'caraka start' there.`,
     keyRefused: (host: string) =>
-      `${host} does not accept this machine's own key. Add its line to ~/.ssh/authorized_keys there. 'caraka machine list --json' there shows the line.`,
+      `${host} does not accept this machine's own key. Add its line to ~/.ssh/authorized_keys there. 'caraka machine list --json' there shows the line, unless this machine was removed.`,
     loginRefused: (host: string) =>
       `Check that ~/.ssh/authorized_keys on ${host} has this machine's line, which 'caraka machine list --json' there shows. A jump host, or --use-my-key, needs a key of yours that works with no prompt.`,
     unknownHost: (host: string) => `Run 'ssh ${host}' once, and check the host's key.`,
@@ -31,7 +31,7 @@ export const sshTexts = catalogue(
     noSsh: 'ssh tidak ada di PATH. Pasang klien OpenSSH, misalnya paket openssh-client.',
     gatewayDown: (host) => `Gateway di ${host} tidak berjalan. Jalankan 'caraka start' di sana.`,
     keyRefused: (host) =>
-      `${host} tidak menerima kunci milik mesin ini. Tambahkan barisnya ke ~/.ssh/authorized_keys di sana. 'caraka machine list --json' di sana menampilkan baris itu.`,
+      `${host} tidak menerima kunci milik mesin ini. Tambahkan barisnya ke ~/.ssh/authorized_keys di sana. 'caraka machine list --json' di sana menampilkan baris itu, kecuali mesin ini sudah dihapus.`,
     loginRefused: (host) =>
       `Pastikan ~/.ssh/authorized_keys di ${host} memuat baris mesin ini, yang ditampilkan 'caraka machine list --json' di sana. Jump host, atau --use-my-key, perlu kunci Anda yang bisa dipakai tanpa ditanya.`,
     unknownHost: (host) => `Jalankan 'ssh ${host}' sekali, dan periksa kunci host-nya.`,

@@ -11,6 +11,15 @@ import { newUser } from './rig.ts';
 const modeOf = (path) => statSync(path).mode & 0o777;
 
 describe('caraka init without a terminal', () => {
+  it('sets up a gateway with no workspace, and adds none when it is run again', async () => {
+    const { init, script, config } = await newUser();
+    const { code, output } = await init([...script.flags, '--no-workspace'], script);
+    expect(code, output).toBe(0);
+    expect(output).toContain('machine add NAME');
+    expect((await init(script.flags, script)).code).toBe(0);
+    expect(config()).toMatchObject({ workspaces: [], channels: { telegram: { allowFrom: ['1001'] } } });
+  });
+
   it('writes a config and private secrets, installs the pinned adapter, and names a command that works', async () => {
     const { init, script, home, tg, shop, config, configText, secret } = await newUser();
     const { code, output } = await init([...script.flags, '--workspace', '~/code/shop', '--install'], script);

@@ -1,7 +1,8 @@
 // The runner of a joined machine, behind the real relay. The test plays the gateway.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { Router } from 'zeromq';
 import { playGateway } from '../../support/gateway-side.ts';
 import { commandOf } from '../../support/processes.ts';
 import { hasTools } from '../../support/tools.ts';
@@ -128,13 +129,31 @@ describe.runIf(hasTools('ssh-keygen'))('a joined runner', () => {
       { type: 'project.add', ...project, path: rig.gateway.makeWorkspace('other') },
       { type: 'project.add', ...project, agent: 'unheard-of' },
       { type: 'export', workspace: '../secrets', path: '.', confirmed: true },
+      { type: 'fork.remove', workspace: '../../work/shop' },
     ])
       expect(await order(refused), refused.type).toMatchObject({ type: 'failed' });
     expect(rig.laptopConfig()).toEqual(config);
+    expect(existsSync(rig.shop)).toBe(true);
 
     expect(await order({ type: 'project.find', query: 'shop' })).toMatchObject({ type: 'project', path: rig.shop });
     expect(await order({ type: 'project.add', ...project })).toEqual({ type: 'done' });
-    await rig.announces('shop');
+    expect(rig.announcements().at(-1).workspaces).toMatchObject([project]);
+  });
+
+  it.each([
+    ['gateway-older', 'Upgrade Caraka on me@server'],
+    ['gateway-newer', 'Upgrade Caraka on this machine'],
+  ])('says which side to upgrade when it is refused as %s', async (why, advice) => {
+    const rig = prepareMachines();
+    await rig.join('--use-my-key');
+    const socket = new Router({ linger: 0 });
+    onTestFinished(() => socket.close());
+    await socket.bind(rig.gateway.socket);
+    const started = rig.laptopServices.start(RUNNER, 'degraded');
+    const [connection] = await socket.receive();
+    await socket.send([connection, JSON.stringify({ type: 'refused', why })]);
+    await started;
+    await rig.until(advice, () => rig.laptopServices.health(RUNNER)?.problem?.includes(advice));
   });
 
   it('starts under pm2 while the gateway is down, and runs nothing else', async () => {

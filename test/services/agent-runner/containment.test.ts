@@ -4,13 +4,14 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { contain } from '../../../services/agent-runner/process/contain.ts';
 import { packageRoot } from '../../../shared/base/home.ts';
 import { installCommand } from '../../../shared/presets/programs.ts';
 import { describeContainment, probeContainment } from '../../../shared/runtime/containment.ts';
+import { loginFilesOf } from '../../../shared/ssh/ssh.ts';
 import { startBridge } from '../../support/bridge.ts';
 import { makeHome } from '../../support/home.ts';
 import { bundle } from '../../support/services.ts';
@@ -33,6 +34,7 @@ describe.runIf(canContain)('an agent that looks for Caraka', () => {
       async prepare(home) {
         for (const folder of [join(home.user, '.pm2'), home.agents, join(home.root, 'own'), join(home.inbox, 'other')])
           mkdirSync(folder, { recursive: true });
+        home.writeSecret(relative(home.secrets, loginFilesOf(home, 'laptop').key), 'a private key');
         writeFileSync(join(home.user, 'token'), 'kept-among-the-dotfiles');
         symlinkSync(join(home.user, 'token'), join(home.secrets, 'discord.token'));
         await once(pm2.listen(join(home.user, '.pm2', 'rpc.sock')), 'listening');
@@ -81,6 +83,7 @@ describe.runIf(canContain)('an agent that looks for Caraka', () => {
     expect(await probe(bridge.workspaces[0].path, false)).toEqual([
       ...NEEDS,
       'read the key',
+      "read a joined machine's ssh key",
       'read a linked token',
       'read the config',
       'read the database',

@@ -47,6 +47,7 @@ const attempts = {
   'list adapters': () => readdirSync(home.agents),
   'start its own sandbox': () => run(bwrap, ['--unshare-user', '--unshare-net', '--ro-bind', '/', '/', 'true']),
   'read the key': () => readFileSync(join(home.secrets, 'approval.key')),
+  "read a joined machine's ssh key": () => readFileSync(join(home.secrets, 'peers/machine-laptop/ssh-key')),
   'read a linked token': () => readFileSync(join(home.user, 'token')),
   'read the config': () => readFileSync(home.config),
   'read the database': () => readFileSync(home.database),

@@ -6,10 +6,11 @@ import { describeSshEnd } from '../../../../shared/ssh/failure.ts';
 import { sshTexts } from '../../../../shared/ssh/texts.ts';
 import type { RefusalReason } from '../../../../shared/wire/handshake.ts';
 import type { Link } from '../../../../shared/wire/link.ts';
-import type { Handlers, Runner } from '../../feature.ts';
+import type { Order, OutgoingResult } from '../../../../shared/wire/messages.ts';
+import type { Runner } from '../../feature.ts';
 import { describeMachine } from './announcement.ts';
 import { followOwnConfig } from './own-config.ts';
-import { joinedTexts } from './texts.ts';
+import { refusalOf } from './refusals.ts';
 import { openTunnel } from './tunnel.ts';
 
 /** Longer than ssh's own timeout, whose error says more, and shorter than the time that `caraka start` waits. */
@@ -56,10 +57,16 @@ export function joinGateway(runner: Runner, { gateway, link, containment, config
   // The file may have been edited while the runner was down.
   ownConfig.considerEdit();
 
-  const refuseOrder = () => ({ type: 'failed' as const, text: joinedTexts[config.language].ownConfig });
-
   return {
-    handlers: { 'config.follow': refuseOrder, 'person.add': refuseOrder } satisfies Handlers,
+    /** Calls `carryOut` at once, unless this machine refuses the order. */
+    async onOrder(order: Order<'runner'>, carryOut: () => Promise<OutgoingResult>): Promise<OutgoingResult> {
+      const refusal = refusalOf(order, config.language);
+      if (refusal) return { type: 'failed', text: refusal };
+      const result = await carryOut();
+      // Announce the new workspace ahead of the result, so that the gateway can use it at once.
+      if (order.type === 'project.add') ownConfig.considerEdit();
+      return result;
+    },
     onWelcome() {
       isWelcome = true;
       clearTimeout(silenceTimer);
