@@ -1,10 +1,12 @@
 // The dashboard's HTTP routes and middleware, in the order in which they are tried.
+
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Home } from '../../shared/base/home.ts';
 import { rosterOf } from '../../shared/config/people.ts';
 import type { Config } from '../../shared/config/schema.ts';
+import { withMachineWorkspaces } from '../../shared/schema/machines.ts';
 import { ASSETS } from './assets/index.ts';
 import { createGuard, type DashboardSecrets, isOwnHost, SECURITY_HEADERS } from './guard.ts';
 import { contentRevisionOf, streamChanges } from './live.ts';
@@ -79,7 +81,7 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
     app.get(`${basePath}/${path}`, (context) =>
       readStore(home, language, (store) => {
         const query = { ...context.req.query(), ...context.req.param() };
-        const latestConfig = currentConfig();
+        const latestConfig = withMachineWorkspaces(store.db, currentConfig());
         const page = {
           ...store,
           home,

@@ -15,6 +15,7 @@ import { groups } from './features/groups/index.ts';
 import { intake } from './features/intake/index.ts';
 import { invitations } from './features/invitations/index.ts';
 import { jobs } from './features/jobs/index.ts';
+import { machines } from './features/machines/index.ts';
 import { mcp } from './features/mcp/index.ts';
 import { memory } from './features/memory/index.ts';
 import { sandbox } from './features/sandbox/index.ts';
@@ -35,6 +36,7 @@ export const FEATURES = [
   ask,
   jobs,
   usageLimits,
+  machines,
   forks,
   files,
   undo,

@@ -35,7 +35,10 @@ export const Workspace = z.strictObject({
   /** The people who are sent a card that its own person has not answered. */
   escalateTo: z.array(PersonName).optional(),
 });
-export type Workspace = z.infer<typeof Workspace>;
+export interface Workspace extends z.infer<typeof Workspace> {
+  /** The joined machine that announced the workspace. Its `path` then starts with that name and a colon. */
+  machine?: string;
+}
 
 const Workspaces = z.array(Workspace).superRefine((workspaces, context) => {
   // Phone keyboards add capitals, so two slugs must not differ only in case.
@@ -129,6 +132,7 @@ export const GeneralSettings = z.strictObject({
 });
 
 export interface Config extends z.infer<typeof GeneralSettings> {
+  workspaces: Workspace[];
   /** The sections of the channels that are turned on, by name. */
   channels: Record<string, ChannelSettings>;
   people?: PersonEntry[];

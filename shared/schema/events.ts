@@ -55,6 +55,11 @@ export const AUDIT_EVENTS = {
   'channel.report': { event: textField, detail: textField },
   error: { what: textField, error: textField },
 
+  'machine.online': { machine: textField },
+  'machine.offline': { machine: textField },
+  'machine.announced': { machine: textField, workspaces: z.array(textField) },
+  'machine.removed': { machine: textField },
+
   'stranger.refused': refusedMessageFields,
   'chat.refused': refusedMessageFields,
   'chat.moved': { from: textField, to: textField },
@@ -81,10 +86,11 @@ export const AUDIT_EVENTS = {
   'session.resumed': { agent: textField, agentSession: textField },
   'session.released': {},
 
-  'run.queued': { workspace: textField, origin: textField, ...textSummaryFields },
+  'run.queued': { workspace: textField, machine: optionalTextField, origin: textField, ...textSummaryFields },
   'run.edited': textSummaryFields,
   'run.started': {
     workspace: textField,
+    machine: optionalTextField,
     agent: optionalTextField,
     bypass: optionalTextField,
     origin: optionalTextField,

@@ -31,11 +31,11 @@ function grantWithoutRow(workspace: string, term: Grant['term'], scope: Grant['s
 /** The grants that are written under `allow` in the config. It reads the disk, to resolve links in their folders. */
 export function grantsInConfig(workspaces: Workspace[]) {
   const workspacePaths = workspaces.map(({ path }) => path);
-  return workspaces.flatMap(({ slug, allow }) => {
+  return workspaces.flatMap(({ slug, allow, machine }) => {
     if (!allow) return [];
     const grantsFor = (scope: Grant['scope'], values: string[]) =>
       [...new Set(values)].map((value) => grantWithoutRow(slug, 'config', scope, value));
-    const folders = allow.folders.map((folder) => resolveAllowedFolder(folder, workspacePaths));
+    const folders = allow.folders.map((folder) => (machine ? folder : resolveAllowedFolder(folder, workspacePaths)));
     return [
       ...grantsFor('command', allow.commands),
       ...grantsFor('host', allow.hosts),

@@ -19,7 +19,7 @@ interface EnumColumns {
     /** Once the run has been told to stop, the state in which it will end. */
     stopping: 'cancelled' | 'parked' | null;
     /** The limit that paused the run: its own time limit, the daily cost limit, or its agent's usage limit. */
-    pauseReason: 'time' | 'budget' | 'usage' | null;
+    pauseReason: 'time' | 'budget' | 'usage' | 'offline' | null;
   };
   /** `opening` while the runner creates the fork, and `settling` while it merges or discards the fork. */
   forks: { state: 'opening' | 'open' | 'settling' };

@@ -7,7 +7,7 @@ import { CARDS_VIEW_SQL } from './cards.ts';
 /**
  * SQL for the state that users see for a run. It is the stored state, with three additions: `awaiting` while the agent
  * waits for a person, `held` while the run is queued behind a paused task, and `parked` while it is queued and the daily
- * cost limit has paused all work, or its agent is at its usage limit.
+ * cost limit has paused all work, its agent is at its usage limit, or it must be confirmed after its machine was offline.
  */
 const RUN_STATES_SQL = `
   SELECT seq, id, CASE
@@ -16,7 +16,7 @@ const RUN_STATES_SQL = `
     WHEN held AND endedAt IS NULL THEN 'held'
     WHEN state IN ('preparing', 'queued')
       AND EXISTS (SELECT 1 FROM settings WHERE name = '${PAUSED_DAY_SETTING}' AND value != '') THEN 'parked'
-    WHEN pauseReason = 'usage' AND endedAt IS NULL THEN 'parked'
+    WHEN pauseReason IN ('usage', 'offline') AND endedAt IS NULL THEN 'parked'
     ELSE state END AS state
   FROM runs`;
 

@@ -18,7 +18,8 @@ export const Announcement = z.object({
         sandbox: Workspace.shape.sandbox,
       }),
     )
-    .max(MAX_WORKSPACES),
+    .max(MAX_WORKSPACES)
+    .refine((workspaces) => new Set(workspaces.map(({ slug }) => slug.toLowerCase())).size === workspaces.length),
   /** The presets that the machine has, and whether each one's agent is installed there. */
   agents: z.array(z.object({ id: PresetId, name: z.string().max(100), isInstalled: z.boolean() })).max(MAX_AGENTS),
   /** The machine's user's home folder, for which `~` stands in the folders that a workspace may read. */

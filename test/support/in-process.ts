@@ -63,9 +63,12 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
   const orders = [];
   const unsettled = [];
   const replies = new Map();
+  /** The peers to which frames are sent but never arrive. */
+  const deafPeers = new Set();
   const transport = {
     disconnect() {},
     async send(peer, frame) {
+      if (deafPeers.has(peer)) return 'sent';
       if (frame.type === 'reply') replies.set(frame.id, frame.reply);
       if (frame.type !== 'order') return 'sent';
       const given = { ...frame.order, request: frame.order.id, peer, id: frame.id, attempt: frame.attempt };
@@ -87,7 +90,8 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
     return replies.get(id);
   }
   const settle = ({ peer, id, attempt }, result) => say(peer, { type: 'settled', order: id, attempt, result });
-  const connect = (peer, boot = 'first') => deliver(peer, { type: 'hello', boot, capabilities: CAPABILITIES });
+  const connect = (peer, boot = 'first', orders = []) =>
+    deliver(peer, { type: 'hello', boot, capabilities: CAPABILITIES, orders });
   const ordersOf = (type) => orders.filter((order) => order.type === type);
   const messages = () => orders.filter(({ type }) => type === 'send' || type === 'edit');
   connect(CHANNEL);
@@ -101,7 +105,10 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
     say,
     settle,
     connect,
+    orders,
     ordersOf,
+    deafPeers,
+    deliver,
     signal: (signal) => deliver(RUNNER, { type: 'signal', signal }),
     fromRunner: (request, id) => say(RUNNER, request, id),
     /** Returns the markdown of what the gateway sent in answer. */

@@ -9,8 +9,16 @@ import {
   timeToFirstMessage,
 } from '../store/figures.ts';
 import { readDeliveriesAndVotes } from '../store/people.ts';
-import { type Card, type DescribedRun, describeRun, openCards, openRuns, workspaceOfCard } from '../store/runs.ts';
-import { readServiceStatuses } from '../store/services.ts';
+import {
+  type Card,
+  type DescribedRun,
+  describeRun,
+  openCards,
+  openRuns,
+  whereRunIs,
+  workspaceOfCard,
+} from '../store/runs.ts';
+import { isGatewayUp, readServiceStatuses } from '../store/services.ts';
 import { drawChart } from '../view/chart.ts';
 import { hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
 import {
@@ -65,15 +73,21 @@ function drawServices(page: Page) {
   const { texts, format, now } = page;
   const statuses = readServiceStatuses(page.home);
   if (!statuses.length) return drawEmptyState(texts.empty.services);
-  return drawItemList(
-    statuses.map(({ name, state, problem, identity, startedAt }): ListItem => {
+  const machineItems = page.db.from('machines').all`ORDER BY name`.map(({ name, offlineSince }): ListItem => {
+    const isOnline = offlineSince === null && isGatewayUp(page.home);
+    const detail = offlineSince ? texts.machineOfflineFor(format.duration(now - offlineSince)) : texts.joinedMachine;
+    return [name, detail, drawBadge(page, isOnline ? 'ready' : 'offline')];
+  });
+  return drawItemList([
+    ...statuses.map(({ name, state, problem, identity, startedAt }): ListItem => {
       const uptimeText = state === 'ready' && [
         identity && `${identity} · `,
         texts.upFor(format.duration(now - startedAt)),
       ];
       return [name, problem ? drawTextWithCode(problem) : uptimeText, drawBadge(page, state)];
     }),
-  );
+    ...machineItems,
+  ]);
 }
 
 function cardListItem(page: Page, card: Card): ListItem {
@@ -87,7 +101,7 @@ function cardListItem(page: Page, card: Card): ListItem {
 
 const runListItem = (page: Page, run: DescribedRun): ListItem => [
   link(hrefToRun(page, run.id), run.title),
-  `${run.workspace} · ${page.format.duration(page.now - (run.startedAt ?? run.createdAt))}`,
+  `${whereRunIs(run)} · ${page.format.duration(page.now - (run.startedAt ?? run.createdAt))}`,
   drawBadge(page, run.state),
 ];
 

@@ -6,7 +6,7 @@ import { nameAndId } from '../../../shared/schema/delivery-texts.ts';
 import type { AuditEvent } from '../../../shared/schema/events.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';
 import { describeSender, readDeliveriesAndVotes } from '../store/people.ts';
-import { type Card, describeRun } from '../store/runs.ts';
+import { type Card, describeRun, whereRunIs } from '../store/runs.ts';
 import { drawCardText } from '../view/card.ts';
 import { drawDetail } from '../view/detail.ts';
 import { type Content, hrefTo, hrefWithQuery, labelFor, type Page, type Panel } from '../view/page.ts';
@@ -143,7 +143,7 @@ export const runPanel: Panel = (page) => {
       ${link(hrefTo(page, 'audit', { run: describedRun.id }), texts.auditRows)}`,
     body: html`<div class="card">${drawDefinitionList([
       [columns.state, drawBadge(page, describedRun.state)],
-      [columns.workspace, describedRun.workspace],
+      [columns.workspace, whereRunIs(describedRun)],
       [columns.agent, describedRun.agent],
       [columns.from, describeSender(page, describedRun)],
       [columns.origin, describedRun.origin !== 'typed' && labelFor(texts.origins, describedRun.origin)],

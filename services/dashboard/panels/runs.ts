@@ -1,6 +1,6 @@
 import { readListPage, searchConditionsWithSender } from '../store/list.ts';
 import { describeSender } from '../store/people.ts';
-import { type DescribedRun, describeRun } from '../store/runs.ts';
+import { type DescribedRun, describeRun, whereRunIs } from '../store/runs.ts';
 import { untilDayCondition } from '../store/time.ts';
 import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
 import { hrefToRun, type Page, type Panel } from '../view/page.ts';
@@ -58,7 +58,7 @@ export const runsPanel: Panel = (page) => {
     body: drawListing(page, { ...runsPage, rows }, texts.empty.runs, [
       [columns.session, (run) => link(hrefToRun(page, run.id), run.title), 'main'],
       [columns.state, (run) => drawBadge(page, run.state)],
-      [columns.workspace, (run) => run.workspace],
+      [columns.workspace, whereRunIs],
       [columns.agent, (run) => run.agent],
       [columns.from, (run) => describeSender(page, run)],
       [columns.sent, (run) => drawTime(page, run.createdAt)],

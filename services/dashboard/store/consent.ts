@@ -14,7 +14,8 @@ export function consentReasonsFor({ db }: Store, home: Home, workspaces: Workspa
   for (const workspace of workspaces) {
     const { slug, agent } = workspace;
     const preset = presets.get(agent);
-    const consentReason = preset && consentReasonFromPreset(home, preset, workspace);
+    // A joined machine's presets and settings files cannot be read from here.
+    const consentReason = !workspace.machine && preset && consentReasonFromPreset(home, preset, workspace);
     if (consentReason) reasons.set(slug, consentReason);
     else if (db.exists`SELECT 1 FROM caught WHERE workspace = ${slug} AND agent = ${agent}`)
       reasons.set(slug, { why: 'tripped' });

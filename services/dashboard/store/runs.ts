@@ -21,5 +21,11 @@ export const openCards = ({ db }: Store) =>
     .all`WHERE seq IN (SELECT rowid FROM choices INDEXED BY choices_open WHERE closedAt IS NULL) ORDER BY seq`;
 
 /** The workspace of the card's run. Undefined if the card has no run, as with a question from an MCP client. */
-export const workspaceOfCard = ({ db }: Store, card: Card) =>
-  db.from('runs', ['workspace']).get`WHERE id = ${card.run}`?.workspace;
+export function workspaceOfCard({ db }: Store, card: Card) {
+  const run = db.from('runs', ['machine', 'workspace']).get`WHERE id = ${card.run}`;
+  return run && whereRunIs(run);
+}
+
+/** A run's workspace, after its machine if that is a joined one: `laptop:shop`. */
+export const whereRunIs = ({ machine, workspace }: Pick<Row<'runs'>, 'machine' | 'workspace'>) =>
+  machine ? `${machine}:${workspace}` : workspace;

@@ -7,6 +7,7 @@ import { accessByChannel } from '../../../shared/config/access.ts';
 import { type Roster, rosterOf } from '../../../shared/config/people.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import type { Log } from '../../../shared/runtime/log.ts';
+import { withMachineWorkspaces } from '../../../shared/schema/machines.ts';
 import { createSql } from '../../../shared/schema/sql.ts';
 import { createViews } from '../../../shared/schema/views.ts';
 import type { Internals, Resources } from './internals.ts';
@@ -25,6 +26,7 @@ export interface Module {
 }
 
 export interface Gateway {
+  /** The config in effect. Its `workspaces` include those that joined machines have announced. */
   config: Config;
   language: Language;
   home: Home;
@@ -40,9 +42,10 @@ export interface Gateway {
 
 export function createGateway(resources: Resources, modules: Module[]): Gateway {
   const { config, home, log, scrubber } = resources.service;
+  const sql = createSql(resources.database);
   createViews(resources.database);
   return {
-    config,
+    config: withMachineWorkspaces(sql, config),
     language: config.language,
     home,
     log,
@@ -50,7 +53,7 @@ export function createGateway(resources: Resources, modules: Module[]): Gateway 
     access: accessByChannel(config),
     people: rosterOf(config),
     modules,
-    [INTERNALS]: { ...resources, sql: createSql(resources.database), memory: new Map() },
+    [INTERNALS]: { ...resources, sql, memory: new Map() },
   };
 }
 

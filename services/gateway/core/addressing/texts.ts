@@ -4,6 +4,8 @@ import { code, md } from '../../../../shared/markdown/write.ts';
 export const addressingTexts = catalogue(
   {
     whichWorkspace: 'Which workspace is this for? Next time, begin the task with its name, as in `@name`.',
+    noWorkspaceYet:
+      'There is no workspace here yet, so nothing can run. On the computer, `caraka machine add NAME` joins a machine that has one, and `caraka workspace add` adds a folder.',
     workspacePicked: (workspace: string) => md`📁 New tasks here go to **${workspace}**.`,
     unknownName: (word: string) => md`There is no workspace ${code(word)} here. Where should this go?`,
     asTextButton: (word: string) => `Keep @${word} as text`,
@@ -17,6 +19,8 @@ export const addressingTexts = catalogue(
   },
   {
     whichWorkspace: 'Untuk workspace yang mana? Lain kali, awali tugas dengan namanya, misalnya `@nama`.',
+    noWorkspaceYet:
+      'Belum ada workspace di sini, jadi belum ada yang bisa dijalankan. Di komputer, `caraka machine add NAMA` menggabungkan mesin yang punya workspace, dan `caraka workspace add` menambah folder.',
     workspacePicked: (workspace) => md`📁 Tugas baru di sini masuk ke **${workspace}**.`,
     unknownName: (word) => md`Tidak ada workspace ${code(word)} di sini. Ini untuk yang mana?`,
     asTextButton: (word) => `Biarkan @${word} sebagai teks`,

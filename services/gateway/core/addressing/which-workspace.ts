@@ -7,6 +7,7 @@ import { offerInReply } from '../choices/offer.ts';
 import { mayRedirectChat, pickWorkspace } from '../conversations/chats.ts';
 import type { CommandHandler } from '../conversations/command.ts';
 import { Incoming } from '../conversations/incoming.ts';
+import { notify } from '../conversations/messages.ts';
 import { workspaceAt } from '../conversations/routing.ts';
 import { conversationTexts } from '../conversations/texts.ts';
 import type { Asker } from '../people/access.ts';
@@ -53,12 +54,12 @@ export const workspaceOptions = (gw: Gateway, asker: Asker) =>
   workspacesOf(gw, asker).map(({ slug }) => ({ value: slug, label: slug }));
 
 /** Holds the message until its sender has picked a workspace. */
-export const askForWorkspace = (gw: Gateway, message: Incoming) =>
-  offerInReply(gw, workspaceChoice, message, {
-    text: addressingTexts[gw.language].whichWorkspace,
-    options: workspaceOptions(gw, message),
-    payload: message,
-  });
+export function askForWorkspace(gw: Gateway, message: Incoming) {
+  const texts = addressingTexts[gw.language];
+  const options = workspaceOptions(gw, message);
+  if (!options.length) return notify(gw, message, texts.noWorkspaceYet);
+  return offerInReply(gw, workspaceChoice, message, { text: texts.whichWorkspace, options, payload: message });
+}
 
 /**
  * Wraps a command that needs a workspace. If the chat has picked none, a card asks, and the command runs after that.

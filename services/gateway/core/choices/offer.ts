@@ -3,15 +3,17 @@
 import { actorOf } from '../../../../shared/base/actor.ts';
 import { newId, sha256 } from '../../../../shared/base/ids.ts';
 import { CARD_MARK, withoutCardMark } from '../../../../shared/markdown/mark.ts';
-import { shorten } from '../../../../shared/markdown/write.ts';
+import { md, shorten } from '../../../../shared/markdown/write.ts';
 import { cardHash } from '../../../../shared/schema/chain.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOf } from '../../kernel/machines/routing.ts';
 import { type Place, placeOfRow } from '../../kernel/outbox/place.ts';
 import { seal } from '../../kernel/store/sealed.ts';
 import { DAY, MINUTE } from '../../kernel/time.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import type { Incoming } from '../conversations/incoming.ts';
+import { findSession } from '../conversations/store.ts';
 import { chatsOfThoseWhoMay, oneChatPerPerson, operatorChatsNear } from '../people/access.ts';
 import { deliver, deliverToAwaited } from './deliver.ts';
 import { type Choice, type ChoiceKind, type Option, placeOfChoice } from './kind.ts';
@@ -76,11 +78,18 @@ function keepCardMarkOnlyAtStart(text: string) {
   return leadingCardMark + withoutCardMark(text.slice(leadingCardMark.length));
 }
 
+/** A card that lets something happen on a joined machine names it in its first line, which no chat app cuts off. */
+function withMachineName(gw: Gateway, { text, place, request }: Pick<Offer<unknown>, 'text' | 'place' | 'request'>) {
+  const session = request || text.startsWith(CARD_MARK) ? findSession(gw, place.session) : undefined;
+  const machine = session && machineOf(gw, session.workspace);
+  return machine ? text.replace(/$/m, md` · 💻 ${machine}`) : text;
+}
+
 function storeChoice<Payload>(gw: Gateway, kind: ChoiceKind<Payload>, cardOffer: Offer<Payload>): Choice {
   const { place, principal, run, payload, openFor: openForMs = DAY } = cardOffer;
   const id = newId();
   const now = Date.now();
-  const shown = keepCardMarkOnlyAtStart(gw.scrub(cardOffer.text));
+  const shown = keepCardMarkOnlyAtStart(gw.scrub(withMachineName(gw, cardOffer)));
   const options = cardOffer.options
     .slice(0, MAX_OPTIONS)
     .map((option) => ({ ...option, label: shorten(withoutCardMark(gw.scrub(option.label)), MAX_LABEL_CHARS) }));

@@ -16,7 +16,9 @@ import { runTexts } from './texts.ts';
 function transcribeNextOrQueue(gw: Gateway, run: Run, task: Task) {
   saveTask(gw, run.id, task);
   const [recording] = task.recordings ?? [];
-  if (recording) return orderAnyRunner(gw, { type: 'transcribe', file: recording }, { run: run.id });
+  // A gateway with a speech-to-text command of its own serves every machine with it.
+  const machine = gw.config.voice ? null : run.machine;
+  if (recording) return orderAnyRunner(gw, { type: 'transcribe', file: recording }, { run: run.id, machine });
   setRunState(gw, run.id, 'queued');
   startNext(gw, run.workspace);
 }

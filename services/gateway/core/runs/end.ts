@@ -46,7 +46,7 @@ export function withdrawRequestCards(gw: Gateway, run: Run) {
  * that the task is not resumed later.
  */
 export function stopRun(gw: Gateway, run: Run, endState: NonNullable<Run['stopping']>) {
-  orderRunner(gw, { type: 'cancel', run: run.id });
+  orderRunner(gw, { type: 'cancel', run: run.id }, { machine: run.machine });
   updateRun(gw, run.id, { stopping: run.pauseReason ? endState : (run.stopping ?? endState) });
   withdrawRequestCards(gw, run);
 }

@@ -1,7 +1,7 @@
 // The runs module: queues each task in its workspace, starts it, and delivers its answer.
 
-import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
+import { isRunner, type Machine, machineOfRunner } from '../../kernel/machines/routing.ts';
 import { blobsIn } from '../../kernel/store/blob-ids.ts';
 import { sessionById } from '../conversations/store.ts';
 import { onAttachmentsDownloaded, onVoiceNoteTranscribed } from './attachments.ts';
@@ -17,14 +17,14 @@ import {
   recoverFromRunnerRestart,
 } from './reports.ts';
 import { retryChoice } from './retry.ts';
-import { recordRunnerStopping, warmUp } from './runner.ts';
+import { isAboutOtherMachine, recordRunnerStopping, warmUpMachine } from './runner.ts';
 import { onSteerResult } from './steer.ts';
 import { allSealedTasks, forgetTask, pruneRuns, workspacesWithOpenRuns } from './store.ts';
 
-function onRunnerConnected(gw: Gateway, restarted: boolean) {
-  if (restarted) recoverFromRunnerRestart(gw);
+function onRunnerConnected(gw: Gateway, machine: Machine, restarted: boolean) {
+  if (restarted) recoverFromRunnerRestart(gw, machine);
   for (const workspace of workspacesWithOpenRuns(gw)) startNext(gw, workspace);
-  if (restarted) warmUp(gw);
+  if (restarted) warmUpMachine(gw, machine);
 }
 
 export const runs: Module = {
@@ -36,7 +36,7 @@ export const runs: Module = {
     'run.outOfTime': (gw, { run }) => pauseAtLimit(gw, run, 'time'),
     'run.ended': finishRun,
     'preview.opened': onPreviewOpened,
-    goodbye: recordRunnerStopping,
+    goodbye: (gw, _goodbye, peer) => recordRunnerStopping(gw, peer),
   },
   results: {
     fetch: onAttachmentsDownloaded,
@@ -49,12 +49,13 @@ export const runs: Module = {
   },
   choices: [retryChoice],
   timers: { retry: forgetTask },
+  isAboutOtherMachine,
   onSignal: onProgress,
   onRequestFailed(gw, request) {
     if (request.type === 'run.ended') abandonRun(gw, request.run);
   },
   onPeerConnected(gw, peer, restarted) {
-    if (peer === RUNNER) onRunnerConnected(gw, restarted);
+    if (isRunner(peer)) onRunnerConnected(gw, machineOfRunner(peer), restarted);
     else refreshPreviews(gw, (run) => sessionById(gw, run.session).channel === peer);
   },
   onSessionChanged: (gw, session) => refreshPreviews(gw, (run) => run.session === session.id),

@@ -3,10 +3,11 @@
 
 import { actorOf } from '../../../../shared/base/actor.ts';
 import { newId } from '../../../../shared/base/ids.ts';
-import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import type { OrderOf, RequestOf } from '../../../../shared/wire/messages.ts';
 import type { SandboxOptions } from '../../../../shared/wire/sandbox.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOf, machineOfRunner } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { agentOf, agentSessionFor, sessionInfoOf } from '../conversations/agent.ts';
 import { notify, orderOutOfSequence } from '../conversations/messages.ts';
@@ -89,10 +90,12 @@ function explainQueueing(gw: Gateway, session: Session, id: string, origin: Run[
   );
   const queuePosition = runsNotOnHold.filter((run) => !isRunning(run)).findIndex((run) => run.id === id) + 1;
   const run = runsNotOnHold.find((openRun) => openRun.id === id);
+  const machine = machineOf(gw, session.workspace);
   if (run && runsNotOnHold.length > 1) {
     const notice = texts.queued(queuePosition, session.workspace);
     if (!gw.modules.some((module) => module.postQueuedNotice?.(gw, run, notice))) notify(gw, placeOf(session), notice);
-  } else if (!isRunnerAcceptingRuns(gw)) notify(gw, placeOf(session), texts.runnerAway);
+  } else if (!isRunnerAcceptingRuns(gw, machine))
+    notify(gw, placeOf(session), machine ? texts.machineAway(machine) : texts.runnerAway);
 }
 
 export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewRun): undefined {
@@ -100,13 +103,19 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   const { attachments = [] } = task;
   const place = placeOf(session);
   const id = newId();
+  const machine = machineOf(gw, workspace);
   insertRun(
     gw,
-    { id, session: session.id, workspace, state: attachments.length ? 'preparing' : 'queued', ...fields },
+    { id, session: session.id, workspace, machine, state: attachments.length ? 'preparing' : 'queued', ...fields },
     task,
   );
   const auditSubject = { actor: actorOf(session.channel, fields.sender), session: session.id, run: id };
-  audit(gw, 'run.queued', auditSubject, { workspace, origin: fields.origin, ...lengthAndHash(task.prompt) });
+  audit(gw, 'run.queued', auditSubject, {
+    workspace,
+    machine: machine ?? undefined,
+    origin: fields.origin,
+    ...lengthAndHash(task.prompt),
+  });
   touchSession(gw, session.id);
   if (attachments.length) orderOutOfSequence(gw, place, { type: 'fetch', attachments }, { run: id });
 
@@ -117,7 +126,7 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
 }
 
 function startRun(gw: Gateway, run: Run) {
-  const { workspace } = run;
+  const { workspace, machine } = run;
   const { mode: taskMode, ...task } = taskOf(gw, run);
   if (taskMode) {
     // Move the mode from the task to the session, so that a retry keeps the agent's latest mode.
@@ -132,8 +141,8 @@ function startRun(gw: Gateway, run: Run) {
   const bypass = taskMode ? undefined : startExtras.bypass;
 
   setRunState(gw, run.id, 'running', { agent, mode: session.mode, startedAt: Date.now(), pauseReason: null });
-  audit(gw, 'run.started', subjectOf(run), { workspace, agent, bypass });
-  orderRunner(gw, {
+  audit(gw, 'run.started', subjectOf(run), { workspace, machine: machine ?? undefined, agent, bypass });
+  const order: OrderOf<'start'> = {
     type: 'start',
     run: run.id,
     session: session.id,
@@ -150,12 +159,14 @@ function startRun(gw: Gateway, run: Run) {
     sandbox: startExtras.sandbox,
     sandboxGranted: startExtras.sandboxGranted,
     tripped: hasTripped(gw, workspace, agent),
-  });
+  };
+  orderRunner(gw, order, { machine });
   showSessionState(gw, session.id);
 }
 
 /** Starts the run if every gate lets it. Returns whether it has started or is about to. */
 function startIfAllowed(gw: Gateway, run: Run) {
+  if (!isRunnerAcceptingRuns(gw, run.machine)) return false;
   for (const module of gw.modules) {
     const gateVerdict = module.startGate?.(gw, run) ?? 'go';
     if (gateVerdict !== 'go') return gateVerdict === 'wait-briefly';
@@ -166,9 +177,10 @@ function startIfAllowed(gw: Gateway, run: Run) {
 
 /** Starts the workspace's next task and next /ask if they can. Returns the ids of those that start or are about to. */
 export function startNext(gw: Gateway, workspace: string) {
-  // A run that waits for its agent's usage limit does not hold up the runs of other agents.
-  const openRuns = openRunsIn(gw, workspace).filter(({ pauseReason }) => pauseReason !== 'usage');
-  if (!openRuns.length || !isRunnerAcceptingRuns(gw)) return [];
+  // A run that waits for its agent's usage limit, or to be confirmed, does not hold up the others.
+  const openRuns = openRunsIn(gw, workspace).filter(
+    ({ pauseReason }) => pauseReason !== 'usage' && pauseReason !== 'offline',
+  );
   const busySessions = new Set(openRuns.filter(isRunning).map(({ session }) => session));
   const startingIds: string[] = [];
   for (const run of [openRuns.find(isAsk), openRuns.find((openRun) => !isAsk(openRun))]) {
@@ -183,20 +195,27 @@ export function startNext(gw: Gateway, workspace: string) {
  * Records a run for work that an agent began by itself. The run is attributed to whoever last gave a task in that
  * session.
  */
-export function adoptRun(gw: Gateway, { run: id, session: sessionId }: RequestOf<'run.adopted'>) {
+export function adoptRun(gw: Gateway, { run: id, session: sessionId }: RequestOf<'run.adopted'>, peer: string) {
+  const machine = machineOfRunner(peer);
   const session = findSession(gw, sessionId);
   const lastRun = lastStartedRunOf(gw, sessionId);
   if (!session || !lastRun || !hasSenderKeptRights(gw, lastRun) || !mayUse(gw, placeOf(session), session.workspace))
-    return orderRunner(gw, { type: 'cancel', run: id });
+    return orderRunner(gw, { type: 'cancel', run: id }, { machine });
   const { workspace } = session;
   const runColumns = {
     session: sessionId,
     workspace,
+    machine,
     sender: lastRun.sender,
     agent: lastRun.agent,
     mode: sessionInfoOf(session).mode?.current,
   };
   insertRun(gw, { id, ...runColumns, origin: 'agent', state: 'running', startedAt: Date.now() }, { prompt: '' });
-  audit(gw, 'run.started', { session: sessionId, run: id }, { workspace, origin: 'agent' });
+  audit(
+    gw,
+    'run.started',
+    { session: sessionId, run: id },
+    { workspace, machine: machine ?? undefined, origin: 'agent' },
+  );
   announceRunAdded(gw, id);
 }

@@ -2,12 +2,12 @@
 
 import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { EndState } from '../../../../shared/schema/rows.ts';
-import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { SessionInfo } from '../../../../shared/wire/runner.ts';
 import type { LongText } from '../../../../shared/wire/values.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { type Machine, runnerOn } from '../../kernel/machines/routing.ts';
 import { dropOrdersForEarlierBoots } from '../../kernel/outbox/orders.ts';
 import { agentOf, announceAgentContextLost, mergeSessionInfo } from '../conversations/agent.ts';
 import { notify, send } from '../conversations/messages.ts';
@@ -112,13 +112,14 @@ export function finishRunWithoutReport(
 }
 
 /**
- * Handles the runs that were running when the runner restarted. A run whose `start` order never reached the old runner
+ * Handles the runs that were running when a machine's runner restarted. A run whose `start` order never reached the old runner
  * is queued again. The others end as interrupted, and the chat is offered Retry.
  */
-export function recoverFromRunnerRestart(gw: Gateway) {
-  for (const order of dropOrdersForEarlierBoots(gw, RUNNER))
+export function recoverFromRunnerRestart(gw: Gateway, machine: Machine) {
+  for (const order of dropOrdersForEarlierBoots(gw, runnerOn(machine)))
     if (order.type === 'start' && findLiveRun(gw, order.run)) setRunState(gw, order.run, 'queued');
-  for (const { id } of runningRuns(gw)) finishRunWithoutReport(gw, id, 'interrupted', runTexts[gw.language].runnerDied);
+  for (const run of runningRuns(gw))
+    if (run.machine === machine) finishRunWithoutReport(gw, run.id, 'interrupted', runTexts[gw.language].runnerDied);
 }
 
 export function onAgentSessionOpened(gw: Gateway, { session: id, agentSession, lost }: RequestOf<'session.opened'>) {

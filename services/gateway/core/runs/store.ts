@@ -36,7 +36,7 @@ const SealedTask = sealedAs(Task, replacePathsWithBlobIds);
 export const NEXT_STATES: Partial<Record<RunState, RunState[]>> = {
   preparing: ['queued', 'failed', 'cancelled'],
   queued: ['running', 'cancelled', 'parked'],
-  // A run goes back to `queued` only if its `start` order certainly never reached a runner.
+  // A run goes back to `queued` only if its `start` order certainly never reached its runner.
   running: ['queued', 'done', 'failed', 'cancelled', 'interrupted', 'parked'],
 };
 

@@ -16,6 +16,7 @@ export const runTexts = catalogue(
   {
     queued: (position: number, workspace: string) => md`🕓 Queued as number ${position} for ${workspace}.`,
     runnerAway: '🕓 Queued. The part of Caraka that runs agents is down, and this starts as soon as it is back.',
+    machineAway: (machine: string) => md`🕓 Queued. **${machine}** is offline, and this waits until it is back.`,
     runnerDied: 'Caraka restarted while this task was running. Part of the work may have been done.',
     freshStart: 'The agent no longer has this conversation, so it starts afresh, without what was said before.',
     doneWithoutAnswer: '✅ Done. The agent had nothing to add.',
@@ -56,6 +57,8 @@ export const runTexts = catalogue(
     queued: (position, workspace) => md`🕓 Masuk antrean nomor ${position} untuk ${workspace}.`,
     runnerAway:
       '🕓 Masuk antrean. Bagian Caraka yang menjalankan agen sedang mati, dan tugas ini mulai begitu ia kembali.',
+    machineAway: (machine) =>
+      md`🕓 Masuk antrean. **${machine}** sedang offline, dan tugas ini menunggu sampai ia kembali.`,
     runnerDied: 'Caraka dimulai ulang saat tugas ini berjalan. Sebagian pekerjaan mungkin sudah dilakukan.',
     freshStart: 'Agen tidak lagi menyimpan percakapan ini, jadi ia mulai dari awal, tanpa isi sebelumnya.',
     doneWithoutAnswer: '✅ Selesai. Agen tidak menambahkan apa pun.',

@@ -24,6 +24,7 @@ import { runTexts } from '../../core/runs/texts.ts';
 import { clearTripped, markTripped } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOfRunner } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { endGrants, grantFromCard } from './grants/lifecycle.ts';
@@ -84,9 +85,14 @@ export const consentChoice = choiceKind({
     // Check again, since the config may have changed after the card was shown.
     const refusal = refuseIfConsentIsBarred(gw, run, name);
     if (refusal) return refusal;
-    holdGrants(gw, run, [grantFromCard(gw, run, 'session', { scope: 'consent', value: agent })]);
+    const consent = grantFromCard(gw, run, 'session', { scope: 'consent', value: agent });
+    holdGrants(gw, run, [consent]);
     audit(gw, 'run.consented', subject, { workspace, agent, choice: choice.id });
-    orderRunner(gw, { type: 'decide', id, digest, decision: 'allow' });
+    orderRunner(
+      gw,
+      { type: 'decide', id, digest, decision: 'allow' },
+      { machine: run.machine, run: run.id, memo: consent.id },
+    );
     return texts.consented(by.name);
   },
   expire(gw, choice) {
@@ -96,10 +102,11 @@ export const consentChoice = choiceKind({
   },
 });
 
-export function askConsent(gw: Gateway, { run: runId, id, digest, name, reason }: RequestOf<'consent'>) {
+export function askConsent(gw: Gateway, { run: runId, id, digest, name, reason }: RequestOf<'consent'>, peer: string) {
   const texts = approvalTexts[gw.language];
   const run = findLiveRun(gw, runId);
-  if (!run) return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
+  if (!run)
+    return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' }, { machine: machineOfRunner(peer) });
   const place = placeFor(gw, run);
   const refusal = refuseIfConsentIsBarred(gw, run, name);
   if (refusal) return notify(gw, place, refusal);

@@ -27,6 +27,7 @@ import {
 import { endGrantsOfLostRights } from './grants/lost-rights.ts';
 import { moveGrants } from './grants/store.ts';
 import { grantFromTerminal, timedGrantChoice, yoloCommand } from './grants/timed.ts';
+import { takeBackAllowsOfEndedGrants } from './grants/undelivered.ts';
 import { noteChoice, permissionChoice, receivePermissionRequest } from './permission.ts';
 import { questionChoice, receiveQuestions } from './questions.ts';
 import { reviewIfRequestsAreQueued, reviewRequests } from './review.ts';
@@ -70,6 +71,7 @@ export const approvals: Module = {
     syncGrantsWithConfig(gw);
     lockAfterBackupRestore(gw);
   },
+  onMachineReturning: takeBackAllowsOfEndedGrants,
   onConfigChanged: endGrantsLostToEdit,
   onRightsChanged: endGrantsOfLostRights,
   startGate: waitForAskBeforeRestart,

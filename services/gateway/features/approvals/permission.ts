@@ -23,6 +23,7 @@ import { runTexts } from '../../core/runs/texts.ts';
 import { isLocked } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOfRunner } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { describeCoverage, drawCard, nameOfRequest } from './card.ts';
@@ -70,7 +71,7 @@ function sendDecisionToAgent(
 ) {
   const event = decision === 'allow' ? 'request.allowed' : 'request.rejected';
   audit(gw, event, subjectOf(run), { request: id, digest, name, ...grounds });
-  orderRunner(gw, { type: 'decide', id, digest, decision });
+  orderRunner(gw, { type: 'decide', id, digest, decision }, { machine: run.machine, run: run.id, memo: grounds.trust });
 }
 
 function rejectWithNote(gw: Gateway, choice: Choice<OpenRequest>, note?: string, actor?: string) {
@@ -272,12 +273,16 @@ export function askPermission(gw: Gateway, run: Run, id: string, request: Permis
   });
 }
 
-export function receivePermissionRequest(gw: Gateway, { run: runId, id, request }: RequestOf<'permission'>) {
+export function receivePermissionRequest(
+  gw: Gateway,
+  { run: runId, id, request }: RequestOf<'permission'>,
+  peer: string,
+) {
   const run = findLiveRun(gw, runId);
   if (!run) {
     const { digest, name } = toOpenRequest(id, request);
     audit(gw, 'request.rejected', { run: runId }, { request: id, digest, name, by: 'run-ended' });
-    return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' });
+    return orderRunner(gw, { type: 'decide', id, digest, decision: 'cancel' }, { machine: machineOfRunner(peer) });
   }
   if (decideWithoutCard(gw, run, id, request)) return;
   if (mustQueueRequest(gw, run)) queueRequest(gw, run.id, id, { permission: request });

@@ -12,6 +12,7 @@ import { findLiveRun } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOfRunner } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { queueRequest } from './store.ts';
@@ -47,7 +48,7 @@ function askNextQuestion(gw: Gateway, run: Run, progress: QuestionProgress, repl
   const { id, questions, answers, picked: pickedIndexes } = progress;
   const question = questions[answers.length];
   if (!question) {
-    orderRunner(gw, { type: 'answer', id, answers });
+    orderRunner(gw, { type: 'answer', id, answers }, { machine: run.machine, run: run.id });
     return;
   }
   const { options, multiple: isMultiSelect } = question;
@@ -103,9 +104,9 @@ export function askQuestions(gw: Gateway, run: Run, id: string, questions: Quest
   askNextQuestion(gw, run, { id, questions, answers: [], picked: [] });
 }
 
-export function receiveQuestions(gw: Gateway, { run: runId, id, questions }: RequestOf<'questions'>) {
+export function receiveQuestions(gw: Gateway, { run: runId, id, questions }: RequestOf<'questions'>, peer: string) {
   const run = findLiveRun(gw, runId);
-  if (!run) orderRunner(gw, { type: 'answer', id });
+  if (!run) orderRunner(gw, { type: 'answer', id }, { machine: machineOfRunner(peer) });
   else if (mustQueueRequest(gw, run)) queueRequest(gw, run.id, id, { questions });
   else askQuestions(gw, run, id, questions);
 }

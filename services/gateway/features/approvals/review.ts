@@ -34,7 +34,7 @@ function advanceQueue(gw: Gateway, run: Run) {
     const { id } = queued;
     const wasDecided = 'permission' in queued && decideWithoutCard(gw, run, id, queued.permission);
     if (!wasDecided && !hasRoomForCard(gw, run)) continue;
-    deleteQueuedRequest(gw, id);
+    deleteQueuedRequest(gw, id, run.machine);
     if (wasDecided) continue;
     if ('permission' in queued) askPermission(gw, run, id, queued.permission);
     else askQuestions(gw, run, id, queued.questions);

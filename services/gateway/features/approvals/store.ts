@@ -1,8 +1,10 @@
 // The `queuedRequests` table: an agent's requests that wait until fewer of its cards are open.
+
 import * as z from 'zod/v4';
 import { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import { Question } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import type { Machine } from '../../kernel/machines/routing.ts';
 import { replacePathsWithBlobIds } from '../../kernel/store/blob-ids.ts';
 import { seal, sealedAs, unseal } from '../../kernel/store/sealed.ts';
 import { sqlOf } from '../../kernel/store/sql.ts';
@@ -28,8 +30,9 @@ export const hasQueuedRequests = (gw: Gateway, run: string) =>
 
 export const allSealedRequests = (gw: Gateway) => sqlOf(gw).from('queuedRequests').all``.map(({ request }) => request);
 
-export function deleteQueuedRequest(gw: Gateway, id: string) {
-  sqlOf(gw).run`DELETE FROM queuedRequests WHERE id = ${id}`;
+export function deleteQueuedRequest(gw: Gateway, id: string, machine: Machine) {
+  sqlOf(gw).run`DELETE FROM queuedRequests
+    WHERE id = ${id} AND EXISTS (SELECT 1 FROM runs WHERE runs.id = run AND machine IS ${machine})`;
 }
 
 export function deleteQueuedRequestsOf(gw: Gateway, run: string) {

@@ -20,6 +20,7 @@ import { pauseForUnansweredCard } from '../../core/runs/retry.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOfRunner } from '../../kernel/machines/routing.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { deleteQueuedRequest, hasQueuedRequests } from './store.ts';
 import { approvalTexts } from './texts.ts';
@@ -79,11 +80,12 @@ export function pauseOnExpiry(gw: Gateway, choice: Choice) {
   return pauseForUnansweredCard(gw, run, choice, paragraphs(choice.summary, note));
 }
 
-export function withdrawRequest(gw: Gateway, { id }: RequestOf<'withdrawn'>) {
-  deleteQueuedRequest(gw, id);
+export function withdrawRequest(gw: Gateway, { id }: RequestOf<'withdrawn'>, peer: string) {
+  const machine = machineOfRunner(peer);
+  deleteQueuedRequest(gw, id, machine);
   const [choice] = openChoices(gw, { request: id });
   const run = findLiveRun(gw, choice?.run);
-  if (!choice || !run) return;
+  if (!choice || run?.machine !== machine) return;
   withdraw(gw, choice, approvalTexts[gw.language].withdrawn);
   showSessionState(gw, run.session);
 }

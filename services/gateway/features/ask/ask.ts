@@ -66,5 +66,5 @@ export const briefAgentOnAsk = (_gw: Gateway, run: Run) => (isAsk(run) ? { conte
 /** Closes a side session in its agent once its /ask has ended. It gets no further task, and would only use RAM. */
 export function releaseSideSession(gw: Gateway, run: Run) {
   if (isAsk(run) && sessionById(gw, run.session).isSide)
-    orderRunner(gw, { type: 'session.close', session: run.session });
+    orderRunner(gw, { type: 'session.close', session: run.session }, { machine: run.machine });
 }

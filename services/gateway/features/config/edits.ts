@@ -1,4 +1,5 @@
 // Decides what happens to an edit of config.yaml: it is applied, reported as broken, or held for the operator.
+
 import { lstatSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/v4';
@@ -6,8 +7,9 @@ import { sha256 } from '../../../../shared/base/ids.ts';
 import type { ConfigVersion } from '../../../../shared/config/applied.ts';
 import { sensitiveChanges } from '../../../../shared/config/changes.ts';
 import type { Config } from '../../../../shared/config/schema.ts';
-import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { code, lines, literal, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import { readStatus } from '../../../../shared/runtime/status.ts';
+import { withoutMachineWorkspaces } from '../../../../shared/schema/machines.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import { withdraw } from '../../core/choices/close.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
@@ -45,7 +47,7 @@ function tellOperators(gw: Gateway, text: string) {
 const problemToMarkdown = (problem: string) =>
   shorten(problem, MAX_PROBLEM_CHARS)
     .split('`')
-    .map((part, index) => md`${index % 2 ? code(part) : part}`)
+    .map((part, index) => (index % 2 ? code(part) : part.replace(/\S(?:.*\S)?/s, literal)))
     .join('');
 
 export const editChoice = choiceKind({
@@ -103,7 +105,10 @@ const isOutOfAgentsReach = ({ home }: Gateway) =>
   !lstatSync(home.config, { throwIfNoEntry: false })?.isSymbolicLink();
 
 const confirmedConfig = (gw: Gateway) =>
-  gw.modules.reduce((config, module) => module.withConfirmedEdits?.(gw, config) ?? config, gw.config);
+  gw.modules.reduce(
+    (config, module) => module.withConfirmedEdits?.(gw, config) ?? config,
+    withoutMachineWorkspaces(gw.config),
+  );
 
 /** The names of the changed settings that the operator must confirm before the edit is applied. */
 const settingsToConfirm = (gw: Gateway, { config, text }: ConfigVersion) =>
@@ -127,7 +132,8 @@ export function considerEdit(gw: Gateway, announcedSlug?: string): void {
   const before = gw.config;
   const settings = settingsToConfirm(gw, edit);
   if (settings.length) reportOnce(gw, `held ${digest}`, () => askOperators(gw, digest, settings));
-  else if (isDeepStrictEqual(before, edit.config) || applyConfig(gw, edit)) reportOnce(gw, '');
+  else if (isDeepStrictEqual(withoutMachineWorkspaces(before), edit.config) || applyConfig(gw, edit))
+    reportOnce(gw, '');
   else reportOnce(gw, `failed ${digest}`, () => tellOperators(gw, texts().notApplied));
 
   for (const { slug, path } of gw.config.workspaces)

@@ -1,5 +1,5 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, md } from '../../../../shared/markdown/write.ts';
+import { code, md, raw } from '../../../../shared/markdown/write.ts';
 
 export const configEditTexts = catalogue(
   {
@@ -15,6 +15,8 @@ export const configEditTexts = catalogue(
     outdated: '`config.yaml` has changed again, so this card no longer applies.',
     notApplied: '⚠️ The edit of `config.yaml` could not be applied. `caraka ctl logs` on the computer says why.',
     newWorkspace: (slug: string, path: string) => md`📁 The config has a new workspace, **${slug}**, in ${code(path)}.`,
+    slugOnMachine: (slug: string, machine: string) =>
+      `The machine ${machine} already has a workspace \`${slug}\`. Give this one another slug.`,
     workspaceLost: (slug: string) =>
       md`This task was cancelled, because **${slug}** was removed from the config or moved.`,
   },
@@ -32,6 +34,7 @@ export const configEditTexts = catalogue(
     outdated: '`config.yaml` sudah berubah lagi, jadi kartu ini tidak berlaku.',
     notApplied: '⚠️ Perubahan `config.yaml` tidak bisa diterapkan. Lihat sebabnya dengan `caraka ctl logs` di komputer.',
     newWorkspace: (slug, path) => md`📁 Ada workspace baru di config, **${slug}**, di ${code(path)}.`,
+    slugOnMachine: (slug, machine) => `Mesin ${machine} sudah punya workspace \`${slug}\`. Beri yang ini slug lain.`,
     workspaceLost: (slug) => md`Tugas ini dibatalkan, karena **${slug}** dihapus dari config atau dipindahkan.`,
   },
 );
@@ -39,6 +42,8 @@ export const configEditTexts = catalogue(
 export const addTexts = catalogue(
   {
     operatorOnly: 'Only an operator of every workspace can add one, and only in their direct chat.',
+    whichMachine: (machines: string[]) =>
+      md`On which machine? Send ${raw(machines.map((machine) => md`${code(`/ws add ${machine}`)}`).join(' or '))}, with the repository's name after it if you like.`,
     noRoots:
       'Caraka does not know where your repositories are. On the computer, add a line such as `projectRoots: [~/dev]` to `config.yaml`. Then send `/ws add` again.',
     none: 'There is no new git repository in the folders that `projectRoots` lists in `config.yaml`. /ws lists those that you have added.',
@@ -63,6 +68,8 @@ export const addTexts = catalogue(
   },
   {
     operatorOnly: 'Hanya operator semua workspace yang bisa menambah workspace, dan hanya di chat pribadinya.',
+    whichMachine: (machines) =>
+      md`Di mesin mana? Kirim ${raw(machines.map((machine) => md`${code(`/ws add ${machine}`)}`).join(' atau '))}, boleh diikuti nama repositorinya.`,
     noRoots:
       'Caraka tidak tahu letak repositori Anda. Di komputer, tambahkan baris seperti `projectRoots: [~/dev]` ke `config.yaml`. Lalu kirim `/ws add` lagi.',
     none: 'Tidak ada repositori git baru di folder yang tercantum pada `projectRoots` di `config.yaml`. Lihat yang sudah ditambahkan dengan /ws.',

@@ -1,4 +1,5 @@
 // The /resume command takes a session that was started in the agent's own terminal, and continues it in the chat.
+
 import * as z from 'zod/v4';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
@@ -19,6 +20,7 @@ import { hasOpenRun } from '../../core/runs/lookup.ts';
 import { hasTripped } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOf } from '../../kernel/machines/routing.ts';
 import { orderAnyRunner, orderRunner } from '../../kernel/outbox/orders.ts';
 import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
@@ -84,7 +86,11 @@ const canContinueInChat = (gw: Gateway, session: Session, message: Incoming) =>
  */
 function unlinkAgentSession(gw: Gateway, linkedSession: Session, message: Incoming) {
   updateSession(gw, linkedSession.id, { agentSession: null, agentSessionOf: null });
-  orderRunner(gw, { type: 'session.close', session: linkedSession.id });
+  orderRunner(
+    gw,
+    { type: 'session.close', session: linkedSession.id },
+    { machine: machineOf(gw, linkedSession.workspace) },
+  );
   if (!linkedSession.closedAt && linkedSession.chat !== message.chat.id)
     notify(gw, placeOf(linkedSession), deskTexts[gw.language].moved);
 }

@@ -11,10 +11,8 @@ import { workspaceAt } from '../../core/conversations/routing.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { restoredAt } from '../../kernel/store/store.ts';
-import { MINUTE } from '../../kernel/time.ts';
+import { STALE_AFTER_MS } from '../../kernel/time.ts';
 import { intakeTexts } from './texts.ts';
-
-const STALE_AFTER_MS = 15 * MINUTE;
 
 export const staleChoice = choiceKind({
   name: 'stale',

@@ -1,14 +1,14 @@
 // Background jobs: what an agent keeps running after its turn, such as a server. The chat is told if any are lost.
 
-import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeOf } from '../../core/conversations/sessions.ts';
 import type { Session } from '../../core/conversations/store.ts';
-import { findSession } from '../../core/conversations/store.ts';
+import { findSession, sessionById } from '../../core/conversations/store.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
+import { machineOf, runnerOn } from '../../kernel/machines/routing.ts';
 import { jobsCommand, jobsVisibleIn, stopJobsChoice } from './command.ts';
 import { stopJobsOfLostRights } from './stop.ts';
 import { allJobs, jobsOf, saveJobs } from './store.ts';
@@ -47,7 +47,9 @@ export const jobs: Module = {
   },
   onRunEnded: (gw, run) => stopJobsOfLostRights(gw, jobsOf(gw, run.session)),
   onPeerConnected(gw, peer, restarted) {
-    if (peer !== RUNNER || !restarted) return;
-    for (const { session } of allJobs(gw)) onJobsChanged(gw, { session, titles: [], lost: true });
+    if (!restarted) return;
+    for (const { session } of allJobs(gw))
+      if (runnerOn(machineOf(gw, sessionById(gw, session).workspace)) === peer)
+        onJobsChanged(gw, { session, titles: [], lost: true });
   },
 };

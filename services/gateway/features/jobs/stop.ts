@@ -11,6 +11,7 @@ import type { Run } from '../../core/runs/store.ts';
 import { runningRuns, startedTasksOf } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOf } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import type { SessionJobs } from './store.ts';
 import { saveJobs } from './store.ts';
@@ -19,7 +20,7 @@ export function stopJobs(gw: Gateway, { session, titles }: SessionJobs, actor: s
   if (runningRuns(gw).some((run) => run.session === session)) return false;
   audit(gw, 'jobs.stopped', { actor, session }, { count: titles.length });
   saveJobs(gw, session, []);
-  orderRunner(gw, { type: 'session.close', session });
+  orderRunner(gw, { type: 'session.close', session }, { machine: machineOf(gw, sessionById(gw, session).workspace) });
   showSessionState(gw, session);
   return true;
 }

@@ -16,6 +16,7 @@ import { isSandboxOn } from '../../core/workspaces/sandbox.ts';
 import { isLocked } from '../../core/workspaces/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOf } from '../../kernel/machines/routing.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { offerSandboxSwitch } from './switch.ts';
@@ -66,7 +67,7 @@ export const sandboxCommand: Command = {
     const isOn = isSandboxOn(gw, workspace);
     if (onOrOff === 'off')
       return isOn ? offerInChat(gw, request, false, texts.askTurnOff(workspace)) : texts.unchanged(workspace, false);
-    if (!isRunnerAcceptingRuns(gw)) return texts.unchecked(workspace, isOn);
+    if (!isRunnerAcceptingRuns(gw, machineOf(gw, workspace))) return texts.unchecked(workspace, isOn);
 
     const agent = agentOf(gw, sessionToContinue(gw, message, currentWorkspace) ?? { workspace });
     const memo = { for: 'command', sender, wantsOn: onOrOff === 'on' } satisfies z.infer<typeof CommandCheckMemo>;

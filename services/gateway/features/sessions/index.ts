@@ -20,6 +20,7 @@ import { hasOpenRun } from '../../core/runs/lookup.ts';
 import { mayUse } from '../../core/workspaces/workspaces.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Module } from '../../kernel/context.ts';
+import { machineOf } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { sessionTexts } from './texts.ts';
@@ -79,7 +80,7 @@ const closeCommand: Command = {
     if (replacementHandler) return replacementHandler(gw, message, '');
     updateSession(gw, session.id, { closedAt: Date.now() });
     audit(gw, 'session.closed', { actor: authorOf(message), session: session.id });
-    orderRunner(gw, { type: 'session.close', session: session.id });
+    orderRunner(gw, { type: 'session.close', session: session.id }, { machine: machineOf(gw, session.workspace) });
     notify(gw, placeOf(session), texts.sessionClosed);
     showSessionState(gw, session.id);
     closeThread(gw, session.id);

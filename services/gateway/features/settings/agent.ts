@@ -21,6 +21,8 @@ import { askerAt } from '../../core/people/access.ts';
 import { refuseToControlSession } from '../../core/runs/control.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOf } from '../../kernel/machines/routing.ts';
+import { findAnnouncement } from '../../kernel/machines/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
 import { settingTexts } from './texts.ts';
 
@@ -119,6 +121,13 @@ export const modeCommand: Command = {
   run: chooseSetting('mode'),
 };
 
+/** The ids of the presets on the workspace's machine. */
+function presetIdsFor(gw: Gateway, workspace: string, wantedAgent: string) {
+  const machine = machineOf(gw, workspace);
+  if (machine) return findAnnouncement(gw, machine)?.agents.map(({ id }) => id) ?? [];
+  return [...loadPresets(gw.home, gw.language, [wantedAgent]).presets.keys()];
+}
+
 export const switchCommand: Command = {
   name: 'switch',
   argument: '<agent>',
@@ -126,8 +135,8 @@ export const switchCommand: Command = {
   needs: 'operate',
   run: inWorkspace((gw, message, agent, workspace) => {
     const texts = settingTexts[gw.language];
-    const { presets } = loadPresets(gw.home, gw.language, [agent]);
-    if (!presets.has(agent)) return texts.noSuchPreset(agent, [...presets.keys()]);
+    const presetIds = presetIdsFor(gw, workspace, agent);
+    if (!presetIds.includes(agent)) return texts.noSuchPreset(agent, presetIds);
     const session = sessionForSetting(gw, message, workspace);
     if (agentOf(gw, session) === agent) return texts.sameAgent(agent);
     switchAgent(gw, [session.id], agent, authorOf(message));

@@ -43,6 +43,7 @@ export const workspaceCommand: Command = {
       const statusMarks = [slug === currentWorkspace && '←', openRunsIn(gw, slug).length > 0 && STATE_MARKS.running];
       return [md`- **${slug}** · ${agent} · ${code(path)}`, ...statusMarks].filter(Boolean).join(' ');
     });
+    if (!rows.length) return addressingTexts[gw.language].noWorkspaceYet;
     if (rows.length === 1) return lines(...rows);
     return offerInReply(gw, workspaceChoice, message, {
       text: paragraphs(lines(...rows), settingTexts[gw.language].pickWorkspace),

@@ -45,7 +45,7 @@ function describeStatus(gw: Gateway, message: Incoming, cards: ChoiceRow[], thre
   const texts = statusTexts[gw.language];
   const currentSession = threadSession ? undefined : sessionToContinue(gw, message);
   return paragraphs(
-    !isRunnerAcceptingRuns(gw) && texts.runnerAwayLine,
+    !isRunnerAcceptingRuns(gw, null) && texts.runnerAwayLine,
     threadSession
       ? describeSession(gw, threadSession, describeWork(gw, threadSession, cards))
       : describeOverview(gw, message, cards),

@@ -19,7 +19,7 @@ const MAX_LISTED_TASKS = 20;
 function pauseNoteFor(gw: Gateway, run: Run) {
   const state = shownStateOf(gw, run.id);
   if (state !== 'held' && state !== 'parked') return '';
-  return ` · ⏸ ${taskTexts[gw.language].waitsFor[run.pauseReason === 'usage' ? 'usage' : state]}`;
+  return ` · ⏸ ${taskTexts[gw.language].waitsFor[run.pauseReason === 'usage' || run.pauseReason === 'offline' ? run.pauseReason : state]}`;
 }
 
 /** Whether the asker may remove a task that was sent in their chat. */

@@ -69,7 +69,9 @@ function dropWaitingRun(gw: Gateway, message: Incoming, run: Run) {
 /** Whether /stop was sent where the run's "Stopped" message will appear, so that it needs no other reply. */
 function willSeeStopMessage(gw: Gateway, message: Incoming, run: Run) {
   const isShownInSamePlace = Boolean(message.thread) || !sessionById(gw, run.session).thread;
-  return run.session === sessionForCommand(gw, message)?.id && isShownInSamePlace && isRunnerAcceptingRuns(gw);
+  return (
+    run.session === sessionForCommand(gw, message)?.id && isShownInSamePlace && isRunnerAcceptingRuns(gw, run.machine)
+  );
 }
 
 export const stopCommand: Command = {
@@ -109,6 +111,9 @@ export const stopCommand: Command = {
       stopRun(gw, run, 'cancelled');
     }
     const needsReply = !runningRuns.some((run) => willSeeStopMessage(gw, message, run));
-    return paragraphs(needsReply && texts.stopping(firstRun.workspace), backgroundWork) || undefined;
+    const { workspace, machine } = firstRun;
+    const isOffline = machine && !isRunnerAcceptingRuns(gw, machine);
+    const reply = isOffline ? texts.stopsWhenBack(workspace, machine) : needsReply && texts.stopping(workspace);
+    return paragraphs(reply, backgroundWork) || undefined;
   },
 };

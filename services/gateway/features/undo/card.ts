@@ -2,13 +2,13 @@
 
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
-import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { failureTextOf, notify } from '../../core/conversations/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOf, runnerOn } from '../../kernel/machines/routing.ts';
 import { giveOrder, orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import type { OutboxEntry } from '../../kernel/outbox/store.ts';
@@ -84,7 +84,7 @@ export const undoChoice = choiceKind({
     const { workspace, redoes } = request;
     audit(gw, 'undo.started', auditSubjectOf(place, request), { ...auditDetailOf(request), undo: id, digest });
     const order = { type: 'undo' as const, workspace, targets: targetsOf(request), id, digest };
-    giveOrder(gw, RUNNER, { order, place, memo: request }, { lane: undoLaneOf(workspace) });
+    giveOrder(gw, runnerOn(machineOf(gw, workspace)), { order, place, memo: request }, { lane: undoLaneOf(workspace) });
     return texts.chose(redoes ? texts.redoButton : texts.undoButton, by.name);
   },
 });

@@ -19,7 +19,13 @@ import { limitTexts } from './texts.ts';
 
 export const LIMIT_CARD_KIND = 'usageLimit';
 
-const agentOfRun = (gw: Gateway, run: Run) => agentOf(gw, sessionById(gw, run.session));
+/**
+ * Names an agent on the run's machine, as in `laptop:claude-code`. A limit is stored under that name, since each machine
+ * may use an account of its own.
+ */
+export const agentOnMachineOf = ({ machine }: Run, agent: string) => (machine ? `${machine}:${agent}` : agent);
+
+const agentOfRun = (gw: Gateway, run: Run) => agentOnMachineOf(run, agentOf(gw, sessionById(gw, run.session)));
 
 export const findLimitOfRun = (gw: Gateway, run: Run) => findLimit(gw, agentOfRun(gw, run));
 

@@ -13,6 +13,7 @@ import type { Gateway, Module } from '../../kernel/context.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { describeLimit, hasReset, limitChoice, offerLimitCard } from './card.ts';
 import {
+  agentOnMachineOf,
   dropUnusedLimits,
   findLimitOfRun,
   isCardFor,
@@ -104,7 +105,8 @@ export const usageLimits: Module = {
   onRunAdded,
   onRunEnded(gw, run, state, report) {
     if (!isRunning(run)) dropUnusedLimits(gw);
-    else if (state === 'parked' && report && run.agent && !run.stopping) holdAgent(gw, run, run.agent, report);
+    else if (state === 'parked' && report && run.agent && !run.stopping)
+      holdAgent(gw, run, agentOnMachineOf(run, run.agent), report);
   },
   onAgentSwitched: followAgentChanges,
   onConfigChanged: followAgentChangesSoon,

@@ -12,9 +12,11 @@ import { changedServices } from '../../../../shared/config/changes.ts';
 import { readConfigText } from '../../../../shared/config/load.ts';
 import { rosterOf } from '../../../../shared/config/people.ts';
 import type { Config } from '../../../../shared/config/schema.ts';
+import { withoutMachineWorkspaces } from '../../../../shared/schema/machines.ts';
 import { audit } from '../audit/audit.ts';
 import { type Gateway, inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
+import { withAnnouncedWorkspaces } from '../machines/store.ts';
 import { orderAnyRunner } from '../outbox/orders.ts';
 import { connectedPeers } from '../peers/presence.ts';
 import { tryToCommit } from '../transactions/transactions.ts';
@@ -34,7 +36,7 @@ const appliedConfig = inMemory(() => ({ text: '' }));
 export function readConfigFile(gw: Gateway): ConfigVersion {
   const text = readConfigText(gw.home);
   // The gateway looks for an edit as it starts, and must not spend that time on parsing the same text again.
-  if (text && text === appliedConfig(gw).text) return { text, config: gw.config };
+  if (text && text === appliedConfig(gw).text) return { text, config: withoutMachineWorkspaces(gw.config) };
   return parseConfigVersion(gw.home, gw[INTERNALS].service.channels, text);
 }
 
@@ -49,11 +51,28 @@ export function catchUpServices(gw: Gateway, startText: string) {
   const text = readAppliedText(gw.home);
   if (text === undefined || text === startText) return;
   const services = changedServices(parseConfigVersion(gw.home, gw[INTERNALS].service.channels, text).config, gw.config);
-  if (services.length) tryToCommit(gw, 'config', () => orderAnyRunner(gw, { type: 'config.follow', services }));
+  if (services.length)
+    tryToCommit(gw, 'config', () => orderAnyRunner(gw, { type: 'config.follow', services }, { machine: null }));
 }
 
 function setConfig(gw: Gateway, config: Config) {
   Object.assign(gw, { config, language: config.language, access: accessByChannel(config), people: rosterOf(config) });
+}
+
+/**
+ * Changes the machines' workspaces, in a transaction of its own: `store` writes the change, the modules follow it, and
+ * then `finish` runs. If that fails, the old workspaces stay.
+ */
+export function changeMachineWorkspaces(gw: Gateway, store: () => void, finish: (before: Config) => void) {
+  const before = gw.config;
+  function replaceWorkspaces() {
+    store();
+    setConfig(gw, withAnnouncedWorkspaces(gw, before));
+    for (const module of gw.modules) module.onConfigChanged?.(gw, before);
+    finish(before);
+  }
+  const restoreWorkspaces = () => setConfig(gw, before);
+  if (!tryToCommit(gw, 'machine', replaceWorkspaces, restoreWorkspaces)) restoreWorkspaces();
 }
 
 /** Applies a config in a transaction of its own. If that fails, the old config stays and the result is false. */
@@ -63,10 +82,10 @@ export function applyConfig(gw: Gateway, { config, text }: ConfigVersion) {
   const channelsBefore = [...gw.access.keys()];
   let hasFailed = false;
   function replaceConfig() {
-    setConfig(gw, config);
+    setConfig(gw, withAnnouncedWorkspaces(gw, config));
     audit(gw, 'config.applied', { actor: 'config' }, { sha256: sha256(text) });
     // The runner takes orders in sequence, so it has this config before any task that starts under it.
-    orderAnyRunner(gw, { type: 'config.follow', services: changedServices(before, config) });
+    orderAnyRunner(gw, { type: 'config.follow', services: changedServices(before, config) }, { machine: null });
     for (const module of gw.modules) module.onConfigChanged?.(gw, before);
     publishConfig(gw, text);
   }

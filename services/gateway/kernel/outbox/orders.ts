@@ -1,21 +1,32 @@
 // Writes each order in the transaction that causes it. The order is sent once that transaction has committed.
 
-import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { Order } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../context.ts';
+import { type Machine, machineOf, runnerOn } from '../machines/routing.ts';
+import { isPeerConnected } from '../peers/presence.ts';
 import { bootIdOf } from '../peers/store.ts';
 import { dropOrder, isCertainlyUnsent, markOrderUnsent } from './dispatch.ts';
+import type { Place } from './place.ts';
 import type { OrderContext, OutboxEntry, Routing } from './store.ts';
-import { deleteWaitingOrders, insertOrder, openOrdersInLane, ordersForOtherBoots, unsealEntry } from './store.ts';
+import {
+  deleteWaitingOrders,
+  insertOrder,
+  openOrdersFor,
+  openOrdersInLane,
+  ordersForOtherBoots,
+  unsealEntry,
+} from './store.ts';
+
+declare module '../context.ts' {
+  interface Module {
+    /** Someone at `place` waits for the result of an order, and its machine is not connected. */
+    onWaitForMachine?(gw: Gateway, machine: string, place: Place): void;
+  }
+}
 
 /** Writes an order that survives a restart of its peer, so it must be safe to carry out twice. */
 export function giveOrder(gw: Gateway, peer: string, entry: OutboxEntry, route: Omit<Routing, 'boot'> = {}) {
   insertOrder(gw, peer, entry, route);
-}
-
-/** Writes an order for the peer's current process only. If the peer restarts, the order is dropped. */
-export function giveOrderToThisBoot(gw: Gateway, peer: string, entry: OutboxEntry) {
-  markOrderUnsent(gw, insertOrder(gw, peer, entry, { boot: bootIdOf(gw, peer) ?? '' }));
 }
 
 /**
@@ -39,12 +50,32 @@ export function dropOrdersForEarlierBoots(gw: Gateway, peer: string) {
   return staleOrderRows.filter(({ id }) => isCertainlyUnsent(gw, id)).map((row) => unsealEntry(gw, row).order);
 }
 
-/** Writes an order for the runner's current process only, such as a decision for a running turn. */
-export function orderRunner(gw: Gateway, order: Order<'runner'>, context: OrderContext = {}) {
-  giveOrderToThisBoot(gw, RUNNER, { ...context, order });
+/** An order goes to the machine of the workspace that it names. For any other order, the caller names the machine. */
+type RunnerOrder =
+  | [order: Extract<Order<'runner'>, { workspace: string }>, context?: OrderContext & { machine?: Machine }]
+  | [order: Order<'runner'>, context: OrderContext & { machine: Machine }];
+
+function addressRunner(gw: Gateway, ...[order, { machine: namedMachine, ...context } = {}]: RunnerOrder) {
+  const machine = namedMachine === undefined && 'workspace' in order ? machineOf(gw, order.workspace) : namedMachine;
+  if (machine && context.place && !isPeerConnected(gw, runnerOn(machine)))
+    for (const module of gw.modules) module.onWaitForMachine?.(gw, machine, context.place);
+  return { peer: runnerOn(machine ?? null), entry: { ...context, order } };
 }
 
-/** Writes an order for the runner that stays valid if the runner restarts, such as a request for a diff. */
-export function orderAnyRunner(gw: Gateway, order: Order<'runner'>, context: OrderContext = {}) {
-  giveOrder(gw, RUNNER, { ...context, order }, { chat: context.place?.chat.id });
+/** Writes an order for a runner's current process only, such as a decision for a running turn. */
+export function orderRunner(gw: Gateway, ...runnerOrder: RunnerOrder) {
+  const { peer, entry } = addressRunner(gw, ...runnerOrder);
+  markOrderUnsent(gw, insertOrder(gw, peer, entry, { boot: bootIdOf(gw, peer) ?? '' }));
 }
+
+/** Writes an order for a runner that stays valid if the runner restarts, such as a request for a diff. */
+export function orderAnyRunner(gw: Gateway, ...runnerOrder: RunnerOrder) {
+  const { peer, entry } = addressRunner(gw, ...runnerOrder);
+  giveOrder(gw, peer, entry, { chat: entry.place?.chat.id });
+}
+
+/** The open orders for a peer's current process that are not among those which have reached it. */
+export const ordersThatNeverArrived = (gw: Gateway, peer: string, reachedIds: string[]) =>
+  openOrdersFor(gw, peer)
+    .filter(({ id, boot }) => !reachedIds.includes(id) && (boot === null || boot === bootIdOf(gw, peer)))
+    .map((row) => ({ ...unsealEntry(gw, row), takeBack: () => dropOrder(gw, peer, row.id) }));

@@ -55,8 +55,8 @@ export function settleOrder(gw: Gateway, fact: RequestOf<'settled'>, peer: strin
   handleResult(gw, result, entry);
 }
 
-/** Drops an order whose result could not be handled. Reports it as failed, so that nothing keeps waiting for it. */
-export function failOrder(gw: Gateway, peer: string, id: string) {
+/** Drops an order that will have no usable result. Reports it as failed, so that nothing keeps waiting for it. */
+export function failOrder(gw: Gateway, peer: string, id: string, text = peerTexts[gw.language].internalError) {
   const row = findOpenOrder(gw, peer, id);
   dropOrder(gw, peer, id);
   if (!row) return;
@@ -64,6 +64,6 @@ export function failOrder(gw: Gateway, peer: string, id: string) {
     const entry = unsealEntry(gw, row);
     // Do not report a failed chat message. The report is a chat message too, so it could fail in an endless loop.
     if (entry.order.type === 'send' || entry.order.type === 'edit') return;
-    handleResult(gw, { type: 'failed', text: peerTexts[gw.language].internalError }, entry);
+    handleResult(gw, { type: 'failed', text }, entry);
   });
 }

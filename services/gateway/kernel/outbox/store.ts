@@ -80,6 +80,9 @@ export const isLaneBusy = (gw: Gateway, lane: string) =>
 export const countOrdersForChat = (gw: Gateway, chat: string) =>
   sqlOf(gw).count`SELECT count(*) FROM outbox WHERE message IS NULL AND chat = ${chat}`;
 
+export const openOrdersFor = (gw: Gateway, peer: string) =>
+  sqlOf(gw).from('outbox').all`WHERE peer = ${peer} AND message IS NULL ORDER BY seq`;
+
 export const ordersForOtherBoots = (gw: Gateway, peer: string, boot: string | undefined) =>
   sqlOf(gw).from('outbox').all`WHERE peer = ${peer} AND boot != ${boot}`;
 

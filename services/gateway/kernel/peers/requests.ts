@@ -2,11 +2,12 @@
 
 import type { Role } from '../../../../shared/wire/define.ts';
 import type { Up } from '../../../../shared/wire/frames.ts';
-import type { Refusal, ReplyOf, Request, RequestOf } from '../../../../shared/wire/messages.ts';
+import type { Refusal, ReplyOf, Request, RequestOf, Signal } from '../../../../shared/wire/messages.ts';
 import { definitionOf, REQUESTS } from '../../../../shared/wire/messages.ts';
 import type { Of } from '../../../../shared/wire/values.ts';
 import { auditRateLimited } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
+import { isRunner, type Machine, machineOfRunner } from '../machines/routing.ts';
 import { tryToCommit } from '../transactions/transactions.ts';
 import { sendFrame } from './presence.ts';
 import { storedReply, storeReply } from './store.ts';
@@ -29,6 +30,8 @@ declare module '../context.ts' {
     requests?: {
       [Type in Request['type']]?: (gw: Gateway, request: RequestOf<Type>, peer: string) => HandlerResult<Type>;
     };
+    /** Whether a runner's message names a run or a session that is not on its machine. It is then refused. */
+    isAboutOtherMachine?(gw: Gateway, message: Request | Signal<'up'>, machine: Machine): boolean;
     /**
      * A request's handler threw, and its transaction was rolled back. Modules must release whatever waited on that
      * request.
@@ -39,7 +42,14 @@ declare module '../context.ts' {
 
 const REFUSED: Refusal = { refused: true };
 
+export const speaksOfOthers = (gw: Gateway, peer: string, message: Request | Signal<'up'>) =>
+  isRunner(peer) && gw.modules.some((module) => module.isAboutOtherMachine?.(gw, message, machineOfRunner(peer)));
+
 function callHandler(gw: Gateway, peer: string, request: Request) {
+  if (speaksOfOthers(gw, peer, request)) {
+    auditRateLimited(gw, 'frame.dropped', {}, { peer, why: `${request.type} about another machine` });
+    return REFUSED;
+  }
   const handler = gw.modules.find((module) => module.requests?.[request.type])?.requests?.[request.type];
   if (!handler) return REFUSED;
   // The cast is needed because TypeScript cannot tell that the handler and the request share one request type.

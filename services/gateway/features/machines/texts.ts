@@ -1,0 +1,45 @@
+import { duration } from '../../../../shared/base/amounts.ts';
+import { catalogue } from '../../../../shared/base/catalogue.ts';
+import { md } from '../../../../shared/markdown/write.ts';
+
+export const machineTexts = catalogue(
+  {
+    offers: (machine: string) => md`💻 New on **${machine}**:`,
+    renamed: (machine: string, from: string, to: string) =>
+      md`The name **${from}** is taken, so that workspace on **${machine}** is called **${to}**.`,
+    removed: (machine: string) => md`💻 **${machine}** was removed. Nothing more is sent to it or taken from it.`,
+    wentOffline: (machine: string) =>
+      md`💤 **${machine}** is offline. The task is not lost, and you will see the rest when it is back.`,
+    isBack: (machine: string) => md`💻 **${machine}** is back.`,
+    answersWhenBack: (machine: string) => md`🕓 **${machine}** is offline. This waits until it is back.`,
+    online: (machine: string, slugs: string[]) => md`💻 **${machine}** is online: ${slugs.join(', ')}`,
+    offline: (machine: string, slugs: string[], forMs?: number) =>
+      md`💤 **${machine}** is offline${forMs ? ` (${duration(forMs, 'en')})` : ''}: ${slugs.join(', ')}`,
+    stillWanted: (machine: string, ageMs: number) =>
+      md`💻 **${machine}** is back. This task has waited for ${duration(ageMs, 'en')}. Do you still want it?`,
+    runButton: 'Run it',
+    dropButton: 'Drop it',
+    confirmed: '▶️ Confirmed.',
+    dropped: 'Dropped. Nothing was run.',
+  },
+  {
+    offers: (machine) => md`💻 Baru di **${machine}**:`,
+    renamed: (machine, from, to) =>
+      md`Nama **${from}** sudah dipakai, jadi workspace itu di **${machine}** diberi nama **${to}**.`,
+    removed: (machine) =>
+      md`💻 **${machine}** dikeluarkan. Tidak ada lagi yang dikirim kepadanya atau diterima darinya.`,
+    wentOffline: (machine) =>
+      md`💤 **${machine}** sedang offline. Tugasnya tidak hilang, dan kelanjutannya muncul begitu ia kembali.`,
+    isBack: (machine) => md`💻 **${machine}** sudah kembali.`,
+    answersWhenBack: (machine) => md`🕓 **${machine}** sedang offline. Ini menunggu sampai ia kembali.`,
+    online: (machine, slugs) => md`💻 **${machine}** online: ${slugs.join(', ')}`,
+    offline: (machine, slugs, forMs) =>
+      md`💤 **${machine}** offline${forMs ? ` (${duration(forMs, 'id')})` : ''}: ${slugs.join(', ')}`,
+    stillWanted: (machine, ageMs) =>
+      md`💻 **${machine}** sudah kembali. Tugas ini telah menunggu ${duration(ageMs, 'id')}. Masih ingin dijalankan?`,
+    runButton: 'Jalankan',
+    dropButton: 'Batalkan',
+    confirmed: '▶️ Dikonfirmasi.',
+    dropped: 'Dibatalkan. Tidak ada yang dijalankan.',
+  },
+);
