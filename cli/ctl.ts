@@ -1,11 +1,11 @@
-import { rmSync } from 'node:fs';
 import { CHANNELS, EXAMPLE_CHANNEL } from '../services/channels.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { type Context, pickService, Refusal, type Verb } from '../shared/cli-kit/verb.ts';
-import { appliedConfigFile, loadAppliedConfig } from '../shared/config/applied.ts';
+import { loadAppliedConfig } from '../shared/config/applied.ts';
 import { servicesFor, settingsDigestOf } from '../shared/config/changes.ts';
 import { readBridge, serviceViewOf } from '../shared/runtime/bridge.ts';
 import { pidLockHolder, takePidLock } from '../shared/runtime/pid-lock.ts';
+import { removeAppliedConfig } from '../shared/runtime/shared-files.ts';
 import { checkConfig } from './bridge/check.ts';
 import { printServiceState, printStartOutcome } from './bridge/describe.ts';
 import { connectPm2 } from './bridge/pm2.ts';
@@ -56,7 +56,7 @@ async function restart(context: Context, serviceArgument?: string) {
   await waitForRestartLock(context);
   await pm2.stop(selectedServices);
   // Without the applied config, every service starts from config.yaml, so none needs a second restart to pick it up.
-  if (!selectedServices) rmSync(appliedConfigFile(context.home), { force: true });
+  if (!selectedServices) removeAppliedConfig(context.home);
   const restartedAt = Date.now();
   await pm2.start(selectedServices ?? allServices);
   printStartOutcome(context.language, await waitForStartup(context.home, selectedServices ?? allServices, restartedAt));

@@ -13,6 +13,7 @@ import { loadConfig } from '../shared/config/load.ts';
 import { DASHBOARD_PORT } from '../shared/config/schema.ts';
 import { readBridge, serviceViewOf } from '../shared/runtime/bridge.ts';
 import { dashboardCommandTexts } from '../shared/runtime/dashboard-texts.ts';
+import { ownEnvironment } from '../shared/runtime/environment.ts';
 import {
   type Address,
   DASHBOARD_HOST,
@@ -34,7 +35,7 @@ async function recordExposure(context: Context, address: Address) {
 /** Starts the dashboard's server as a child process, which ends when this command does. */
 async function startServer({ home, language }: Context, { host, port }: Address) {
   const child = fork(join(packageRoot(), 'dist', 'dashboard.cjs'), [host, `${port}`], {
-    env: { ...process.env, CARAKA_HOME: home.root },
+    env: ownEnvironment(home, 'dashboard', [], process.env),
   });
   const serverExited = once(child, 'exit');
   const [message] = await Promise.race([once(child, 'message'), serverExited]);

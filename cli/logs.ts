@@ -1,14 +1,21 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXAMPLE_CHANNEL } from '../services/channels.ts';
 import type { Home } from '../shared/base/home.ts';
 import { escapeControls, paint, print, printError } from '../shared/cli-kit/output.ts';
 import { cliTexts } from '../shared/cli-kit/texts.ts';
 import { pickService, type Verb, wholeNumber } from '../shared/cli-kit/verb.ts';
+import { logFile, MAX_LOG_FILE_BYTES } from '../shared/runtime/log.ts';
 import { runningTexts } from './bridge/texts.ts';
 
 const FOLLOW_POLL_MS = 200;
+/** Enough of a log's first line to hold its time and its service. */
+const FILE_START_BYTES = 200;
+const COLOUR_BY_LEVEL = new Map<string, 'red' | 'yellow'>([
+  ['error', 'red'],
+  ['warn', 'yellow'],
+]);
 
 type LogEntry = { time: string; level: string; service: string; message: string };
 
@@ -17,10 +24,12 @@ const loggedServices = (home: Home) =>
     file.endsWith('.log') ? basename(file, '.log') : [],
   );
 
-function parseEntry(line: string): LogEntry[] {
+/** A channel writes its own log, so an entry may have any shape, and cannot choose whose it is. */
+function parseEntry(service: string, line: string): LogEntry[] {
   try {
     const entry = JSON.parse(line);
-    return typeof entry.time === 'string' ? [entry] : [];
+    const isComplete = [entry.time, entry.level, entry.message].every((field) => typeof field === 'string');
+    return isComplete ? [{ ...entry, service }] : [];
   } catch {
     // Skip a log line that is not valid JSON, such as one that was cut short by a full disk.
     return [];
@@ -36,43 +45,53 @@ function openIfExists(path: string) {
   }
 }
 
+function readBytes(file: number, position: number, length: number) {
+  const bytes = Buffer.alloc(Math.max(0, length));
+  return bytes.subarray(0, readSync(file, bytes, { position }));
+}
+
 /**
- * Returns a function that reads the log entries added since its last call. It tracks each file by inode, so no entry is
- * lost when a log is rotated.
+ * Returns a function that reads the log entries added since its last call. It knows each file by how it begins, so no
+ * entry is lost or repeated when a log is rotated, whether by renaming or by copying.
  */
 function createReader(home: Home) {
-  let readOffsetByInode = new Map<number, number>();
-  return (services: string[]) => {
-    const nextOffsetByInode = new Map<number, number>();
-    // Open the current log before the rotated one, so that a rotation between the two opens cannot make us miss a file.
-    const openCurrentAndRotatedLogs = (name: string) =>
-      [`${name}.log`, `${name}.log.1`].flatMap((file) => openIfExists(join(home.logs, file)));
-    const entries = services
-      .flatMap((name) => openCurrentAndRotatedLogs(name).reverse())
-      .flatMap((file) => {
-        const { ino: inode, size } = fstatSync(file);
-        const offset = nextOffsetByInode.get(inode) ?? readOffsetByInode.get(inode) ?? 0;
-        const readFromOffset = offset > size ? 0 : offset;
-        const unreadBytes = Buffer.alloc(size - readFromOffset);
-        readSync(file, unreadBytes, { position: readFromOffset });
-        closeSync(file);
-        const completeLinesByteLength = unreadBytes.lastIndexOf('\n') + 1;
-        nextOffsetByInode.set(inode, readFromOffset + completeLinesByteLength);
-        return completeLinesByteLength ? unreadBytes.toString('utf8', 0, completeLinesByteLength - 1).split('\n') : [];
-      });
-    readOffsetByInode = nextOffsetByInode;
-    return entries.flatMap(parseEntry).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
-  };
+  const readOffsetByStart = new Map<string, number>();
+
+  function readNewLines(file: number) {
+    const [start = ''] = readBytes(file, 0, FILE_START_BYTES).toString('latin1').split('\n');
+    const { size } = fstatSync(file);
+    // Only a channel that misbehaves leaves a file so much larger than the limit.
+    const offset = Math.max(readOffsetByStart.get(start) ?? 0, size - 2 * MAX_LOG_FILE_BYTES);
+    const unreadBytes = readBytes(file, offset, size - offset);
+    closeSync(file);
+    const completeLinesByteLength = unreadBytes.lastIndexOf('\n') + 1;
+    if (!completeLinesByteLength) return [];
+    readOffsetByStart.set(start, offset + completeLinesByteLength);
+    return unreadBytes.toString('utf8', 0, completeLinesByteLength - 1).split('\n');
+  }
+
+  // Open the current log before the rotated one, so that a rotation between the two opens cannot make us miss a file.
+  const openCurrentAndRotatedLogs = (service: string) =>
+    [logFile(home, service), `${logFile(home, service)}.1`].flatMap(openIfExists);
+  return (services: string[]) =>
+    services
+      .flatMap((service) =>
+        openCurrentAndRotatedLogs(service)
+          .reverse()
+          .flatMap(readNewLines)
+          .flatMap((line) => parseEntry(service, line)),
+      )
+      .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
 function formatEntry({ time, level, service, message, ...fields }: LogEntry) {
   const details = Object.entries(fields).map(
     ([name, value]) =>
-      ` ${paint('dim', `${name}=`)}${escapeControls(typeof value === 'string' ? value : JSON.stringify(value))}`,
+      ` ${paint('dim', `${escapeControls(name)}=`)}${escapeControls(typeof value === 'string' ? value : JSON.stringify(value))}`,
   );
-  const style = ({ error: 'red', warn: 'yellow' } as const)[level] ?? 'dim';
+  const style = COLOUR_BY_LEVEL.get(level) ?? 'dim';
   const timestamp = paint('dim', new Date(time).toLocaleString('sv'));
-  const prefix = `${timestamp} ${paint(style, level.padEnd(5))} ${paint('cyan', service)}`;
+  const prefix = `${timestamp} ${paint(style, escapeControls(level).padEnd(5))} ${paint('cyan', service)}`;
   return `${prefix} ${escapeControls(message)}${details.join('')}`;
 }
 

@@ -36,7 +36,7 @@ async function runInForeground(context: Context, services: string[]) {
   });
   let isStopping = false;
 
-  function onStatus(status: Status) {
+  function onStatus(status: Omit<Status, 'pid'>) {
     const { name, state } = status;
     if (isStopping) return;
     // Do not print `starting` on a first start, or for a crashed service whose problem has been printed already.

@@ -75,6 +75,7 @@ for (const bundle of outputFiles.map(({ path }) => basename(path)).filter((file)
   writeAtomically(`dist/${command}`, `#!/usr/bin/env node\n${launcher.replace('BUNDLE_FILE', bundle)}`, 0o755);
   written.add(command);
 }
+writeAtomically('dist/launch-channel.sh', readFileSync('cli/bridge/confine/launch.sh'));
 writeAtomically('dist/NOTICES.txt', notices(metafile));
 for (const file of readdirSync('dist', { recursive: true }))
   if (/\.(cjs|js|map)$/.test(file) && !written.has(file)) rmSync(`dist/${file}`, { force: true });

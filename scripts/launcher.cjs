@@ -1,6 +1,6 @@
 // Each command in dist/ is a copy of this file. It runs its bundle through V8's code cache, which Node 20 does not
 // offer by itself, and so starts in half the time.
-const { mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
+const { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } = require('node:fs');
 const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
@@ -14,7 +14,8 @@ function launch(file) {
   // A cache suits one Node with one set of flags. It holds only the functions that ran, so each verb has its own.
   const verb = file.startsWith('caraka.') ? process.argv.slice(2, 3) : [];
   const cacheKey = [file, process.version, process.arch, ...process.execArgv, ...verb].join('_');
-  const cache = join(__dirname, 'cache', cacheKey.replace(/[^\w.]+/g, '-'));
+  const ownCacheFolder = process.env.CARAKA_CODE_CACHE && join(process.env.CARAKA_CODE_CACHE, 'code-cache');
+  const cache = join(ownCacheFolder || join(__dirname, 'cache'), cacheKey.replace(/[^\w.]+/g, '-'));
   const script = new Script(readFileSync(bundle, 'utf8'), {
     filename: bundle,
     cachedData: ignoringErrors(readFileSync, cache),
@@ -27,7 +28,10 @@ function launch(file) {
     const save = () => {
       process.off('exit', saveAtExit);
       ignoringErrors(() => {
-        mkdirSync(dirname(cache), { recursive: true });
+        // No build or upgrade clears a folder outside dist/.
+        if (ownCacheFolder) rmSync(ownCacheFolder, { recursive: true, force: true });
+        // A recursive mkdir never returns inside a folder that is deleted but still mounted.
+        ignoringErrors(mkdirSync, dirname(cache));
         writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { flush: true });
         renameSync(`${cache}.${process.pid}`, cache);
       });

@@ -6,7 +6,7 @@ import { ROUND_TRIP_MS as latency } from './floors.ts';
 /** Without topics, every task continues the history's long-lived session. */
 export const telegram = ({ topics = false } = {}) => telegramPlatform({ latency, topics });
 
-export const baileys = () => baileysPlatform({ latency });
+export const baileys = () => baileysPlatform({ latency, isSelfContained: true });
 
 /** The channels that one bridge can have at once. */
 export const networked = async () => ({

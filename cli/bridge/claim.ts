@@ -1,15 +1,14 @@
 // Prepares a home for a start: makes sure that no other bridge runs in it, and deletes the previous run's status files.
 
-import { rmSync } from 'node:fs';
+import { CHANNELS } from '../../services/channels.ts';
 import { SetupError } from '../../shared/base/errors.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
-import { appliedConfigFile } from '../../shared/config/applied.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { saveEnvironment } from '../../shared/runtime/environment.ts';
 import { pidLockHolder, takePidLock } from '../../shared/runtime/pid-lock.ts';
-import { statusFile } from '../../shared/runtime/status.ts';
-import { ensureKey } from '../../shared/secrets/secrets.ts';
+import { removeAppliedConfig } from '../../shared/runtime/shared-files.ts';
+import { removeStatus, servicesWithStatusFile } from '../../shared/runtime/status.ts';
 import { runningTexts } from './texts.ts';
 
 const MAX_SOCKET_PATH_BYTES = process.platform === 'linux' ? 107 : 103;
@@ -37,11 +36,10 @@ export function claimHome(context: Context, environment = process.env) {
   const { home, language } = context;
   refuseIfRunning(context);
   prepareHome(home);
-  ensureKey(home);
   const releaseLock = takePidLock(home, 'host');
   if (!releaseLock) throw new Refusal(runningTexts[language].alreadyRunning(pidLockHolder(home, 'host')?.pid));
-  for (const { name } of readBridge(home).statuses) rmSync(statusFile(home, name));
-  rmSync(appliedConfigFile(home), { force: true });
-  saveEnvironment(home, environment);
+  for (const name of servicesWithStatusFile(home)) removeStatus(home, name);
+  removeAppliedConfig(home);
+  saveEnvironment(home, CHANNELS, environment);
   return releaseLock;
 }

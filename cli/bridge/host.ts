@@ -12,6 +12,7 @@ import type { Context } from '../../shared/cli-kit/verb.ts';
 import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
 import { type Log, openLog } from '../../shared/runtime/log.ts';
 import { learnNewSecrets } from '../../shared/runtime/new-secrets.ts';
+import { parseReport } from '../../shared/runtime/report.ts';
 import type { Status } from '../../shared/runtime/status.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { claimHome } from './claim.ts';
@@ -20,7 +21,7 @@ import { type Pm2Call, pm2Environment } from './pm2-api.ts';
 import type { ThreadEvent, ThreadRequest } from './pm2-thread.ts';
 
 interface ServiceWatcher {
-  onStatus(status: Status): void;
+  onStatus(status: Omit<Status, 'pid'>): void;
   /** Receives a service's standard error. A service writes there only if it cannot load, or Node itself fails. */
   onOutput(service: string, text: string): void;
 }
@@ -70,11 +71,15 @@ export async function hostServices(context: Context, services: string[], watcher
   const thread = startPm2Thread(home.pm2);
   const scrubber = scrubberFor(home, CHANNELS);
   const log = openLog(home, 'pm2', scrubber);
-  learnNewSecrets(home, CHANNELS, scrubber, log);
+  learnNewSecrets({ home, channels: CHANNELS, scrubber, log });
   logOutput(thread, log);
   thread.on('message', (event: ThreadEvent) => {
     if (event.type === 'status') {
       watcher?.onStatus(event.status);
+    } else if (event.type === 'stdout') {
+      // A confined channel has no connection to pm2, so it prints its status.
+      for (const report of event.text.split('\n').flatMap((line) => parseReport(line) ?? []))
+        watcher?.onStatus({ ...report, name: event.service });
     } else {
       log.error('printed', { by: event.service, text: event.text });
       watcher?.onOutput(event.service, scrubber.scrub(event.text));

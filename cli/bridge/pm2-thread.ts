@@ -14,7 +14,8 @@ export interface ThreadRequest {
   replyTo: MessagePort;
 }
 
-export type ThreadEvent = { type: 'status'; status: Status } | { type: 'stderr'; service: string; text: string };
+export type ThreadEvent =
+  { type: 'status'; status: Status } | { type: 'stdout' | 'stderr'; service: string; text: string };
 
 /**
  * Starts pm2's daemon in this thread. This is Caraka's only use of pm2's internals. The public `connect` can start the
@@ -32,9 +33,13 @@ async function servePm2Calls(parent: MessagePort) {
   const postToHost = (event: ThreadEvent) => parent.postMessage(event);
   const pm2EventBus = await callPm2<EventEmitter>('launchBus');
   pm2EventBus.on('caraka:status', ({ data }) => postToHost({ type: 'status', status: data }));
-  pm2EventBus.on('log:err', ({ process: { name, namespace }, data }) =>
-    postToHost({ type: 'stderr', service: name.slice(namespace.length + 1), text: data }),
-  );
+  for (const [event, type] of [
+    ['log:out', 'stdout'],
+    ['log:err', 'stderr'],
+  ] as const)
+    pm2EventBus.on(event, ({ process: { name, namespace }, data }) =>
+      postToHost({ type, service: name.slice(namespace.length + 1), text: data }),
+    );
 
   // No early request is lost: a MessagePort queues its messages until a listener is added.
   parent.on('message', ({ method, args, replyTo }: ThreadRequest) =>

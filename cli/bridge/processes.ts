@@ -1,10 +1,15 @@
 // The services that a config needs, and their definitions as pm2 apps. Every way of starting Caraka uses these.
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { EXIT_SETUP } from '../../shared/base/errors.ts';
+import { CHANNELS } from '../../services/channels.ts';
+import { EXIT_SETUP, SetupError } from '../../shared/base/errors.ts';
 import { findHome, type Home, packageRoot } from '../../shared/base/home.ts';
 import { sha256 } from '../../shared/base/ids.ts';
+import { loadAppliedConfig } from '../../shared/config/applied.ts';
+import { serviceOf } from '../../shared/config/manifest.ts';
+import { prepareStateFolder } from '../../shared/runtime/channel-state.ts';
 import { launchEnvironment } from '../../shared/runtime/environment.ts';
+import { type ConfinementSettings, confinedCommand, probeConfinement } from './confine/command.ts';
 
 /** The services that every bridge has. The terminal chat needs no others: it is its own channel. */
 export const CORE_SERVICES = ['gateway', 'agent-runner'];
@@ -26,6 +31,9 @@ export function groupIntoStopStages<Service extends { name: string }>(services: 
  */
 export const STOP_TIMEOUT_MS = 4800;
 
+/** A confined channel that hangs is killed before its launcher, which can then wait until it has really gone. */
+const LAUNCHER_GRACE_MS = 800;
+
 /** Returns the pm2 namespace for a home's services. Each home has its own, because several homes can share one pm2. */
 export const pm2NamespaceOf = (home: Home) =>
   home.root === findHome('').root ? 'caraka' : `caraka-${sha256(realpathSync(home.root)).slice(0, 6)}`;
@@ -42,9 +50,34 @@ export const LOW_MEMORY_NODE_FLAGS = ['--v8-pool-size=1'];
  */
 const LOW_MEMORY_MALLOC_ENV = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '30000' };
 
+/** A config that cannot be read must not turn the confinement off. The channel itself reports what is wrong with it. */
+function confinementSettingsOf(home: Home): ConfinementSettings {
+  try {
+    return loadAppliedConfig(home, CHANNELS).config;
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    return { containment: true, workspaces: [] };
+  }
+}
+
 export function pm2AppsFor(home: Home, services: string[]) {
   const namespace = pm2NamespaceOf(home);
   const environment = { ...launchEnvironment(home), ...LOW_MEMORY_MALLOC_ENV, CARAKA_HOME: home.root };
+  // `caraka start` does this while pm2 is still loading in its thread, so the probe does not delay the start.
+  const confinement = services.some(isChannel)
+    ? probeConfinement(home, confinementSettingsOf(home), environment)
+    : undefined;
+
+  function launchOf(service: string) {
+    const argv = [process.execPath, ...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)];
+    const channel = CHANNELS.find((manifest) => serviceOf(manifest) === service);
+    if (!channel || confinement?.state !== 'on') return { args: argv, cwd: home.root };
+    prepareStateFolder(home, channel);
+    const args = confinedCommand(home, channel, confinement, { ...environment, CARAKA_SERVICE: service }, argv);
+    // The launcher enters the home itself, and tells pm2 to give up if that has been deleted.
+    return { args, cwd: '/', kill_timeout: STOP_TIMEOUT_MS + LAUNCHER_GRACE_MS };
+  }
+
   return services.map((service) => ({
     name: `${namespace}-${service}`,
     namespace,
@@ -52,8 +85,6 @@ export function pm2AppsFor(home: Home, services: string[]) {
     // pm2 hands a `script` that contains a space to a shell, and Node's path may contain one.
     script: '/usr/bin/env',
     interpreter: 'none',
-    args: [process.execPath, ...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)],
-    cwd: home.root,
     // Inherit no environment variables. pm2 drops those whose name contains a listed string, and '' matches every name.
     filter_env: [''],
     env: { ...environment, CARAKA_SERVICE: service },
@@ -66,5 +97,6 @@ export function pm2AppsFor(home: Home, services: string[]) {
     treekill: false,
     kill_timeout: STOP_TIMEOUT_MS,
     kill_retry_time: 10,
+    ...launchOf(service),
   }));
 }

@@ -21,9 +21,10 @@ export const isSetUp = (home: Home) => existsSync(keyFile(home)) || tryLoadConfi
 
 /** The entries directly in the home, split into those with a name that Caraka uses and all others. */
 export function classifyHomeEntries(home: Home) {
-  const channelFiles = CHANNELS.flatMap(({ homeFiles = {} }) => Object.values(homeFiles)).map((name) =>
-    join(home.root, name),
-  );
+  // A channel that has not run since an upgrade still has its state directly in the home.
+  const channelFiles = CHANNELS.flatMap(({ homeFiles, stateFiles }) =>
+    Object.values({ ...homeFiles, ...stateFiles }),
+  ).map((name) => join(home.root, name));
   const carakaPaths = [...Object.values(home), ...channelFiles, `${home.database}-wal`, `${home.database}-shm`];
   const paths = isFolder(home.root) ? readdirSync(home.root).map((name) => join(home.root, name)) : [];
   const belongsToCaraka = (path: string) => carakaPaths.includes(path.replace(/\.new$/, ''));

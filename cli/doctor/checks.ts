@@ -1,12 +1,12 @@
 // The checks of `caraka doctor`, in the order shown. To add one, list it in `CHECKS` and title it in `doctorTexts`.
 import { CHANNELS } from '../../services/channels.ts';
 import { loadConfig } from '../../shared/config/load.ts';
-import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
 import { tryLoadConfig } from '../common/home.ts';
 import { checkMachine } from '../init/machine.ts';
 import { checkAgents, checkWorkspaces } from './agents.ts';
 import type { Check, ContextWithConfig } from './check.ts';
 import { checkChannels, checkMemory, checkProxy } from './connections.ts';
+import { checkContainment } from './containment.ts';
 import { checkFiles, checkServices } from './home.ts';
 import { checkGateway, checkJoinedMachines } from './machines.ts';
 import { checkPeople } from './people.ts';
@@ -40,10 +40,7 @@ export const CHECKS: Record<CheckName, Check> = {
   workspaces: skipUnlessConfigLoads(checkWorkspaces),
   agents: skipUnlessConfigLoads(checkAgents),
   people: skipUnlessConfigLoads(checkPeople),
-  containment: skipUnlessConfigLoads(({ config, language }, report) => {
-    const containment = probeContainment(config.containment);
-    report[containment.state === 'on' ? 'ok' : 'warn'](describeContainment(containment, language));
-  }),
+  containment: skipUnlessConfigLoads(checkContainment),
   proxy: skipUnlessConfigLoads(checkProxy),
   channels: skipIfJoined(skipUnlessConfigLoads(checkChannels)),
   memory: skipIfJoined(skipUnlessConfigLoads(checkMemory)),

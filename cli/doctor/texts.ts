@@ -1,6 +1,10 @@
 import { catalogue } from '../../shared/base/catalogue.ts';
 
 /** These texts are printed in a terminal, so they are plain text, not markdown. */
+const NOT_CONFINED_ENGLISH = 'Channels are not confined, so a flaw in one could expose every secret and workspace';
+const NOT_CONFINED_INDONESIAN =
+  'Kanal tidak dikurung, sehingga celah di salah satunya bisa membuka semua rahasia dan workspace';
+
 export const doctorTexts = catalogue(
   {
     titles: {
@@ -33,6 +37,15 @@ export const doctorTexts = catalogue(
       failures || warnings ? `To fix: ${failures}. Warnings: ${warnings}.` : 'All is well.',
     open: (path: string) => `${path} is open to other users.`,
     private: 'Only you can read the secrets and the database.',
+    confinement: {
+      on: 'Channels are confined: each sees only its own secrets and state.',
+      off: `${NOT_CONFINED_ENGLISH}: the config sets \`containment: false\`.`,
+      unsupported: `${NOT_CONFINED_ENGLISH}: that needs Linux.`,
+      missing: `${NOT_CONFINED_ENGLISH}: bubblewrap is not installed.`,
+      broken: (detail: string) =>
+        `${NOT_CONFINED_ENGLISH}: Node does not start inside bubblewrap (${detail}). docs/containment.md has the usual causes.`,
+      needsRestart: (services: string) => `Started without confinement: ${services}. Run \`caraka ctl restart\`.`,
+    },
     leftEnvironment: 'A bridge that was killed left a copy of your environment in secrets/.',
     diskFull: (megabytes: number) =>
       `Only ${megabytes} MB are free, and Caraka takes no task on a full disk. Free some space.`,
@@ -115,6 +128,15 @@ export const doctorTexts = catalogue(
       failures || warnings ? `Perlu diperbaiki: ${failures}. Peringatan: ${warnings}.` : 'Semua beres.',
     open: (path) => `${path} terbuka bagi pengguna lain.`,
     private: 'Hanya Anda yang bisa membaca rahasia dan basis data.',
+    confinement: {
+      on: 'Kanal dikurung: masing-masing hanya melihat rahasia dan datanya sendiri.',
+      off: `${NOT_CONFINED_INDONESIAN}: konfigurasi memuat \`containment: false\`.`,
+      unsupported: `${NOT_CONFINED_INDONESIAN}: itu memerlukan Linux.`,
+      missing: `${NOT_CONFINED_INDONESIAN}: bubblewrap belum terpasang.`,
+      broken: (detail) =>
+        `${NOT_CONFINED_INDONESIAN}: Node tidak bisa berjalan di dalam bubblewrap (${detail}). Penyebab umumnya ada di docs/containment.md.`,
+      needsRestart: (services) => `Berjalan tanpa kurungan: ${services}. Jalankan \`caraka ctl restart\`.`,
+    },
     leftEnvironment: 'Caraka pernah dimatikan paksa dan meninggalkan salinan variabel lingkungan Anda di secrets/.',
     diskFull: (megabytes) =>
       `Ruang tersisa hanya ${megabytes} MB, dan Caraka tidak menerima tugas saat disk penuh. Kosongkan sebagian.`,

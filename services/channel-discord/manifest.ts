@@ -23,7 +23,7 @@ export const discord = {
   }),
   userId: DiscordId,
   secrets: { token: { file: 'discord.token', variable: 'CARAKA_DISCORD_TOKEN' } },
-  homeFiles: { state: 'discord.json' },
+  stateFiles: { state: 'discord.json' },
   tokenShapes: [
     // A bot's token is three parts joined by dots. The pattern finds the first dot, then uses a lookbehind to capture
     // the part before it.

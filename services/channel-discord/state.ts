@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { readJsonFile, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
+import { stateFolderOf } from '../../shared/runtime/channel-state.ts';
 import type { Session } from './client/connection.ts';
 import type { LoginRateLimitState } from './client/identify-limit.ts';
 import { discord } from './manifest.ts';
@@ -53,7 +54,7 @@ export type StateFile = ReturnType<typeof openStateFile>;
  * that old messages are not read.
  */
 export function openStateFile(home: Home, botId: string) {
-  const path = join(home.root, discord.homeFiles.state);
+  const path = join(stateFolderOf(home, discord), discord.stateFiles.state);
   const savedState = readJsonFile<DiscordState>(path);
   const state: DiscordState =
     savedState?.bot === botId

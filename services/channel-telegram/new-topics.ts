@@ -5,10 +5,12 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Message } from 'grammy/types';
 import { readJsonFile, writeAtomically } from '../../shared/base/files.ts';
+import { stateFolderOf } from '../../shared/runtime/channel-state.ts';
 import type { Service } from '../../shared/runtime/service.ts';
+import { telegram } from './manifest.ts';
 
 export function createNewTopicTracker({ home, log }: Pick<Service, 'home' | 'log'>, botId: string) {
-  const path = join(home.run, `telegram.${botId}.topics`);
+  const path = join(stateFolderOf(home, telegram), `${botId}.topics`);
   /** The topics that the Telegram app created automatically and that have no message yet. */
   const emptyTopics = new Set(readJsonFile<string[]>(path));
   let savedJson = JSON.stringify([...emptyTopics]);

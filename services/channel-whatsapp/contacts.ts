@@ -3,7 +3,7 @@
 import { readJsonFile, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
 import type { ServedIds } from '../../shared/channel-kit/served.ts';
-import { pathInHome } from './manifest.ts';
+import { statePath } from './manifest.ts';
 
 /** Converts a WhatsApp id to the phone number as people write it. The two differ in Brazil, Mexico and Argentina. */
 export const toPhoneNumber = (id: string) =>
@@ -17,7 +17,7 @@ export const toPhoneNumber = (id: string) =>
 const COUNTRY_CODES_WITH_DIFFERING_IDS = /^5[245]/;
 
 export function openContacts(home: Home, servedNumbers: ServedIds) {
-  const path = pathInHome(home, 'contacts');
+  const path = statePath(home, 'contacts');
   /** Maps the id of each allowed person who has sent a message to their number in the config. */
   const numberById = new Map(readJsonFile<[string, string][]>(path));
 

@@ -7,6 +7,7 @@ import { hint } from '../../shared/config/hints.ts';
 import type { ChannelManifest, ChannelSettings } from '../../shared/config/manifest.ts';
 import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
 import { Url } from '../../shared/config/schema.ts';
+import { stateFolderOf } from '../../shared/runtime/channel-state.ts';
 import { REDACTION_PATTERN } from '../../shared/scrub/spans.ts';
 import { atWordStart } from '../../shared/scrub/tokens.ts';
 
@@ -65,9 +66,10 @@ export const whatsapp = {
     verifyToken: { file: 'whatsapp.verify', variable: 'CARAKA_WHATSAPP_VERIFY_TOKEN' },
     appSecret: { file: 'whatsapp.appsecret', variable: 'CARAKA_WHATSAPP_APP_SECRET' },
   },
-  homeFiles: {
-    /** The copy of Baileys that set-up installed. */
-    baileys: 'baileys',
+  secretsFolder: 'whatsapp',
+  storageKeyPurpose: 'whatsapp journal',
+  homeFiles: { baileys: 'baileys' },
+  stateFiles: {
     rateLimit: 'whatsapp-gate.json',
     journal: 'whatsapp-journal',
     contacts: 'whatsapp-users.json',
@@ -80,5 +82,8 @@ export const whatsapp = {
 
 export type Settings = z.infer<typeof whatsapp.settings>;
 
-export const pathInHome = (home: Home, file: keyof typeof whatsapp.homeFiles) =>
-  join(home.root, whatsapp.homeFiles[file]);
+/** Where set-up installs Baileys. */
+export const baileysFolder = (home: Home) => join(home.root, whatsapp.homeFiles.baileys);
+
+export const statePath = (home: Home, file: keyof typeof whatsapp.stateFiles) =>
+  join(stateFolderOf(home, whatsapp), whatsapp.stateFiles[file]);

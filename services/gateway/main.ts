@@ -10,6 +10,7 @@ import { CHANNELS } from '../channels.ts';
 import { FEATURES } from './features.ts';
 import { startGateway, stopGateway } from './gateway.ts';
 import { watchConfig } from './kernel/config/watch.ts';
+import { provideForChannels } from './kernel/peers/channels.ts';
 import { receiveFrames } from './kernel/peers/receive.ts';
 import { bindSocket } from './kernel/peers/socket.ts';
 import { holdGatewayLock, openDatabase } from './kernel/store/open.ts';
@@ -21,10 +22,12 @@ void runService('gateway', CHANNELS, async (service, configText) => {
   const socket = await bindSocket(service);
   const gw = startGateway({ service, database, transport: socket, masterKey: masterKey(service.home) }, FEATURES);
   const stopWatchingConfig = watchConfig(gw, configText);
+  const stopProviding = provideForChannels(service);
   receiveFrames(gw, socket).catch(service.fail);
   service.report({ state: 'ready' });
 
   return () => {
+    stopProviding();
     stopWatchingConfig();
     stopGateway(gw);
     socket.close();

@@ -1,4 +1,4 @@
-// Where everything lives under CARAKA_HOME. `caraka uninstall` removes only these paths and each channel's `homeFiles`.
+// Where everything lives under CARAKA_HOME. `caraka uninstall` removes only these paths and those in the channels' manifests.
 import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -34,6 +34,8 @@ export function findHome(configuredPath = process.env.CARAKA_HOME) {
     logs: join(root, 'logs'),
     /** The gateway's blobs: files and long texts on their way between a chat and an agent. */
     spool: join(root, 'spool'),
+    /** A folder for each channel, in which it keeps its state. */
+    channels: join(root, 'channels'),
     /** Attachments, where an agent can read them. */
     inbox: join(root, 'inbox'),
     /** The agents' ACP adapters that Caraka installed from npm. */

@@ -12,7 +12,7 @@ function startSettingsByService({ channels, containment, dashboard, gateway, lan
     ['agent-runner', containment],
   ]);
   for (const [name, { modes: _modes, ...section }] of Object.entries(channels))
-    settings.set(`channel-${name}`, [section, language, proxy]);
+    settings.set(`channel-${name}`, [section, language, proxy, containment]);
   if (memory.provider === 'titen') settings.set('titen', memory);
   if (dashboard) settings.set('dashboard', [dashboard, language]);
   return settings;

@@ -37,11 +37,19 @@ export interface ChannelManifest {
   /** Whether the channel drops strangers' messages, so that no invitation's code can arrive through it. */
   ignoresStrangers?(settings: ChannelSettings): boolean;
   secrets: Record<string, Secret>;
-  /** The files and folders that the channel keeps directly in Caraka's home. `caraka uninstall` removes them. */
+  /** A folder in secrets/ that the channel itself writes, such as the keys of a linked device. */
+  secretsFolder?: string;
+  /** If set, the channel is handed a key that is derived for this purpose, to encrypt what it stores. */
+  storageKeyPurpose?: string;
+  /** What the channel's set-up installs directly in Caraka's home. The channel only reads it. */
   homeFiles?: Record<string, string>;
+  /** The files and folders that the channel keeps in its state folder. */
+  stateFiles?: Record<string, string>;
   /** Regular expressions for the platform's tokens. Matches are scrubbed whether or not the channel is in use. */
   tokenShapes: string[];
 }
+
+export const serviceOf = ({ name }: ChannelManifest) => `channel-${name}`;
 
 /**
  * The schema for a user's or chat's id. Ids are strings, since a YAML number would lose a leading `+` or the digits of

@@ -23,12 +23,17 @@ export const BUBBLEWRAP_BASE_FLAGS = [
 /** PATH with /usr/bin first, since an agent could plant a fake bubblewrap in a writable folder of the user's PATH. */
 export const systemFirstPath = () => ['/usr/bin', searchPath()].join(delimiter);
 
-/** Runs an empty command in bubblewrap. Returns the first line of its error, or undefined if it worked. */
-export function bubblewrapError(program: string, flags: string[]) {
-  const options = { env: {}, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS } as const;
-  const { status, stderr, error } = spawnSync(program, [...flags, '/bin/sh', '-c', ':'], options);
+/** Runs a command in bubblewrap, by default an empty one. Returns the first line of its error, or undefined if it worked. */
+export function bubblewrapError(
+  program: string,
+  flags: string[],
+  argv = ['/bin/sh', '-c', ':'],
+  env: NodeJS.ProcessEnv = {},
+) {
+  const options = { env, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS } as const;
+  const { status, stderr, error } = spawnSync(program, [...flags, ...argv], options);
   if (status === 0) return undefined;
-  return error?.message ?? (stderr.split('\n')[0] || `exit ${status}`);
+  return error?.message ?? (/^Error.*/m.exec(stderr)?.[0] || stderr.split('\n')[0] || `exit ${status}`);
 }
 
 /**

@@ -1,4 +1,4 @@
-// Whether bubblewrap can contain agents on this machine. docs/containment.md says what containment protects.
+// Whether bubblewrap can contain agents and confine channels on this machine. docs/containment.md says what containment protects.
 import type { Language } from '../base/catalogue.ts';
 import { findProgram } from '../presets/presets.ts';
 import { BUBBLEWRAP_BASE_FLAGS, bubblewrapError, installCommand, systemFirstPath } from '../presets/programs.ts';
@@ -16,14 +16,18 @@ export type Containment =
 
 /**
  * Checks that containment works by starting an empty sandbox. Even if bubblewrap is installed, the kernel, a container
- * or AppArmor may block it.
+ * or AppArmor may block it. `tryOut` starts the sandbox, and returns its error.
  */
-export function probeContainment(isEnabled: boolean, path = systemFirstPath()): Containment {
+export function probeContainment(
+  isEnabled: boolean,
+  path = systemFirstPath(),
+  tryOut = (program: string) => bubblewrapError(program, BUBBLEWRAP_BASE_FLAGS),
+): Containment {
   if (!isEnabled) return { state: 'off' };
   if (process.platform !== 'linux') return { state: 'unsupported' };
   const program = findProgram('bwrap', path);
   if (!program) return { state: 'missing' };
-  const detail = bubblewrapError(program, BUBBLEWRAP_BASE_FLAGS);
+  const detail = tryOut(program);
   return detail === undefined ? { state: 'on', program } : { state: 'broken', detail };
 }
 

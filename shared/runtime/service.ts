@@ -8,11 +8,13 @@ import { restoreIfDeleted } from '../base/run-folder.ts';
 import { loadAppliedConfig, loadNewestGoodConfig } from '../config/applied.ts';
 import { settingsDigestOf } from '../config/changes.ts';
 import { findLanguage } from '../config/find-language.ts';
-import type { ChannelManifest } from '../config/manifest.ts';
+import { type ChannelManifest, serviceOf } from '../config/manifest.ts';
 import type { Config } from '../config/schema.ts';
 import { storeTexts } from '../schema/texts.ts';
 import type { Scrubber } from '../scrub/scrubber.ts';
-import { ensureKey, scrubberFor } from '../secrets/secrets.ts';
+import { ownSecretsByService, scrubberFor } from '../secrets/secrets.ts';
+import { prepareStateFolder } from './channel-state.ts';
+import { onMountDeleted, onPm2Gone, printStatus } from './confined.ts';
 import { adoptEnvironment } from './environment.ts';
 import { type Log, openLog } from './log.ts';
 import { learnNewSecrets } from './new-secrets.ts';
@@ -57,12 +59,16 @@ export async function runService(
 ) {
   const home = findHome();
   const pm2Home = process.env.CARAKA_SERVICE && process.env.PM2_HOME;
-  if (pm2Home) adoptEnvironment(home);
-  prepareHome(home);
-  ensureKey(home);
-  const scrubber = scrubberFor(home, channels);
+  const isConfined = Boolean(process.env.CARAKA_CONFINED);
+  const isUnderPm2 = Boolean(pm2Home) || isConfined;
+  const channel = channels.find((manifest) => serviceOf(manifest) === name);
+  const secretScope = ownSecretsByService(channels).get(name) ?? 'all';
+  if (isUnderPm2) adoptEnvironment(home, name, secretScope);
+  if (isConfined) process.env.TMPDIR = '/tmp';
+  else prepareHome(home);
+  const scrubber = scrubberFor(home, channels, secretScope);
   const log = openLog(home, name, scrubber);
-  learnNewSecrets(home, channels, scrubber, log);
+  learnNewSecrets({ home, channels, scrubber, log }, secretScope);
 
   const previousStatus = readStatus(home, name);
   if (previousStatus && isAlive(previousStatus)) {
@@ -99,6 +105,7 @@ export async function runService(
     saveStatus(status);
     // pm2 forwards this message to the `caraka` command, if that is running in the foreground.
     if (pm2Home) process.send?.({ type: 'caraka:status', data: status }, undefined, {}, () => {});
+    if (isConfined) printStatus(status);
   }
 
   function fail(error: unknown): never {
@@ -118,23 +125,29 @@ export async function runService(
     // `disconnect` means that pm2 has died.
     for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, () => resolve(true));
     if (pm2Home && !process.connected) resolve(true);
+    if (!isConfined || !channel) return;
+    onPm2Gone(() => resolve(true));
+    // pm2 starts a service again that has stopped by itself.
+    onMountDeleted(home, channel, () => resolve(true));
   });
   const backoffMs = crashBackoff.since - Date.now();
   report({ state: 'starting', problem: backoffMs > 0 ? previousStatus?.problem : undefined });
-  restoreIfDeleted(home, {
-    path: statusFile(home, name),
-    restore: () => writeStatus(home, JSON.parse(lastStatusJson)),
-    onHomeGone: () => fail(new SetupError(storeTexts[findLanguage(home)].homeDeleted(home.root))),
-  });
-  if (pm2Home) watchForHungServices(home, log, name);
+  if (!isConfined)
+    restoreIfDeleted(home, {
+      path: statusFile(home, name),
+      restore: () => writeStatus(home, JSON.parse(lastStatusJson)),
+      onHomeGone: () => fail(new SetupError(storeTexts[findLanguage(home)].homeDeleted(home.root))),
+    });
+  if (isUnderPm2) watchForHungServices(home, log, name);
   if (backoffMs > 0 && (await Promise.race([sleep(backoffMs, false), stopRequestPromise]))) exitCleanly();
 
   async function loadAndStart() {
     // pm2 restarts a crashed service by itself, and that must not apply an edit that the gateway has not accepted. A
     // gateway that was stopped on purpose, as by `pm2 restart`, takes config.yaml as it is.
-    const acceptsEdits = !pm2Home || (name === 'gateway' && previousStatus?.state === 'stopped');
+    const acceptsEdits = !isUnderPm2 || (name === 'gateway' && previousStatus?.state === 'stopped');
     const { config, text } = (acceptsEdits ? loadNewestGoodConfig : loadAppliedConfig)(home, channels);
     processDetails.settingsDigest = settingsDigestOf(config, name);
+    if (channel) prepareStateFolder(home, channel);
     return start({ name, home, channels, config, log, scrubber, report, fail }, text);
   }
   const serviceStartPromise = loadAndStart().catch(fail);

@@ -1,10 +1,13 @@
 // Each service keeps its state in run/<name>.json, so that reading it needs neither pm2 nor the gateway.
-import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+// A confined channel is not trusted with that file. There it holds the pid that bubblewrap recorded, and the rest of
+// the status comes from the channel's report.
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readJsonFile, writeAtomically } from '../base/files.ts';
+import { readJsonFile, readText, writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
-import type { ProcessStamp } from '../base/process.ts';
+import { isAlive, type ProcessStamp } from '../base/process.ts';
 import type { Containment } from './containment.ts';
+import { readReport, reportFile } from './report.ts';
 
 export interface Status extends ProcessStamp {
   name: string;
@@ -24,18 +27,45 @@ export interface Status extends ProcessStamp {
   streak: { since: number; shortLives: number };
   /** The folder of the pm2 that supervises the service, if one does. */
   pm2Home?: string;
+  isConfined?: boolean;
 }
 
 export const statusFile = (home: Home, name: string) => join(home.run, `${name}.json`);
 
-export const readStatus = (home: Home, name: string) => readJsonFile<Status>(statusFile(home, name));
+/** Where the script that launches a confined channel records the folder of its pm2. */
+const pm2HomeFile = (home: Home, name: string) => join(home.run, `${name}.pm2`);
+
+export function readStatus(home: Home, name: string): Status | undefined {
+  const saved = readJsonFile<Status | { 'child-pid': number }>(statusFile(home, name));
+  if (saved && !('child-pid' in saved)) return saved;
+  const report = readReport(home, name);
+  if (!report) return undefined;
+  // The file is empty for a moment at each launch.
+  const pid = saved?.['child-pid'] ?? Number.NaN;
+  const hasDiedAtWork = ['ready', 'degraded'].includes(report.state) && !isAlive({ ...report, pid });
+  const state = hasDiedAtWork ? 'crashed' : report.state;
+  return { ...report, name, pid, state, pm2Home: readText(pm2HomeFile(home, name)) || undefined, isConfined: true };
+}
+
+/** When the service last touched its status, as it does at every heartbeat. */
+export const lastHeartbeatOf = (home: Home, name: string) =>
+  Math.max(
+    ...[statusFile(home, name), reportFile(home, name)].map(
+      (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+    ),
+  );
+
+export function removeStatus(home: Home, name: string) {
+  for (const fileOf of [statusFile, reportFile, pm2HomeFile]) rmSync(fileOf(home, name), { force: true });
+}
 
 export function writeStatus(home: Home, status: Status) {
   const [path, text] = [statusFile(home, status.name), JSON.stringify(status)];
   try {
     writeAtomically(path, text, { flush: false });
   } catch {
-    // On a full disk no new file can be made, but the old one can still be overwritten in place.
+    // On a full disk, or in a channel's confinement, no new file can be made, but
+    // the old one can still be overwritten in place.
     writeFileSync(path, text.padEnd(statSync(path).size), { flag: 'r+' });
   }
 }

@@ -1,10 +1,10 @@
 // pm2 restarts a service that dies, not one that hangs. So each service touches its status file as a heartbeat,
 // and kills any other service whose heartbeat has stopped.
-import { statSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import type { Home } from '../base/home.ts';
 import { isAlive } from '../base/process.ts';
 import type { Log } from './log.ts';
-import { readStatus, servicesWithStatusFile, statusFile } from './status.ts';
+import { lastHeartbeatOf, readStatus, servicesWithStatusFile, statusFile } from './status.ts';
 
 const HEARTBEAT_MS = 5000;
 /**
@@ -19,7 +19,7 @@ export function watchForHungServices(home: Home, log: Log, ownName: string) {
   const heartbeats = new Map<string, { at?: number; missed: number }>();
 
   function killIfHung(name: string) {
-    const touchedAt = statSync(statusFile(home, name), { throwIfNoEntry: false })?.mtimeMs;
+    const touchedAt = lastHeartbeatOf(home, name);
     const lastHeartbeat = heartbeats.get(name);
     const missedCount = lastHeartbeat && lastHeartbeat.at === touchedAt ? lastHeartbeat.missed + 1 : 0;
     heartbeats.set(name, { at: touchedAt, missed: missedCount });

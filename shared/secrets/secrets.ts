@@ -2,12 +2,13 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '../base/errors.ts';
-import { createOnce, readText } from '../base/files.ts';
+import { createOnce, readJsonFile, readText } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import { findLanguage } from '../config/find-language.ts';
-import type { ChannelManifest, Secret } from '../config/manifest.ts';
+import { type ChannelManifest, type Secret, serviceOf } from '../config/manifest.ts';
 import { createScrubber } from '../scrub/scrubber.ts';
 import { pasteMistakeIn, stringsToScrub } from './paste-mistakes.ts';
+import { ENROLMENT_FILE, listPeerFolders } from './peers.ts';
 import { secretTexts } from './texts.ts';
 
 export const TITEN_KEY: Secret = { file: 'titen.key', variable: 'CARAKA_TITEN_API_KEY' };
@@ -17,6 +18,20 @@ export const allSecrets = (channels: ChannelManifest[]) => [
   ...channels.flatMap(({ secrets }) => Object.values(secrets)),
   TITEN_KEY,
 ];
+
+/** The secrets that a process may read: its own, or all that are on its machine. */
+export type SecretScope = Secret[] | 'all';
+
+/**
+ * The services that read only their own secrets, by name. The gateway and the runner are not among them: they scrub
+ * every secret from what passes through them.
+ */
+export const ownSecretsByService = (channels: ChannelManifest[]) =>
+  new Map<string, Secret[]>([
+    ...channels.map((channel): [string, Secret[]] => [serviceOf(channel), Object.values(channel.secrets)]),
+    ['titen', [TITEN_KEY]],
+    ['dashboard', []],
+  ]);
 
 /** The secret's text as it was saved, and the variable or file that it came from. */
 export function findSecret(home: Home, { file: fileName, variable }: Secret) {
@@ -45,7 +60,7 @@ export const damagedKeyError = (home: Home) =>
   new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
 
 export function ensureKey(home: Home) {
-  // Services start together and race to create the key. `createOnce` lets only the first succeed, so all use one key.
+  // The gateway and a command may race to create the key. `createOnce` lets only the first succeed, so both use one key.
   if (!existsSync(keyFile(home))) createOnce(keyFile(home), randomBytes(32).toString('base64url'));
 }
 
@@ -68,19 +83,25 @@ export function masterKey(home: Home) {
 export const deriveKey = (masterKeyBytes: Buffer, purpose: string) =>
   createHmac('sha256', masterKeyBytes).update(purpose).digest();
 
-/**
- * Every secret that Caraka holds, for the scrubber. Unlike `masterKey` and `readSecret`, it creates and validates
- * nothing.
- */
-export function knownSecrets(home: Home, channels: ChannelManifest[]) {
-  const key = readText(keyFile(home))?.trim() ?? '';
-  const tokens = allSecrets(channels).flatMap((secret) => findSecret(home, secret)?.text ?? []);
-  return [...(key.length < MIN_KEY_CHARS ? [] : [key]), ...tokens].flatMap(stringsToScrub);
+function keysOnThisMachine(home: Home) {
+  const peerKeys = listPeerFolders(home).map(
+    (folder) => readJsonFile<{ secretKey?: unknown }>(join(folder, ENROLMENT_FILE))?.secretKey,
+  );
+  return [readText(keyFile(home))?.trim(), ...peerKeys].flatMap((key) =>
+    typeof key === 'string' && key.length >= MIN_KEY_CHARS ? key : [],
+  );
 }
 
-/** A scrubber that knows Caraka's own secrets, and the patterns of every channel's tokens. */
-export const scrubberFor = (home: Home, channels: ChannelManifest[]) =>
+/** The secrets in `scope`, for the scrubber. Unlike `masterKey` and `readSecret`, it creates and validates nothing. */
+export function knownSecrets(home: Home, channels: ChannelManifest[], scope: SecretScope = 'all') {
+  const [keys, secrets] = scope === 'all' ? [keysOnThisMachine(home), allSecrets(channels)] : [[], scope];
+  const tokens = secrets.flatMap((secret) => findSecret(home, secret)?.text ?? []);
+  return [...keys, ...tokens].flatMap(stringsToScrub);
+}
+
+/** A scrubber that knows the secrets in `scope`, and the patterns of every channel's tokens. */
+export const scrubberFor = (home: Home, channels: ChannelManifest[], scope?: SecretScope) =>
   createScrubber(
-    knownSecrets(home, channels),
+    knownSecrets(home, channels, scope),
     channels.flatMap(({ tokenShapes }) => tokenShapes),
   );

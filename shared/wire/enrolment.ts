@@ -5,18 +5,17 @@ import { join } from 'node:path';
 import * as z from 'zod/v4';
 import { ensureFolder, readJsonFile, writeAtomically } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
+import { ENROLMENT_FILE, peerFolder, peersFolder } from '../secrets/peers.ts';
 import { ROLES, type Role } from './define.ts';
 import { machineOfPeer } from './frames.ts';
 
 export const Enrolment = z.object({ role: z.enum(ROLES), secretKey: z.string().min(43) });
 export type Enrolment = z.infer<typeof Enrolment>;
 
-const peersFolder = (home: Home) => join(home.secrets, 'peers');
-
 /** Each peer has a folder of its own, so that a confined peer can be shown only that. */
-export const enrolmentFolder = (home: Home, peer: string) => join(peersFolder(home), peer);
+export const enrolmentFolder = (home: Home, peer: string) => peerFolder(home, peer);
 
-const enrolmentFile = (home: Home, peer: string) => join(enrolmentFolder(home, peer), 'enrolment.json');
+const enrolmentFile = (home: Home, peer: string) => join(enrolmentFolder(home, peer), ENROLMENT_FILE);
 
 /** Returns undefined if the peer has no record, or a damaged one. */
 export const findEnrolment = (home: Home, peer: string) =>

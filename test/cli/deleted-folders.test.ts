@@ -45,12 +45,13 @@ describe('under `caraka start`', () => {
 
   it('is seen, controlled and not started twice with run/ deleted, and its turn goes on', async () => {
     const { home, owner, agent, caraka } = rig;
-    const pids = await rig.ready();
+    // A confined channel starts again, to mount the new folder.
+    const { 'channel-telegram': _channel, ...pids } = await rig.ready();
     owner.say(agent.script([{ ask: shell('npm test') }, { say: 'Tested.' }]).prompt);
     const card = await owner.card('npm test');
     for (let times = 0; times < 2; times++) {
       remove(home.run);
-      expect(await rig.ready()).toEqual(pids);
+      expect(await rig.ready()).toMatchObject(pids);
     }
     expect((await caraka('start --detach')).stderr).toContain(`already running (pid ${host.child.pid})`);
     expect((await caraka('lock')).code).toBe(0);

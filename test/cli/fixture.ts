@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { readStatus } from '../../shared/runtime/status.ts';
 import { createAgent } from '../support/fakes/agent.ts';
 import { OWNER, startTelegram } from '../support/fakes/telegram.ts';
 import { makeHome } from '../support/home.ts';
@@ -33,7 +34,11 @@ export function launch(args: string[], env: NodeJS.ProcessEnv, cwd = ROOT) {
 
 export function isRunning(pid: number) {
   try {
-    return process.kill(pid, 0);
+    // An orphan that has ended stays listed until the system's first process collects it, which a container's may never do.
+    return (
+      process.kill(pid, 0) &&
+      !(process.platform === 'linux' && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'latin1')))
+    );
   } catch {
     return false;
   }
@@ -68,7 +73,7 @@ export async function prepare(extraEnv = {}) {
     return done;
   }
   const status = async () => JSON.parse((await caraka('ctl status --json')).stdout);
-  const statusFile = (name: string) => JSON.parse(readFileSync(join(home.run, `${name}.json`), 'utf8'));
+  const statusFile = (name: string) => readStatus(home, name);
 
   return {
     home,

@@ -4,7 +4,7 @@ import { until } from '../support/until.ts';
 import { isRunning, prepare, ROOT } from './fixture.ts';
 
 it('ends and restarts services that hang, the gateway too, and loses no message', async () => {
-  const rig = await prepare({ TEST_BEATS: '8', NODE_OPTIONS: `--require "${join(ROOT, 'test/support/clock.cjs')}"` });
+  const rig = await prepare({ NODE_OPTIONS: `--require "${join(ROOT, 'test/cli/fast-beats.cjs')}"` });
   onTestFinished(rig.close);
   await rig.begin('start').prints(/Caraka is running/);
   const hung = ['gateway', 'channel-telegram'].map((name) => rig.statusFile(name).pid);

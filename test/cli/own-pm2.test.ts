@@ -5,6 +5,7 @@ import { pm2NamespaceOf } from '../../cli/bridge/processes.ts';
 import { settingsDigestOf } from '../../shared/config/changes.ts';
 import { loadConfig } from '../support/config.ts';
 import { createPerson } from '../support/person.ts';
+import { descendantsOf } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { filesHolding, launch, prepare, type Rig, ROOT } from './fixture.ts';
 
@@ -18,6 +19,12 @@ let otherApp: { name: string; pid: number };
 const pm2 = (rig, ...words) =>
   launch([join(ROOT, 'node_modules/pm2/bin/pm2'), ...words], { ...rig.env, ...OFFLINE, PM2_HOME: pm2Home }).done;
 const apps = async () => JSON.parse((await pm2(first, 'jlist')).stdout).map(({ name, pid }) => ({ name, pid }));
+
+/** A confined channel is not the app's own process, but one below it. */
+async function expectAppsToRun(services: number[]) {
+  const serviceOf = ({ pid }) => [pid, ...descendantsOf(pid)].find((each) => services.includes(each)) ?? pid;
+  expect((await apps()).map(serviceOf).sort()).toEqual([otherApp.pid, ...services].sort());
+}
 
 beforeEach(async () => {
   [first, second] = await Promise.all([prepare({ AGENT_API_KEY: 'made-up-agent-key' }), prepare()]);
@@ -38,7 +45,7 @@ afterEach(async () => {
 
 it('starts one home from the config file and another by the bare name, beside another app', async () => {
   const pids = [await first.ready(), await second.ready()].flatMap(Object.values);
-  expect((await apps()).map(({ pid }) => pid).sort()).toEqual([otherApp.pid, ...pids].sort());
+  await expectAppsToRun(pids);
   for (const { owner } of [first, second]) {
     owner.say('hello');
     await owner.sees('Noted.');
@@ -79,7 +86,7 @@ it('follows an edit while it runs, and one that was made while pm2 had it stoppe
 it('stops one home and touches nothing else', async () => {
   const others = Object.values(await second.ready());
   expect((await first.caraka('stop')).code).toBe(0);
-  expect((await apps()).map(({ pid }) => pid).sort()).toEqual([otherApp.pid, ...others].sort());
+  await expectAppsToRun(others);
   expect(filesHolding(first.home.root, first.tg.token)).toEqual([]);
 });
 
@@ -88,5 +95,5 @@ it('can be deleted by its file even when the config is broken, which stops a sta
   second.home.writeConfig({ workspaces: 3 });
   await pm2(second, 'delete', 'ecosystem.config.cjs');
   expect((await pm2(second, 'start', 'ecosystem.config.cjs')).code).toBe(78);
-  expect((await apps()).map(({ pid }) => pid).sort()).toEqual([otherApp.pid, ...others].sort());
+  await expectAppsToRun(others);
 });

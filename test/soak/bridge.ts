@@ -8,7 +8,7 @@ import { launch } from '../cli/fixture.ts';
 import { OWED } from '../support/core.ts';
 import { createAgent } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
-import { childrenOf } from '../support/processes.ts';
+import { descendantsOf } from '../support/processes.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
 import type { Platform } from './platforms.ts';
@@ -46,10 +46,10 @@ export function startBridge(platforms: Platform[]) {
   const pm2 = host.child.pid as number;
   const services = ['gateway', 'agent-runner', ...platforms.map(({ name }) => `channel-${name}`)];
 
-  /** Only ever a living child of the pm2 that was started here. */
+  /** Only ever a living descendant of the pm2 that was started here. */
   function pidOf(service: string) {
     const pid = readStatus(home, service)?.pid;
-    return childrenOf(pm2).find((child) => child === pid);
+    return descendantsOf(pm2).find((child) => child === pid);
   }
 
   /** A connection that stayed open would spare a killed gateway the recovery of its log. */

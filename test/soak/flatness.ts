@@ -1,6 +1,7 @@
 // Measures a calm stretch, and compares the first with the last.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readStatuses } from '../../shared/runtime/status.ts';
 import { cpuMs, descriptorsOf, residentKiB, signal } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import type { Bridge } from './bridge.ts';
@@ -15,7 +16,8 @@ const LEAST_FOR_LATENCY = 1000;
 const MOST = { heapKiB: 1536, residentKiB: 40 * 1024, descriptors: 24, slowdown: 1.5 };
 
 async function gauge(bridge: Bridge, pid: number) {
-  const path = join(bridge.home.base, `${pid}.heap`);
+  const isConfined = readStatuses(bridge.home).some((status) => status.pid === pid && status.isConfined);
+  const path = isConfined ? `/proc/${pid}/root/tmp/heap` : join(bridge.home.base, `${pid}.heap`);
   const cpu = cpuMs(pid);
   rmSync(path, { force: true });
   signal(pid, 'SIGURG');

@@ -3,6 +3,8 @@
 const { renameSync, writeFileSync } = require('node:fs');
 const { BroadcastChannel, isMainThread } = require('node:worker_threads');
 
+const isConfined = Boolean(process.env.CARAKA_CONFINED);
+
 function liveBytes() {
   const v8 = require('node:v8');
   v8.setFlagsFromString('--expose-gc');
@@ -15,7 +17,7 @@ function liveBytes() {
 }
 
 function write(bytes) {
-  const path = `${process.env.CARAKA_HOME}/../${process.pid}.heap`;
+  const path = isConfined ? '/tmp/heap' : `${process.env.CARAKA_HOME}/../${process.pid}.heap`;
   writeFileSync(`${path}.new`, String(bytes));
   renameSync(`${path}.new`, path);
 }

@@ -1,9 +1,10 @@
 // Stores a linked device's keys. They give full access to the number, so each file is private and written atomically.
-import { chmodSync, mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AuthenticationState, BufferJSON, initAuthCreds, proto } from '@whiskeysockets/baileys';
 import { readJsonFile, readText, writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
+import { whatsapp } from '../manifest.ts';
 
 interface BaileysAuthHelpers {
   BufferJSON: typeof BufferJSON;
@@ -11,7 +12,7 @@ interface BaileysAuthHelpers {
   proto: typeof proto;
 }
 
-export const authFolder = (home: Home) => join(home.secrets, 'whatsapp');
+export const authFolder = (home: Home) => join(home.secrets, whatsapp.secretsFolder);
 
 export const phoneOf = (jid: string) => /^(\d+)(?::\d+)?@s\.whatsapp\.net$/.exec(jid)?.[1];
 
@@ -22,8 +23,14 @@ export function linkedNumber(folder: string) {
   return creds?.account && phoneOf(creds.me?.id ?? '');
 }
 
-/** Deletes the keys, so that a device that WhatsApp has logged out never tries to log in again. */
-export const deleteAuth = (folder: string) => rmSync(folder, { recursive: true, force: true });
+/**
+ * Deletes the keys, so that a device that WhatsApp has logged out never tries to log in again. The folder stays, since
+ * a confined channel cannot remove it.
+ */
+export function deleteAuth(folder: string) {
+  for (const name of existsSync(folder) ? readdirSync(folder) : [])
+    rmSync(join(folder, name), { recursive: true, force: true });
+}
 
 export type Auth = ReturnType<typeof openAuth>;
 

@@ -6,8 +6,9 @@ import type { Channel, Say } from '../../../shared/channel-kit/channel.ts';
 import { ChannelError } from '../../../shared/channel-kit/failure.ts';
 import { followServedIds } from '../../../shared/channel-kit/served.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
+import { waitForStorageKey } from '../../../shared/secrets/storage-key.ts';
 import { openContacts } from '../contacts.ts';
-import { pathInHome, type Settings, whatsapp } from '../manifest.ts';
+import { type Settings, statePath, whatsapp } from '../manifest.ts';
 import { format, MAX_TEXT_CHARS } from '../markup.ts';
 import { COMMON_CAPABILITIES, MAX_FILE_BYTES, stopWithAlert } from '../provider.ts';
 import { whatsappTexts } from '../texts.ts';
@@ -35,13 +36,14 @@ export async function createChannel(service: Service, { acknowledgeRisk }: Setti
   const baileys = loadBaileys(home);
   if (!baileys) throw new SetupError(texts.notInstalled(PINNED_BAILEYS));
 
+  const journalKey = await waitForStorageKey(home, whatsapp);
   const identity = `+${ownNumber}; ${texts.separateNumber}`;
   const servedNumbers = followServedIds(service, whatsapp.name);
   const contacts = openContacts(home, servedNumbers);
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
   const translate = createTranslator(baileys, ownNumber, contacts);
   const download = createDownloader(baileys, config.proxy);
-  const rateLimiter = createGate(pathInHome(home, 'rateLimit'));
+  const rateLimiter = createGate(statePath(home, 'rateLimit'));
   let openSocket: WASocket | undefined;
   const { getMessage, showTyping, waitForSends, ...outgoing } = createOutgoing(
     rateLimiter,
@@ -53,7 +55,7 @@ export async function createChannel(service: Service, { acknowledgeRisk }: Setti
   const logSkippedMessage = (error: unknown) => log.error('message skipped', { error });
 
   const listen = async (say: Say, signal: AbortSignal) => {
-    const saveAndForward = startRelay(home, say, log);
+    const saveAndForward = startRelay(home, journalKey, say, log);
     let forwardingQueue = Promise.resolve();
 
     async function forwardToGateway(socket: WASocket, message: WAMessage, nextMessage?: WAMessage) {

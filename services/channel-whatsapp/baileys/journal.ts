@@ -1,18 +1,17 @@
 // WhatsApp delivers a message only once, so each is kept on disk, encrypted, until the gateway acknowledges it.
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureFolder, writeAtomically } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { createVault } from '../../../shared/base/vault.ts';
-import { deriveKey, masterKey } from '../../../shared/secrets/secrets.ts';
 import type { InboundEvent } from '../inbound.ts';
-import { pathInHome } from '../manifest.ts';
+import { statePath } from '../manifest.ts';
 
 /** Opens the journal: a folder with one file for each message, numbered in the order of arrival. */
-export function openJournal(home: Home) {
-  const folder = pathInHome(home, 'journal');
-  const vault = createVault(deriveKey(masterKey(home), 'whatsapp journal'));
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+export function openJournal(home: Home, key: Buffer) {
+  const folder = statePath(home, 'journal');
+  const vault = createVault(key);
+  ensureFolder(folder);
   const pathOf = (entryNumber: number) => join(folder, `${entryNumber}`);
   const undeliveredEntries = readdirSync(folder)
     .map(Number)

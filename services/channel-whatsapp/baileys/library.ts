@@ -7,7 +7,7 @@ import { peerDependencies } from '../../../package.json';
 import { readJsonFile } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { proxyAgent, proxyFor } from '../../../shared/channel-kit/proxy.ts';
-import { pathInHome } from '../manifest.ts';
+import { baileysFolder } from '../manifest.ts';
 import type { Auth } from './auth.ts';
 
 export type Baileys = typeof Library;
@@ -17,7 +17,7 @@ export const PINNED_BAILEYS = `${PACKAGE_NAME}@${peerDependencies[PACKAGE_NAME]}
 
 /** Loads Baileys from Caraka's home. Returns undefined unless exactly the pinned version is installed. */
 export function loadBaileys(home: Home): Baileys | undefined {
-  const manifestPath = join(pathInHome(home, 'baileys'), 'node_modules', PACKAGE_NAME, 'package.json');
+  const manifestPath = join(baileysFolder(home), 'node_modules', PACKAGE_NAME, 'package.json');
   if (readJsonFile<{ version: string }>(manifestPath)?.version !== peerDependencies[PACKAGE_NAME]) return;
   // libsignal logs whole sessions, private keys included, with `console.info` and `console.warn`.
   console.info = console.warn = () => {};

@@ -9,8 +9,8 @@ import { openJournal } from './journal.ts';
 /**
  * Forwards the entries that an earlier process left in the journal, and returns a function that forwards new events.
  */
-export function startRelay(home: Home, say: Say, log: Log) {
-  const journal = openJournal(home);
+export function startRelay(home: Home, journalKey: Buffer, say: Say, log: Log) {
+  const journal = openJournal(home, journalKey);
 
   async function forward(entryNumber: number | undefined, readEvent: () => InboundEvent) {
     try {

@@ -14,6 +14,8 @@ import type { Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
+import { prepareStateFolder } from '../../../shared/runtime/channel-state.ts';
+import { handOutStorageKeys, waitForStorageKey } from '../../../shared/secrets/storage-key.ts';
 import { authFolder, linkedNumber, openAuth } from '../baileys/auth.ts';
 import { createTranslator } from '../baileys/incoming.ts';
 import { interceptMessages } from '../baileys/intake.ts';
@@ -29,7 +31,7 @@ import {
   VERSION_OUTDATED,
 } from '../baileys/library.ts';
 import { openContacts } from '../contacts.ts';
-import { pathInHome, whatsapp } from '../manifest.ts';
+import { baileysFolder, whatsapp } from '../manifest.ts';
 import { createPairing, type WhatsAppConnection } from './pairing.ts';
 import { watchQr } from './qr.ts';
 import { initWhatsAppTexts } from './texts.ts';
@@ -40,7 +42,7 @@ const RECONNECT_DELAY_MS = 1000;
 
 async function installBaileys({ home, language, flags, dialog }: Setup) {
   const texts = initWhatsAppTexts[language].baileys;
-  const folder = pathInHome(home, 'baileys');
+  const folder = baileysFolder(home);
   if (!(flags.install ?? (await dialog.confirm(texts.offer(PINNED_BAILEYS, withTilde(folder))))))
     throw new SetupError(texts.needsInstall);
   await dialog.wait(texts.installing(PINNED_BAILEYS), (signal) =>
@@ -111,6 +113,7 @@ async function linkDevice(setup: Setup, baileys: Baileys, folder: string, phone?
 async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   const { home, language, dialog, config } = setup;
   const texts = initWhatsAppTexts[language].baileys;
+  prepareStateFolder(home, whatsapp);
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
   const translate = createTranslator(
     baileys,
@@ -118,7 +121,8 @@ async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
     openContacts(home, () => sendersOf(config, whatsapp.name)),
   );
   const pairing = createPairing(setup);
-  const journal = openJournal(home);
+  handOutStorageKeys(home, [whatsapp]);
+  const journal = openJournal(home, await waitForStorageKey(home, whatsapp));
   const disconnectController = new AbortController();
 
   /** Resolves to the socket's close code. A task that arrives during pairing is saved in the journal for the bridge. */

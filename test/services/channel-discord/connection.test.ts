@@ -22,7 +22,7 @@ describe('the connection', () => {
   afterEach(() => rig.close());
 
   const identifies = () => rig.dc.socket.logins.filter(({ kind }) => kind === 'identify').length;
-  const file = () => join(rig.home.root, 'discord.json');
+  const file = () => join(rig.home.channels, 'discord', 'discord.json');
   const becomes = (state: string) =>
     rig.until(state, () => rig.health(SERVICE)?.state === state && rig.health(SERVICE));
 

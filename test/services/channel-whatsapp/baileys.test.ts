@@ -73,7 +73,7 @@ it('takes a message that waited while it was off, and one that could not be decr
 it('loses nothing that WhatsApp has handed over, even if it is killed while the gateway is away', async () => {
   await bridge.stop('gateway');
   const task = write({});
-  const journal = join(bridge.home.root, 'whatsapp-journal');
+  const journal = join(bridge.home.channels, 'whatsapp', 'whatsapp-journal');
   await bridge.until('the message to be taken', () => !fake.waiting() && readdirSync(journal).some(Number));
   expect(filesHolding(journal, task.prompt)).toEqual([]);
   await bridge.kill(SERVICE);

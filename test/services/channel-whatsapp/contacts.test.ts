@@ -1,11 +1,14 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { openContacts } from '../../../services/channel-whatsapp/contacts.ts';
+import { whatsapp } from '../../../services/channel-whatsapp/manifest.ts';
+import { prepareStateFolder } from '../../../shared/runtime/channel-state.ts';
 import { BRAZIL, MEXICO } from '../../support/fakes/whatsapp/phone.ts';
 import { makeHome } from '../../support/home.ts';
 
 function newHome() {
   const home = makeHome();
   onTestFinished(home.remove);
+  prepareStateFolder(home, whatsapp);
   return home;
 }
 

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { renderUnicodeCompact } from 'uqr';
 import { expect, it, onTestFinished } from 'vitest';
 import { openJournal } from '../../../services/channel-whatsapp/baileys/journal.ts';
+import { whatsapp } from '../../../services/channel-whatsapp/manifest.ts';
+import { waitForStorageKey } from '../../../shared/secrets/storage-key.ts';
 import { launch } from '../../cli/fixture.ts';
 import { hasTerminal, KEYS, newUser } from '../../cli/init/rig.ts';
 import { jidOf, startBaileys } from '../../support/fakes/whatsapp/baileys.ts';
@@ -123,7 +125,7 @@ it.runIf(hasTerminal)(
     await terminal.answer(/Let Dev/, 'y');
     expect((await terminal.ended).code).toBe(0);
     expect(user.config().channels.whatsapp.allowFrom).toEqual([BRAZIL.written]);
-    const journal = openJournal(user.home);
+    const journal = openJournal(user.home, await waitForStorageKey(user.home, whatsapp));
     expect(journal.undelivered.map((entry) => journal.read(entry).fact)).toMatchObject([
       { text: 'A task that waited', sender: { id: BRAZIL.written } },
     ]);

@@ -12,6 +12,7 @@ import { changedServices } from '../../../../shared/config/changes.ts';
 import { readConfigText } from '../../../../shared/config/load.ts';
 import { rosterOf } from '../../../../shared/config/people.ts';
 import type { Config } from '../../../../shared/config/schema.ts';
+import { shareWithChannels } from '../../../../shared/runtime/shared-files.ts';
 import { withoutMachineWorkspaces } from '../../../../shared/schema/machines.ts';
 import { audit } from '../audit/audit.ts';
 import { type Gateway, inMemory } from '../context.ts';
@@ -44,6 +45,7 @@ export function readConfigFile(gw: Gateway): ConfigVersion {
 export function publishConfig(gw: Gateway, text = appliedConfig(gw).text) {
   appliedConfig(gw).text = text;
   writeAtomically(appliedConfigFile(gw.home), text, { flush: false });
+  shareWithChannels(gw.home, appliedConfigFile(gw.home));
 }
 
 /** If the gateway started with a different config than the other services have, restarts the affected services. */

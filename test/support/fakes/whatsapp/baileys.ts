@@ -1,4 +1,6 @@
 // The far end of the stand-in socket: WhatsApp's servers and the people's phones, with a record of both.
+
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -46,9 +48,11 @@ export interface BaileysOptions {
   latency?: number;
   /** How much faster the clock runs in a process that loads the stand-in. */
   speed?: number;
+  /** Whether the real package is copied into the home too. A confined channel sees no other copy. */
+  isSelfContained?: boolean;
 }
 
-export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions = {}) {
+export async function startBaileys({ latency = 0, speed = 40, isSelfContained = false }: BaileysOptions = {}) {
   const real = loadReal();
   const calls: Call[] = [];
   const shown: Shown[] = [];
@@ -183,7 +187,12 @@ export async function startBaileys({ latency = 0, speed = 40 }: BaileysOptions =
     const folder = join(prefix, PACKAGE);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, 'package.json'), JSON.stringify({ version, type: 'module', main: 'index.js' }));
-    writeFileSync(join(folder, 'index.js'), code.replaceAll('@whiskeysockets/baileys', join(REAL, 'lib/index.js')));
+    if (isSelfContained) execFileSync('cp', ['-R', join(REAL, '../../..'), join(prefix, 'real')]);
+    const realFolder = isSelfContained ? join(prefix, 'real', PACKAGE) : REAL;
+    writeFileSync(
+      join(folder, 'index.js'),
+      code.replaceAll('@whiskeysockets/baileys', join(realFolder, 'lib/index.js')),
+    );
   }
 
   return {

@@ -1,0 +1,54 @@
+// What a channel does differently inside its confinement, where it cannot talk to pm2 or restore a deleted file.
+import { statSync, watch, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Home } from '../base/home.ts';
+import { type ChannelManifest, serviceOf } from '../config/manifest.ts';
+import { peerFolder } from '../secrets/peers.ts';
+import { stateFolderOf } from './channel-state.ts';
+import { logFile } from './log.ts';
+import { sharedFolder } from './shared-files.ts';
+import { type Status, statusFile } from './status.ts';
+
+const MOUNT_CHECK_MS = 5000;
+
+/** The system replaces these when the machine joins another network. */
+export const NAME_SERVICE_FILES = ['/etc/resolv.conf', '/etc/hosts'];
+
+/** Where the channel sees its real status file, only to notice if that is deleted. */
+export const launchRecordIn = (home: Home) => join(home.run, 'launch');
+
+/** pm2 forwards this line to the `caraka` command, if that is running in the foreground. */
+export function printStatus(status: Status) {
+  try {
+    writeSync(1, `${JSON.stringify(status)}\n`);
+  } catch {
+    // pm2 has died.
+  }
+}
+
+export function onPm2Gone(callback: () => void) {
+  process.stdin.on('error', callback).on('end', callback).resume();
+}
+
+/**
+ * A mount goes on showing a file or folder that has been deleted or replaced outside, and only a new start mounts its
+ * successor. This calls `callback` when that has happened to one that the channel needs.
+ */
+export function onMountDeleted(home: Home, channel: ChannelManifest, callback: () => void) {
+  const service = serviceOf(channel);
+  const files = [statusFile(home, service), launchRecordIn(home), logFile(home, service)];
+  const folders = [sharedFolder(home), peerFolder(home, service), stateFolderOf(home, channel)];
+  const isDeleted = (path: string) => !statSync(path, { throwIfNoEntry: false })?.nlink;
+  const paths = [...files, ...folders, ...NAME_SERVICE_FILES.filter((path) => !isDeleted(path))];
+  function check() {
+    if (paths.some(isDeleted)) callback();
+  }
+  setInterval(check, MOUNT_CHECK_MS).unref();
+  try {
+    // Without its record, the channel cannot be seen or stopped, so that deletion is noticed at once.
+    watch(launchRecordIn(home), { persistent: false }, check).on('error', () => {});
+  } catch {
+    // The system has no file watchers left. The timer still notices.
+  }
+  check();
+}
