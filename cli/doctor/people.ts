@@ -1,4 +1,6 @@
 // Warns where `people`, `secondApproval` or `confirmOn` does less than it seems to. The config check finds the errors.
+
+import { workspaceRightsIn } from '../../shared/config/machines.ts';
 import { type Person, peopleOf, TERMINAL_ACCOUNT } from '../../shared/config/people.ts';
 import { may } from '../../shared/config/rights.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
@@ -10,12 +12,13 @@ import { doctorTexts } from './texts.ts';
 
 function warningsAboutIds({ config, language }: ContextWithConfig, people: Person[]) {
   const texts = doctorTexts[language];
-  const { people: entries = [], channels, workspaces } = config;
+  const { people: entries = [], channels } = config;
   const idsNotServed = entries.flatMap(({ name, ids }) =>
     Object.keys(ids).flatMap((channel) => (channels[channel] ? [] : texts.idNotServed(name, channel))),
   );
   const needsSecondTaps =
-    entries.some(({ confirmOn }) => confirmOn) || workspaces.some(({ secondApproval }) => secondApproval);
+    entries.some(({ confirmOn }) => confirmOn) ||
+    workspaceRightsIn(config).some(({ secondApproval }) => secondApproval);
   const withoutEntries = people.flatMap(({ name, hasEntry, accounts }) =>
     hasEntry || accounts.includes(TERMINAL_ACCOUNT) ? [] : name,
   );

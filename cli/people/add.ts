@@ -1,4 +1,5 @@
 // `caraka people invite` and `caraka people add`: a new person, or another id for someone who is there already.
+
 import { CHANNELS } from '../../services/channels.ts';
 import { newInvitationCode } from '../../shared/base/invitation-code.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
@@ -7,6 +8,7 @@ import { escapeControls, print } from '../../shared/cli-kit/output.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { entryNamed, hasAddition, Invitee, problemOfAddition } from '../../shared/config/additions.ts';
 import { loadConfig } from '../../shared/config/load.ts';
+import { slugsInConfig } from '../../shared/config/machines.ts';
 import type { ChannelManifest } from '../../shared/config/manifest.ts';
 import type { Role } from '../../shared/config/rights.ts';
 import type { Config } from '../../shared/config/schema.ts';
@@ -31,7 +33,7 @@ function parseInvitee({ language }: Context, config: Config, typedName: string, 
   const slugs = options.workspace
     ?.flatMap((list) => list.split(','))
     .map((typed) => typed.trim().replace(/^@/, ''))
-    .map((typed) => config.workspaces.find(({ slug }) => slug.toLowerCase() === typed.toLowerCase())?.slug ?? typed);
+    .map((typed) => slugsInConfig(config).find((slug) => slug.toLowerCase() === typed.toLowerCase()) ?? typed);
   return { name, role: options.role ?? DEFAULT_ROLE, workspaces: slugs && [...new Set(slugs)] };
 }
 

@@ -2,6 +2,7 @@
 import type { Language } from '../../shared/base/catalogue.ts';
 import type { ConfigEdit } from '../../shared/cli-kit/config-file.ts';
 import { entryNamed } from '../../shared/config/additions.ts';
+import { workspaceRightsIn } from '../../shared/config/machines.ts';
 import { idsServedOn } from '../../shared/config/people.ts';
 import { faultsAboutPeople } from '../../shared/config/people-checks.ts';
 import type { Config } from '../../shared/config/schema.ts';
@@ -42,17 +43,15 @@ export function removeFromConfig(edit: ConfigEdit, { name, ids }: Leaver, langua
     losses.push(texts.losesChannel(channel));
   }
 
-  after.workspaces = before.workspaces.map((workspace) => ({
-    ...workspace,
-    secondApproval: workspace.secondApproval?.filter((other) => other !== name),
-  }));
-  const faults = [...faultsAboutPeople(after)];
-  for (const [index, { slug, secondApproval, escalateTo }] of before.workspaces.entries()) {
-    const path = ['workspaces', index, 'secondApproval'];
-    edit.removeFromList(['workspaces', index, 'escalateTo'], escalateTo, (other) => other === name);
-    edit.removeFromList(path, secondApproval, (other) => other === name);
-    const hasTooFew = faults.some(([at, rule]) => rule === 'tooFewApprovers' && at[1] === index);
-    if (!hasTooFew && after.workspaces[index]?.secondApproval?.length !== 0) continue;
+  const faultPaths = [...faultsAboutPeople(after)].flatMap(([path, rule]) =>
+    rule === 'tooFewApprovers' ? path.join() : [],
+  );
+  const isLeaver = (other: string) => other === name;
+  for (const { at, slug, secondApproval, escalateTo } of workspaceRightsIn(before)) {
+    const path = [...at, 'secondApproval'];
+    edit.removeFromList([...at, 'escalateTo'], escalateTo, isLeaver);
+    edit.removeFromList(path, secondApproval, isLeaver);
+    if (!faultPaths.includes(path.join()) && !secondApproval?.every(isLeaver)) continue;
     edit.remove(path);
     losses.push(texts.losesSecondApproval(slug));
   }

@@ -17,7 +17,8 @@ const additionTexts = catalogue(
   {
     nameTaken: (name: string) => `Someone is already called ${name}.`,
     nameGone: (name: string) => `Nobody is called ${name} any more.`,
-    noWorkspace: (slug: string, slugs: string) => `There is no workspace "${slug}". The workspaces are: ${slugs}.`,
+    noWorkspace: (slug: string, slugs: string) =>
+      `There is no workspace "${slug}". The workspaces are: ${slugs || '-'}. One on a joined machine must first be listed under "machines" in the config.`,
     noChannel: (channel: string) => `${channel} is not set up. Run "caraka init ${channel}" first.`,
     hasId: (name: string, channel: string) =>
       `${name} already has an id on ${channel}. To replace it, remove ${name} first.`,
@@ -26,7 +27,8 @@ const additionTexts = catalogue(
   {
     nameTaken: (name) => `Nama ${name} sudah dipakai.`,
     nameGone: (name) => `Sudah tidak ada yang bernama ${name}.`,
-    noWorkspace: (slug, slugs) => `Tidak ada workspace "${slug}". Workspace yang ada: ${slugs}.`,
+    noWorkspace: (slug, slugs) =>
+      `Tidak ada workspace "${slug}". Workspace yang ada: ${slugs || '-'}. Workspace di mesin lain harus dicantumkan dulu di bawah "machines" pada konfigurasi.`,
     noChannel: (channel) => `${channel} belum disiapkan. Jalankan "caraka init ${channel}" dulu.`,
     hasId: (name, channel) => `${name} sudah punya id di ${channel}. Untuk menggantinya, hapus ${name} dulu.`,
     idTaken: (name) => `Id itu sudah milik ${name}.`,

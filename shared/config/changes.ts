@@ -46,28 +46,42 @@ const changedKeys = (before: object, after: object) =>
 /** Whether `after` is the list `before` with some entries taken out. */
 const isShortened = (before: string[] = [], after: string[] = []) => after.every((entry) => before.includes(entry));
 
+type Rights = Pick<Workspace, 'allow' | 'secondApproval' | 'escalateTo'>;
+
+const narrowedRights = (old: Rights | undefined, { allow, secondApproval, escalateTo }: Rights) => [
+  Object.entries(allow ?? {}).every(([kind, list]) => isShortened(Reflect.get(old?.allow ?? {}, kind), list)) &&
+    'allow',
+  // Even a first list widens: its people can then second what concerns every workspace, such as an invitation.
+  secondApproval && isShortened(old?.secondApproval, secondApproval) && 'secondApproval',
+  isShortened(old?.escalateTo, escalateTo) && 'escalateTo',
+];
+
 function sensitiveKeysOfWorkspace(old: Workspace | undefined, workspace: Workspace) {
   // Nothing runs in a new workspace until a person sends a task there, so only what it allows in advance counts.
   const {
     allow: _allow,
     copyToForks: _copyToForks,
     driver: _driver,
-    secondApproval,
-    escalateTo,
+    secondApproval: _secondApproval,
+    escalateTo: _escalateTo,
     ...plainSettings
   } = workspace;
   const before = old ?? { ...plainSettings, projectSettings: false };
-  const narrowedKeys = [
-    Object.entries(workspace.allow ?? {}).every(([kind, list]) =>
-      isShortened(Reflect.get(old?.allow ?? {}, kind), list),
-    ) && 'allow',
-    !workspace.projectSettings && 'projectSettings',
-    // Even a first list widens: its people can then second what concerns every workspace, such as an invitation.
-    secondApproval && isShortened(old?.secondApproval, secondApproval) && 'secondApproval',
-    isShortened(old?.escalateTo, escalateTo) && 'escalateTo',
-  ];
+  const narrowedKeys = [...narrowedRights(old, workspace), !workspace.projectSettings && 'projectSettings'];
   return changedKeys(before, workspace).filter((key) => !narrowedKeys.includes(key));
 }
+
+/** An entry that comes or goes counts as a whole, since it decides which machine has that slug. */
+const sensitiveChangesOfMachines = ({ machines: before = {} }: Config, { machines: after = {} }: Config) =>
+  changedKeys(before, after).flatMap((machine) =>
+    changedKeys(before[machine] ?? {}, after[machine] ?? {}).flatMap((slug) => {
+      const [old, rights, name] = [before[machine]?.[slug], after[machine]?.[slug], `machines.${machine}.${slug}`];
+      if (!old || !rights) return name;
+      return changedKeys(old, rights).flatMap((key) =>
+        narrowedRights(old, rights).includes(key) ? [] : `${name}.${key}`,
+      );
+    }),
+  );
 
 function sensitiveKeysOfChannel(old: Config['channels'][string], section: Config['channels'][string]) {
   const narrowedKeys = [
@@ -80,12 +94,13 @@ function sensitiveKeysOfChannel(old: Config['channels'][string], section: Config
 }
 
 /** The top-level keys that `sensitiveChanges` skips, since they give no rights or are compared entry by entry. */
-const EXEMPT_KEYS = ['language', 'timeZone', 'workspaces', 'channels', 'people'];
+const EXEMPT_KEYS = ['language', 'timeZone', 'workspaces', 'machines', 'channels', 'people'];
 
 /** Names the changed settings that could give an agent or a person more rights. An unfamiliar setting counts as one. */
 export const sensitiveChanges = (before: Config, after: Config) => [
   ...changedKeys(before, after).filter((key) => !EXEMPT_KEYS.includes(key)),
   ...sensitiveChangesOfPeople(before, after),
+  ...sensitiveChangesOfMachines(before, after),
   // Otherwise one edit could remove the workspace, and the next could add it again without its second approval.
   ...before.workspaces
     .filter((old) => old.secondApproval && !after.workspaces.some(({ slug }) => slug === old.slug))

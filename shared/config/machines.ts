@@ -10,3 +10,9 @@ export const machineWorkspacesIn = ({ machines = {} }: Pick<Config, 'machines'>)
 /** Every slug that the config names, on this machine or on another. */
 export const slugsInConfig = (config: Pick<Config, 'workspaces' | 'machines'>) =>
   [...config.workspaces, ...machineWorkspacesIn(config)].map(({ slug }) => slug);
+
+/** The rights in every workspace that the config names. `at` is the path of their section in the file. */
+export const workspaceRightsIn = (config: Pick<Config, 'workspaces' | 'machines'>) => [
+  ...config.workspaces.map((workspace, index) => ({ ...workspace, at: ['workspaces', index] })),
+  ...machineWorkspacesIn(config).map((rights) => ({ ...rights, at: ['machines', rights.machine, rights.slug] })),
+];

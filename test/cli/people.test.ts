@@ -70,6 +70,14 @@ it.each([
   expect(configText()).not.toContain(setting);
 });
 
+it("takes a person out of the rights in a joined machine's workspace", async () => {
+  const rights = 'machines:\n  laptop:\n    app: {secondApproval: [reviewer], escalateTo: [reviewer, lead]}\n';
+  const { people, configText } = prepare(TEAM + rights);
+  expect((await people('remove', 'reviewer')).stderr).toContain('@app loses its');
+  expect((await people('remove', 'reviewer', '--force')).code).toBe(0);
+  expect(configText()).toContain('app: {escalateTo: [lead]}');
+});
+
 it('adds a known id as a guest, or to an existing person', async () => {
   const { people, configText } = prepare();
   await people('add', 'sari', 'telegram:6', '--workspace', '@Blog');

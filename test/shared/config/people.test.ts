@@ -106,3 +106,14 @@ describe('an edit of people needs a tap only if it widens rights', () => {
     expect(sensitiveChanges(parseConfig(home, TEAM), parseConfig(home, edited(from, to)))).toEqual(settings);
   });
 });
+
+it.each([
+  ['{ app: { secondApproval: [lead], escalateTo: [] } }', []],
+  ['{ app: { escalateTo: [lead] } }', ['machines.laptop.app.secondApproval']],
+  ['{ app: { secondApproval: [lead], allow: { tools: [WebSearch] } } }', ['machines.laptop.app.allow']],
+  ['{ web: {} }', ['machines.laptop.app', 'machines.laptop.web']],
+])("finds what widens when a joined machine's rights become %s", (rights, settings) => {
+  const withRights = (section) => load(`${TEAM}machines: { laptop: ${section} }\n`);
+  const before = withRights('{ app: { secondApproval: [reviewer, lead], escalateTo: [lead] } }');
+  expect(sensitiveChanges(before, withRights(rights))).toEqual(settings);
+});
