@@ -23,6 +23,8 @@ export const descendantsOf = (pid: number): number[] =>
   childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
 /** False of a process that is stopped or has ended, or that waits in the kernel, as one does for a child that it forks. */
 export const canRun = (pid: number) => /State:\s*[RS]/.test(read(pid, 'status'));
+/** A process's id in its own pid namespace. */
+export const ownIdOf = (pid: number) => Number(/^NSpid:.*\s(\d+)$/m.exec(read(pid, 'status'))?.[1]);
 export const descriptorsOf = (pid: number) => readdirSync(`/proc/${pid}/fd`).length;
 export const residentKiB = (pid: number) => Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]);
 export const cpuMs = (pid: number) =>

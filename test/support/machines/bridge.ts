@@ -15,7 +15,9 @@ export async function startNetworkedBridge(options: Parameters<typeof startBridg
     const machine = await network.addMachine(name);
     const workspace = machine.home.makeWorkspace(slug, files);
     machine.home.writePreset(bridge.agent.preset);
-    return { ...machine, workspace, command: await network.join(machine, { workspace }) };
+    const command = await network.join(machine, { workspace });
+    await network.serves(machine, slug);
+    return { ...machine, workspace, command };
   }
 
   return {

@@ -7,8 +7,11 @@ import { connect, createServer, type Server } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { parse, stringify } from 'yaml';
+import { writeAtomically } from '../../../shared/base/files.ts';
+import { readStatus } from '../../../shared/runtime/status.ts';
 import { makeHome, type TestHome } from '../home.ts';
-import { canRun, childrenOf, commandOf, descendantsOf, signal } from '../processes.ts';
+import { canRun, childrenOf, commandOf, descendantsOf, ownIdOf, signal } from '../processes.ts';
 import { bundle, tail } from '../services.ts';
 import { until } from '../until.ts';
 import { entering, hold, OWN_PIDS } from './namespaces.ts';
@@ -56,6 +59,14 @@ export async function startMachine(name: string, gateway: TestHome, sshd: Sshd, 
   /** The launched processes whose command line matches, by the ids that they have outside the machine. */
   const pidsOf = (command: RegExp) => descendantsOf(init).filter((pid) => command.test(commandOf(pid)));
 
+  /** The runner that last wrote its status, if it lives. */
+  function runnerPid() {
+    const pid = readStatus(home, 'agent-runner')?.pid;
+    return descendantsOf(init).find((each) => ownIdOf(each) === pid);
+  }
+
+  const config = () => parse(readFileSync(home.config, 'utf8'));
+
   return {
     name,
     /** Its files, at the paths by which a test reaches them. */
@@ -65,6 +76,15 @@ export async function startMachine(name: string, gateway: TestHome, sshd: Sshd, 
     launch,
     pidsOf,
     ...link,
+    runnerPid,
+    isReady: () => Boolean(runnerPid()) && readStatus(home, 'agent-runner')?.state === 'ready',
+    config,
+    /** Adds a folder to the config of a joined machine, as its user would. */
+    addWorkspace(slug: string, path: string, agent = 'scripted') {
+      const edited = config();
+      edited.workspaces.push({ slug, path: inside(path), agent });
+      writeAtomically(home.config, stringify(edited));
+    },
     caraka: (...words: string[]) => run([process.execPath, bundle('caraka'), ...words]),
     /** Returns how many there were. */
     killSsh: () => pidsOf(/^(\S*\/)?ssh /).filter((pid) => signal(pid, 'SIGKILL')).length,

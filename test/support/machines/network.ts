@@ -1,7 +1,6 @@
 // Machines around a gateway's home, which join it by the commands that a user runs.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { readStatus } from '../../../shared/runtime/status.ts';
 import type { TestHome } from '../home.ts';
 import { bundle, tail } from '../services.ts';
 import { until } from '../until.ts';
@@ -12,6 +11,7 @@ export interface Joining {
   /** A folder from the machine's `home.makeWorkspace`. */
   workspace: string;
   agent?: string;
+  login?: '--authorize' | '--use-my-key';
 }
 
 /** `env` is the environment of the `caraka` command on the gateway's machine. */
@@ -35,14 +35,30 @@ export async function startNetwork({ home, env }: { home: TestHome; env: NodeJS.
   }
 
   /** Pastes that command into the machine's shell, with the answers to its questions. */
-  function accept(machine: Machine, command: string, { workspace, agent = 'scripted' }: Joining) {
-    const answers = ['--authorize', '--workspace', machine.inside(workspace), '--agent', agent, '--yes'];
+  function accept(machine: Machine, command: string, joining: Joining) {
+    const { workspace, agent = 'scripted', login = '--authorize' } = joining;
+    const answers = [login, '--workspace', machine.inside(workspace), '--agent', agent, '--yes'];
     const script = `${command.replace('caraka', '"$0"')} "$@"`;
     return machine.run(['sh', '-c', `"${process.execPath}" ${script}`, bundle('caraka'), ...answers]);
   }
 
+  const list = async () => JSON.parse(await caraka('machine', 'list', '--json'));
+
+  /** Waits until the gateway has the machine online with that workspace. */
+  const serves = (machine: Machine, slug: string) =>
+    until(
+      `the gateway to serve ${slug} on ${machine.name}`,
+      async () =>
+        (await list()).some(
+          ({ name, isOnline, workspaces }) => name === machine.name && isOnline && workspaces.includes(slug),
+        ),
+      { explain: logs },
+    );
+
   return {
     sshd,
+    list,
+    serves,
     caraka,
     invite,
     accept,
@@ -59,8 +75,7 @@ export async function startNetwork({ home, env }: { home: TestHome; env: NodeJS.
       const { code, stdout, stderr } = await accept(machine, command, joining);
       if (code !== 0) throw new Error(`"${command}" failed:\n${stdout}${stderr}\n${logs()}`);
       await machine.launch([process.execPath, bundle('caraka'), 'start']);
-      const isReady = () => readStatus(machine.home, 'agent-runner')?.state === 'ready';
-      await until(`the runner of ${machine.name} to be ready`, isReady, { explain: logs });
+      await until(`the runner of ${machine.name} to be ready`, machine.isReady, { explain: logs });
       return command;
     },
     /** Leaves the files, which go with the gateway's home. */

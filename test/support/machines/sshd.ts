@@ -48,6 +48,7 @@ export async function startSshd(home: TestHome) {
     pid,
     /** What to give `ssh`. Only a user's own ssh config says where that is. */
     host: `${USER}@gateway`,
+    port: PORT,
     authorizedKeys,
     log,
     /** Gives the user of another home what people have before they join: a login here, and this host's key. */
