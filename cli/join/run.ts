@@ -99,7 +99,9 @@ async function join(setup: Setup, flags: JoinFlags, destination: string, code: J
 
   dialog.say(texts.loggingIn(destination));
   const request = { secret, publicKey: key?.publicKey, authorize: key?.authorize ?? false };
-  const { enrolment, authorizeError } = redeemCode(setup, destination, code, request);
+  const { enrolment, authorizeError, language: chatLanguage } = redeemCode(setup, destination, code, request);
+  // The runner writes part of every card, so it must speak the chat's language.
+  if (edit.isNew || edit.before.language !== chatLanguage) edit.set(['language'], chatLanguage);
   try {
     edit.save(() => {
       const files = loginFilesOf(home, machine);

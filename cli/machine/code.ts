@@ -3,7 +3,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as z from 'zod/v4';
 import { sha256 } from '../../shared/base/ids.ts';
 import { shellQuote } from '../../shared/cli-kit/hint.ts';
-import { MachineName } from '../../shared/config/schema.ts';
+import { GeneralSettings, MachineName } from '../../shared/config/schema.ts';
 import { Enrolment } from '../../shared/wire/enrolment.ts';
 
 export const CODE_MINUTES = 15;
@@ -63,7 +63,7 @@ export type RedeemRequest = z.infer<typeof RedeemRequest>;
 
 export const RedeemReply = z.union([
   z.object({ refused: z.enum(['unknown', 'expired']) }),
-  z.object({ enrolment: Enrolment, authorizeError: z.string().optional() }),
+  z.object({ enrolment: Enrolment, language: GeneralSettings.shape.language, authorizeError: z.string().optional() }),
 ]);
 export type RedeemReply = z.infer<typeof RedeemReply>;
 

@@ -89,7 +89,7 @@ export const defineVerb: Verb = (command, context) => {
     .description(help.remove)
     .examples('caraka machine remove laptop')
     .action((name) => removeMachine(context, parseName(name)));
-  command.command('redeem <name>', { hidden: true }).action((name) => answerJoin(home, parseName(name)));
+  command.command('redeem <name>', { hidden: true }).action((name) => answerJoin(context, parseName(name)));
   command.command('relay <name> <id>', { hidden: true }).action(async (name, joinId) => {
     // Exit without flushing: the other side may have stopped reading.
     process.exit(await relay(home, parseName(name), joinId));

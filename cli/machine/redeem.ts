@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../../shared/base/errors.ts';
 import { readText } from '../../shared/base/files.ts';
-import type { Home } from '../../shared/base/home.ts';
 import { sha256 } from '../../shared/base/ids.ts';
 import { print } from '../../shared/cli-kit/output.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { enrol } from '../../shared/wire/enrolment.ts';
 import { peerOfMachine } from '../../shared/wire/frames.ts';
 import { authorizedKeysLine, joinIdOf, REPLY_PREFIX, type RedeemReply, RedeemRequest } from './code.ts';
@@ -21,7 +21,11 @@ function addToAuthorizedKeys(line: string) {
   appendFileSync(file, `${endsInsideLine ? '\n' : ''}${line}\n`, { mode: 0o600 });
 }
 
-function redeem(home: Home, machine: string, { secret, publicKey, authorize }: RedeemRequest): RedeemReply {
+function redeem(
+  { home, language }: Context,
+  machine: string,
+  { secret, publicKey, authorize }: RedeemRequest,
+): RedeemReply {
   const code = findOpenCode(home, machine);
   if (code?.secretHash !== sha256(secret)) return { refused: 'unknown' };
   if (code.expiresAt <= Date.now()) return { refused: 'expired' };
@@ -31,14 +35,14 @@ function redeem(home: Home, machine: string, { secret, publicKey, authorize }: R
   const enrolment = enrol(home, peerOfMachine(machine), 'runner');
   try {
     if (line && authorize) addToAuthorizedKeys(line);
-    return { enrolment };
+    return { enrolment, language };
   } catch (error) {
-    return { enrolment, authorizeError: messageOf(error) };
+    return { enrolment, language, authorizeError: messageOf(error) };
   }
 }
 
-export async function answerJoin(home: Home, machine: string) {
+export async function answerJoin(context: Context, machine: string) {
   const request = RedeemRequest.safeParse(await json(process.stdin).catch(() => undefined)).data;
-  const reply: RedeemReply = request ? redeem(home, machine, request) : { refused: 'unknown' };
+  const reply: RedeemReply = request ? redeem(context, machine, request) : { refused: 'unknown' };
   print(`\n${REPLY_PREFIX}${JSON.stringify(reply)}`);
 }

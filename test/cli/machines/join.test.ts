@@ -36,7 +36,7 @@ describe('caraka machine', () => {
 
 describe.runIf(hasTools('ssh-keygen'))('caraka join', () => {
   it('saves the enrolment, a private key and the config, and adds one restricted line when told to', async () => {
-    const rig = prepareMachines();
+    const rig = prepareMachines({ language: 'id' });
     const { gateway, laptop, authorizedKeys } = rig;
     mkdirSync(dirname(authorizedKeys));
     writeFileSync(authorizedKeys, 'ssh-ed25519 AAAA mine, with no line end');
@@ -46,6 +46,7 @@ describe.runIf(hasTools('ssh-keygen'))('caraka join', () => {
     expect(stdout).toContain('Joined me@server as laptop');
     expect(stderr).toContain('The gateway on me@server is not running');
     expect(rig.laptopConfig()).toMatchObject({
+      language: 'id',
       gateway: { ssh: HOST, machine: 'laptop' },
       workspaces: [{ slug: 'shop', path: rig.shop, agent: 'sample' }],
     });
