@@ -71,19 +71,21 @@ export function pm2AppsFor(home: Home, services: string[]) {
   function launchOf(service: string) {
     const argv = [process.execPath, ...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)];
     const channel = CHANNELS.find((manifest) => serviceOf(manifest) === service);
-    if (!channel || confinement?.state !== 'on') return { args: argv, cwd: home.root };
+    // Node is started through env because pm2 hands a `script` that contains a space to a shell, and Node's path may
+    // contain one.
+    if (!channel || confinement?.state !== 'on')
+      return { script: '/usr/bin/env', args: argv, cwd: home.root, kill_timeout: STOP_TIMEOUT_MS };
     prepareStateFolder(home, channel);
     const args = confinedCommand(home, channel, confinement, { ...environment, CARAKA_SERVICE: service }, argv);
     // The launcher enters the home itself, and tells pm2 to give up if that has been deleted.
-    return { args, cwd: '/', kill_timeout: STOP_TIMEOUT_MS + LAUNCHER_GRACE_MS };
+    return { script: '/bin/sh', args, cwd: '/', kill_timeout: STOP_TIMEOUT_MS + LAUNCHER_GRACE_MS };
   }
 
   return services.map((service) => ({
     name: `${namespace}-${service}`,
     namespace,
-    // With `interpreter: 'none'` pm2 loads none of its own code into the service. Node is started through env because
-    // pm2 hands a `script` that contains a space to a shell, and Node's path may contain one.
-    script: '/usr/bin/env',
+    ...launchOf(service),
+    // With `interpreter: 'none'` pm2 loads none of its own code into the service.
     interpreter: 'none',
     // Inherit no environment variables. pm2 drops those whose name contains a listed string, and '' matches every name.
     filter_env: [''],
@@ -95,8 +97,6 @@ export function pm2AppsFor(home: Home, services: string[]) {
     max_restarts: 2 ** 31,
     // pm2 must not kill child processes: the runner stops its own agents, after it has cancelled their turns.
     treekill: false,
-    kill_timeout: STOP_TIMEOUT_MS,
     kill_retry_time: 10,
-    ...launchOf(service),
   }));
 }

@@ -1,4 +1,4 @@
-// Where everything lives under CARAKA_HOME. `caraka uninstall` removes only these paths and those in the channels' manifests.
+// Where everything lives under CARAKA_HOME. `caraka uninstall` removes only these paths and each channel's own.
 import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';

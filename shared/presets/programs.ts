@@ -23,7 +23,7 @@ export const BUBBLEWRAP_BASE_FLAGS = [
 /** PATH with /usr/bin first, since an agent could plant a fake bubblewrap in a writable folder of the user's PATH. */
 export const systemFirstPath = () => ['/usr/bin', searchPath()].join(delimiter);
 
-/** Runs a command in bubblewrap, by default an empty one. Returns the first line of its error, or undefined if it worked. */
+/** Runs a command in bubblewrap, by default an empty one. Returns a line of its error, or undefined if it worked. */
 export function bubblewrapError(
   program: string,
   flags: string[],

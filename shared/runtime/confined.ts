@@ -10,6 +10,8 @@ import { sharedFolder } from './shared-files.ts';
 import { type Status, statusFile } from './status.ts';
 
 const MOUNT_CHECK_MS = 5000;
+/** Watching takes a few milliseconds to set up, which the start cannot spare. */
+const WATCH_AFTER_MS = 300;
 
 /** The system replaces these when the machine joins another network. */
 export const NAME_SERVICE_FILES = ['/etc/resolv.conf', '/etc/hosts'];
@@ -26,7 +28,7 @@ export function printStatus(status: Status) {
   }
 }
 
-export function onPm2Gone(callback: () => void) {
+function onPm2Gone(callback: () => void) {
   process.stdin.on('error', callback).on('end', callback).resume();
 }
 
@@ -34,7 +36,7 @@ export function onPm2Gone(callback: () => void) {
  * A mount goes on showing a file or folder that has been deleted or replaced outside, and only a new start mounts its
  * successor. This calls `callback` when that has happened to one that the channel needs.
  */
-export function onMountDeleted(home: Home, channel: ChannelManifest, callback: () => void) {
+function onMountDeleted(home: Home, channel: ChannelManifest, callback: () => void) {
   const service = serviceOf(channel);
   const files = [statusFile(home, service), launchRecordIn(home), logFile(home, service)];
   const folders = [sharedFolder(home), peerFolder(home, service), stateFolderOf(home, channel)];
@@ -51,4 +53,12 @@ export function onMountDeleted(home: Home, channel: ChannelManifest, callback: (
     // The system has no file watchers left. The timer still notices.
   }
   check();
+}
+
+/** Calls `stop` once pm2 has died, or once the channel needs a new start, which pm2 gives it after it has stopped. */
+export function watchFromInside(home: Home, channel: ChannelManifest, stop: () => void) {
+  setTimeout(() => {
+    onPm2Gone(stop);
+    onMountDeleted(home, channel, stop);
+  }, WATCH_AFTER_MS);
 }

@@ -1,4 +1,4 @@
-// Whether bubblewrap can contain agents and confine channels on this machine. docs/containment.md says what containment protects.
+// Whether bubblewrap can contain agents and confine channels here. docs/containment.md says what that protects.
 import type { Language } from '../base/catalogue.ts';
 import { findProgram } from '../presets/presets.ts';
 import { BUBBLEWRAP_BASE_FLAGS, bubblewrapError, installCommand, systemFirstPath } from '../presets/programs.ts';

@@ -14,7 +14,7 @@ import { storeTexts } from '../schema/texts.ts';
 import type { Scrubber } from '../scrub/scrubber.ts';
 import { ownSecretsByService, scrubberFor } from '../secrets/secrets.ts';
 import { prepareStateFolder } from './channel-state.ts';
-import { onMountDeleted, onPm2Gone, printStatus } from './confined.ts';
+import { printStatus, watchFromInside } from './confined.ts';
 import { adoptEnvironment } from './environment.ts';
 import { type Log, openLog } from './log.ts';
 import { learnNewSecrets } from './new-secrets.ts';
@@ -125,10 +125,7 @@ export async function runService(
     // `disconnect` means that pm2 has died.
     for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, () => resolve(true));
     if (pm2Home && !process.connected) resolve(true);
-    if (!isConfined || !channel) return;
-    onPm2Gone(() => resolve(true));
-    // pm2 starts a service again that has stopped by itself.
-    onMountDeleted(home, channel, () => resolve(true));
+    if (isConfined && channel) watchFromInside(home, channel, () => resolve(true));
   });
   const backoffMs = crashBackoff.since - Date.now();
   report({ state: 'starting', problem: backoffMs > 0 ? previousStatus?.problem : undefined });

@@ -60,7 +60,7 @@ export const damagedKeyError = (home: Home) =>
   new SetupError(secretTexts[findLanguage(home)].damagedKey(keyFile(home)));
 
 export function ensureKey(home: Home) {
-  // The gateway and a command may race to create the key. `createOnce` lets only the first succeed, so both use one key.
+  // The gateway and a command may race to create the key. `createOnce` lets only the first succeed.
   if (!existsSync(keyFile(home))) createOnce(keyFile(home), randomBytes(32).toString('base64url'));
 }
 

@@ -34,7 +34,7 @@ export function launch(args: string[], env: NodeJS.ProcessEnv, cwd = ROOT) {
 
 export function isRunning(pid: number) {
   try {
-    // An orphan that has ended stays listed until the system's first process collects it, which a container's may never do.
+    // An orphan that has ended stays listed as a zombie until the system's first process collects it.
     return (
       process.kill(pid, 0) &&
       !(process.platform === 'linux' && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'latin1')))

@@ -59,7 +59,7 @@ function homeFlags(home: Home, channel: ChannelManifest) {
   ];
 }
 
-/** Wraps `argv`, the channel's own command line. The channel gets `environment`, and none of pm2's variables. */
+/** The arguments with which /bin/sh runs `argv` confined. It gets `environment`, and none of pm2's variables. */
 export function confinedCommand(
   home: Home,
   channel: ChannelManifest,
@@ -74,7 +74,7 @@ export function confinedCommand(
     CARAKA_CODE_CACHE: stateFolderOf(home, channel),
   };
   return [
-    ...['/bin/sh', join(packageRoot(), 'dist', 'launch-channel.sh'), '/usr/bin/env', '-i', ...asAssignments(variables)],
+    ...[join(packageRoot(), 'dist', 'launch-channel.sh'), '/usr/bin/env', '-i', ...asAssignments(variables)],
     ...[program, '--info-fd', INFO_DESCRIPTOR, ...flags, ...homeFlags(home, channel), '--', ...argv],
   ];
 }

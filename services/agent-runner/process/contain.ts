@@ -89,6 +89,7 @@ function mountsFor({ home, name }: Service, workspace: Checkout, cacheFolder?: s
     home.secrets,
     home.logs,
     home.spool,
+    home.channels,
     home.presets,
     home.inbox,
     home.agents,
