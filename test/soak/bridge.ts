@@ -8,16 +8,21 @@ import { launch } from '../cli/fixture.ts';
 import { OWED } from '../support/core.ts';
 import { createAgent } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
+import type { Machine } from '../support/machines/machine.ts';
+import { startNetwork } from '../support/machines/network.ts';
 import { descendantsOf } from '../support/processes.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
 import type { Platform } from './platforms.ts';
-import { GUARDED_WORKSPACE, REVIEWER } from './record.ts';
+import { GUARDED_WORKSPACE, MACHINES, REVIEWER, WORKSPACES } from './record.ts';
 
-export const WORKSPACES = ['shop', 'blog', 'api', 'docs', 'app', 'site', 'data', 'ops'];
 export const PATIENCE = { timeoutMs: 60_000 };
 
-export function startBridge(platforms: Platform[]) {
+const GUARD = { secondApproval: ['reviewer'] };
+
+export async function startBridge(platforms: Platform[], hasMachines: boolean) {
+  const elsewhere = hasMachines ? Object.entries(MACHINES) : [];
+  const ownWorkspaces = WORKSPACES.filter((slug) => elsewhere.every(([, slugs]) => !slugs.includes(slug)));
   const home = makeHome();
   const agent = createAgent(join(home.base, 'agent'));
   const folder = (...names: string[]) => {
@@ -27,12 +32,13 @@ export function startBridge(platforms: Platform[]) {
   home.writePreset(agent.preset);
   home.writeConfig({
     // In a repository each approved turn costs a dozen git processes, so only one workspace is one.
-    workspaces: WORKSPACES.map((slug, index) => ({
+    workspaces: ownWorkspaces.map((slug, index) => ({
       slug,
       path: index ? folder('work', slug) : home.makeWorkspace(slug),
       agent: 'scripted',
-      ...(slug === GUARDED_WORKSPACE && { secondApproval: ['reviewer'] }),
+      ...(slug === GUARDED_WORKSPACE && GUARD),
     })),
+    ...(hasMachines && { machines: { server: { [GUARDED_WORKSPACE]: GUARD } } }),
     people: [{ name: 'reviewer', role: 'member', telegram: `${REVIEWER}` }],
     ...Object.fromEntries(platforms.map(({ name, config }) => [name, config])),
     limits: { messagesPerMinute: 1000 },
@@ -41,6 +47,8 @@ export function startBridge(platforms: Platform[]) {
   const own = { ...home.env, TMPDIR: folder('tmp'), NODE_OPTIONS: `--require "${probe}"` };
   const env = Object.assign(own, ...platforms.map((platform) => platform.env));
   const caraka = (...words: string[]) => launch([bundle('caraka'), ...words], env, home.base);
+  const network = hasMachines ? await startNetwork({ home, env }) : undefined;
+  const machines: (Machine & { workspaces: string[] })[] = [];
   // pm2's thread has its own environment, so the probe reaches it only as an argument of Node.
   const host = launch(['--require', probe, bundle('caraka'), 'start'], env, home.base);
   const pm2 = host.child.pid as number;
@@ -73,11 +81,29 @@ export function startBridge(platforms: Platform[]) {
     database.close();
   }
 
+  async function joinMachines() {
+    if (!network) return;
+    for (const [name, workspaces] of elsewhere) {
+      const machine = await network.addMachine(name, { NODE_OPTIONS: own.NODE_OPTIONS });
+      machines.push({ ...machine, workspaces });
+      const [first, ...others] = workspaces.map((slug) => ({ slug, path: join(machine.home.base, 'work', slug) }));
+      for (const { path } of [first, ...others]) mkdirSync(path, { recursive: true });
+      machine.home.writePreset(agent.preset);
+      await network.join(machine, { workspace: first.path });
+      for (const { slug, path } of others) machine.addWorkspace(slug, path);
+      for (const slug of workspaces) await network.serves(machine, slug);
+    }
+  }
+
   const isReady = (service: string) => pidOf(service) && readStatus(home, service)?.state === 'ready';
   return {
     home,
     agent,
     services,
+    ownWorkspaces,
+    machines,
+    network,
+    joinMachines,
     pm2,
     pidOf,
     isReady,
@@ -86,6 +112,7 @@ export function startBridge(platforms: Platform[]) {
     caraka,
     async rest() {
       await until('every service to be ready', () => services.every(isReady), PATIENCE);
+      await until('every machine to be ready', () => machines.every((machine) => machine.isReady()), PATIENCE);
       await until('every run to end and every message to leave', () => !query(OWED).length, PATIENCE);
     },
     stop() {
@@ -94,4 +121,4 @@ export function startBridge(platforms: Platform[]) {
     },
   };
 }
-export type Bridge = ReturnType<typeof startBridge>;
+export type Bridge = Awaited<ReturnType<typeof startBridge>>;

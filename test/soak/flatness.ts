@@ -2,7 +2,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStatuses } from '../../shared/runtime/status.ts';
-import { cpuMs, descriptorsOf, residentKiB, signal } from '../support/processes.ts';
+import type { TestHome } from '../support/home.ts';
+import { cpuMs, descriptorsOf, ownIdOf, residentKiB, signal } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import type { Bridge } from './bridge.ts';
 import type { Complain } from './oracle.ts';
@@ -15,9 +16,9 @@ const LEAST_FOR_MEMORY = 200;
 const LEAST_FOR_LATENCY = 1000;
 const MOST = { heapKiB: 1536, residentKiB: 40 * 1024, descriptors: 24, slowdown: 1.5 };
 
-async function gauge(bridge: Bridge, pid: number) {
-  const isConfined = readStatuses(bridge.home).some((status) => status.pid === pid && status.isConfined);
-  const path = isConfined ? `/proc/${pid}/root/tmp/heap` : join(bridge.home.base, `${pid}.heap`);
+async function gauge(home: TestHome, pid: number) {
+  const isConfined = readStatuses(home).some((status) => status.pid === pid && status.isConfined);
+  const path = isConfined ? `/proc/${pid}/root/tmp/heap` : join(home.base, `${ownIdOf(pid)}.heap`);
   const cpu = cpuMs(pid);
   rmSync(path, { force: true });
   signal(pid, 'SIGURG');
@@ -31,10 +32,15 @@ export async function calmStretch(bridge: Bridge, people: People, story: Story, 
   async function gaugeAt(task: number) {
     await people.workUntil(task);
     await bridge.rest();
-    const names = ['pm2', ...bridge.services];
-    return Promise.all(
-      names.map(async (name) => ({ name, ...(await gauge(bridge, bridge.pidOf(name) ?? bridge.pm2)) })),
-    );
+    const processes = [
+      ...['pm2', ...bridge.services].map((name) => ({
+        name,
+        home: bridge.home,
+        pid: bridge.pidOf(name) ?? bridge.pm2,
+      })),
+      ...bridge.machines.map(({ name, home, runnerPid }) => ({ name, home, pid: runnerPid() as number })),
+    ];
+    return Promise.all(processes.map(async ({ name, home, pid }) => ({ name, ...(await gauge(home, pid)) })));
   }
   const length = last - story.tasks.length;
   const halfway = last - Math.floor(length / 2);

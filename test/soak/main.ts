@@ -1,8 +1,9 @@
-// `npm run soak -- [--seed N] [--tasks N] [--kills N]`. docs/soak.md has the method.
+// `npm run soak -- [--seed N] [--tasks N] [--kills N] [--one-machine]`. docs/soak.md has the method.
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../shared/base/errors.ts';
+import { canRunMachines } from '../support/machines/namespaces.ts';
 import { commandOf, signal, workingIn } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { type Bridge, startBridge } from './bridge.ts';
@@ -21,15 +22,19 @@ const LOGGED_FAILURE =
 function readOptions() {
   const text = { type: 'string' } as const;
   try {
-    const { values } = parseArgs({ options: { seed: text, tasks: text, kills: text } });
+    const { values } = parseArgs({
+      options: { seed: text, tasks: text, kills: text, 'one-machine': { type: 'boolean' } },
+    });
     const [seed, tasks] = [Number(values.seed ?? 1), Number(values.tasks ?? 10_000)];
     const kills = Number(values.kills ?? Math.floor(tasks / 10));
     if (![seed, tasks - 20, kills].every((value) => Number.isInteger(value) && value >= 0))
       throw new Error('Each option takes a whole number, and --tasks at least 20.');
     if (process.platform !== 'linux') throw new Error('The soak reads /proc, so it needs Linux.');
-    return { seed, tasks, kills };
+    const hasMachines = !values['one-machine'];
+    if (hasMachines && !canRunMachines()) throw new Error('Joined machines cannot run here. Add --one-machine.');
+    return { seed, tasks, kills, hasMachines };
   } catch (error) {
-    console.error(`${messageOf(error)}\nUsage: npm run soak -- [--seed N] [--tasks N] [--kills N]`);
+    console.error(`${messageOf(error)}\nUsage: npm run soak -- [--seed N] [--tasks N] [--kills N] [--one-machine]`);
     process.exit(2);
   }
 }
@@ -50,7 +55,8 @@ function tally(names: unknown[]) {
   ].join(' ');
 }
 
-async function stopAndInspect({ home, stop, caraka }: Bridge, complain: Complain) {
+async function stopAndInspect({ home, machines, network, stop, caraka }: Bridge, complain: Complain) {
+  await Promise.all(machines.map((machine) => machine.caraka('stop')));
   void stop();
   await until('every process to end', () => !workingIn(home.base).length, { timeoutMs: 15_000 }).catch(() => {
     for (const pid of workingIn(home.base)) {
@@ -58,14 +64,16 @@ async function stopAndInspect({ home, stop, caraka }: Bridge, complain: Complain
       signal(pid, 'SIGKILL');
     }
   });
+  await network?.close();
   const { code, stdout, stderr } = await caraka('audit', 'verify').done;
   if (code !== 0) complain('chain broken', stdout + stderr);
-  for (const file of readdirSync(home.logs))
-    for (const line of readFileSync(join(home.logs, file), 'utf8').match(LOGGED_FAILURE) ?? [])
-      complain('a service failed by itself', `${file}: ${line.slice(0, 400)}`);
+  const folders = [home.logs, ...machines.map((machine) => machine.home.logs)];
+  for (const path of folders.flatMap((folder) => readdirSync(folder).map((file) => join(folder, file))))
+    for (const line of readFileSync(path, 'utf8').match(LOGGED_FAILURE) ?? [])
+      complain('a service failed by itself', `${relative(home.base, path)}: ${line.slice(0, 400)}`);
 }
 
-const { seed, tasks, kills } = readOptions();
+const { seed, tasks, kills, hasMachines } = readOptions();
 const began = Date.now();
 const say = (line: string) => console.log(`${`${Math.round((Date.now() - began) / 1000)} s`.padStart(6)}  ${line}`);
 const complaints = new Map<string, string[]>();
@@ -76,7 +84,7 @@ const platforms = await startPlatforms((post) => {
   story.posts.push(post);
   setImmediate(people.read, post);
 });
-const bridge = startBridge(platforms);
+const bridge = await startBridge(platforms, hasMachines);
 process.on('exit', bridge.stop);
 for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => process.exit(130));
 const people = createPeople(seed, bridge, platforms, story);
@@ -87,13 +95,14 @@ let figures: string[] = [];
 try {
   say(`Seed ${seed}: ${tasks} tasks and ${kills} kills, in ${bridge.home.base}`);
   await bridge.rest();
+  await bridge.joinMachines();
   bridge.bindRooms();
   const first = await calmStretch(bridge, people, story, calm);
   say('The storm begins');
   await storm.rage(tasks - calm, kills);
   await bridge.rest();
   // So that both stretches begin with new processes. With no kills, one life of each spans the whole soak.
-  if (kills) await Promise.all(bridge.services.map(storm.killService));
+  if (kills) await storm.killEverything();
   await bridge.rest();
   say('The storm is over');
   figures = judgeFlatness(first, await calmStretch(bridge, people, story, tasks), complain);

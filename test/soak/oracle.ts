@@ -77,11 +77,11 @@ function judgeUniqueness({ rows }: Case, complain: Complain) {
   for (const [index, name] of closed.entries()) if (closed.indexOf(name) < index) complain('decided twice', name);
 }
 
-/** Only the death of the runner or of its agent may cost a turn, and each costs a workspace at most one. */
+/** Only the death of its own runner or agent may cost a turn, and each costs a workspace at most one. */
 function judgeInterruptions({ faults }: Story, audit: Row[], rowsOf: (run: string) => Row[], complain: Complain) {
   const starts = audit.filter(({ event }) => event === 'run.started');
   for (const workspace of new Set(starts.map(({ detail }) => detail.workspace))) {
-    const kills = faults.filter((fault) => fault.target === 'agent-runner' || fault.workspace === workspace).reverse();
+    const kills = faults.filter((fault) => fault.workspaces.includes(workspace)).reverse();
     let since = 0;
     for (const { run, at } of starts.filter(({ detail }) => detail.workspace === workspace)) {
       const end = endOf(rowsOf(run));

@@ -2,7 +2,7 @@
 import { idFromButtonData } from '../../services/gateway/core/choices/signing.ts';
 import { sha256 } from '../../shared/base/ids.ts';
 import { type Step, shell } from '../support/fakes/agent.ts';
-import { type Bridge, PATIENCE, WORKSPACES } from './bridge.ts';
+import { type Bridge, PATIENCE } from './bridge.ts';
 import type { Desk, Platform } from './platforms.ts';
 import { type Random, randomFor } from './random.ts';
 import {
@@ -14,6 +14,7 @@ import {
   REVIEWER,
   type Story,
   type Task,
+  WORKSPACES,
 } from './record.ts';
 
 /** By their odds. The long ones are several messages on Discord, on WhatsApp, on Telegram, and a file everywhere. */

@@ -20,6 +20,10 @@ export interface Post {
   tap(label: string): void;
 }
 
+export const WORKSPACES = ['shop', 'blog', 'api', 'docs', 'app', 'site', 'data', 'ops'];
+/** The workspaces that joined machines hold, unless the soak runs without them. */
+export const MACHINES = { laptop: ['blog', 'app'], server: ['api', 'ops'] };
+
 /** The workspace with `secondApproval`, and the Telegram id of the one person on its list, who sends no tasks. */
 export const GUARDED_WORKSPACE = 'ops';
 export const REVIEWER = 1009;
@@ -51,11 +55,11 @@ export interface Task {
 }
 
 export interface Fault {
-  kind: 'kill' | 'outage' | 'lost answer' | '429' | 'duplicate';
-  /** A service's name, or `agent`. */
+  kind: 'kill' | 'outage' | 'lost answer' | '429' | 'duplicate' | 'cut link' | 'pause' | 'absence';
+  /** A service's name, a machine's, `agent` or `ssh`. */
   target: string;
-  /** Of an agent. */
-  workspace?: string;
+  /** The workspaces in which it may cost a turn. */
+  workspaces: string[];
   at: number;
   /** Until then, what was sent before the fault may still arrive. */
   until: number;

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { commandOf, descendantsOf, folderOf, signal } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { type Bridge, PATIENCE } from './bridge.ts';
+import { createMachineFaults } from './machine-faults.ts';
 import type { People } from './people.ts';
 import type { Platform } from './platforms.ts';
 import { type Random, randomFor } from './random.ts';
@@ -18,6 +19,7 @@ const VICTIMS = Object.entries({
   'channel-discord': 2,
   'channel-whatsapp': 2,
 }).flatMap(([name, cards]) => Array<string>(cards).fill(name));
+const AGENT = /^scripted-agent/;
 const MISHAPS = { duplicate: 10, 'lost answer': 5, outage: 2, 429: 2 };
 const TASKS_PER_MISHAP = 8;
 
@@ -35,11 +37,13 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
   const undealt: string[] = [];
   let raging = false;
 
-  function note(kind: Fault['kind'], target: string, workspace?: string) {
-    const fault = { kind, target, workspace, at: Date.now(), until: Date.now() };
+  function note(kind: Fault['kind'], target: string, workspaces: string[] = []) {
+    const fault = { kind, target, workspaces, at: Date.now(), until: Date.now() };
     story.faults.push(fault);
     return fault;
   }
+
+  const machineFaults = createMachineFaults(seed, bridge, note);
 
   for (const platform of platforms)
     platform.intercept((call) => {
@@ -57,7 +61,7 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
   /** Resolves once it is dead, which for a service is not yet when it is back. */
   async function killService(service: string) {
     const pid = await until(`${service} to come back`, () => bridge.pidOf(service), PATIENCE);
-    const fault = note('kill', service);
+    const fault = note('kill', service, service === 'agent-runner' ? bridge.ownWorkspaces : []);
     signal(pid, 'SIGKILL');
     fault.until = Infinity;
     // On a busy machine a fake can read the dead process's last request after its successor has been born.
@@ -71,9 +75,12 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
 
   /** Just after the runner's death there is no agent, and then the gateway stands in. */
   async function killAgent(random: Random) {
-    const pid = random.pick(descendantsOf(bridge.pm2).filter((each) => commandOf(each).startsWith('scripted-agent')));
+    const pid = random.pick([
+      ...descendantsOf(bridge.pm2).filter((each) => AGENT.test(commandOf(each))),
+      ...bridge.machines.flatMap((machine) => machine.pidsOf(AGENT)),
+    ]);
     if (!pid) return killService('gateway');
-    note('kill', 'agent', basename(folderOf(pid)));
+    note('kill', 'agent', [basename(folderOf(pid))]);
     signal(pid, 'SIGKILL');
   }
 
@@ -101,7 +108,9 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
   }
 
   return {
-    killService,
+    /** Kills each service once, on every machine. */
+    killEverything: () =>
+      Promise.all([...bridge.services.map(killService), ...bridge.machines.map(machineFaults.killRunner)]),
     /** Has the people work up to task `last`, with all the kills on the way. */
     async rage(last: number, kills: number) {
       const first = story.tasks.length;
@@ -113,6 +122,7 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
       async function pace() {
         const earlier = killing;
         while (mishaps < (story.tasks.length - first) / TASKS_PER_MISHAP) mishap(randomFor(seed, 'mishap', mishaps++));
+        if (kills) machineFaults.advance(story.tasks.length - first);
         if ((dueAt.at(-1) ?? Infinity) > story.tasks.length) return;
         while ((dueAt.at(-1) ?? Infinity) <= story.tasks.length) {
           const own = randomFor(seed, 'kill', dueAt.length);
@@ -127,6 +137,7 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
         await people.workUntil(last, pace);
       } finally {
         await killing;
+        await machineFaults.end();
         raging = false;
       }
     },
