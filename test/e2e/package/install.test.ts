@@ -9,7 +9,7 @@ import { prepare, ROOT } from '../../cli/fixture.ts';
 import { edit } from '../../support/fakes/agent.ts';
 
 const SHIPPED =
-  /^(dist\/[\w-]+\.cjs|dist\/bundles\/[\w.-]+\.js(\.map)?|presets\/[\w/.-]+\.(yaml|json|toml)|ecosystem(\.config\.cjs)?|dist\/NOTICES\.txt|docs\/[\w/-]+\.(md|png)|package\.json|README\.md|LICENSE)$/;
+  /^(dist\/[\w-]+\.(cjs|sh)|dist\/bundles\/[\w.-]+\.js(\.map)?|presets\/[\w/.-]+\.(yaml|json|toml)|ecosystem(\.config\.cjs)?|dist\/NOTICES\.txt|docs\/[\w/-]+\.(md|png)|package\.json|README\.md|LICENSE)$/;
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'caraka-package-')));
 const prebuilds = join(base, 'prebuilds');
@@ -78,6 +78,9 @@ it.each([tarball, gitUrl].map((source) => [source.name, source]))(
     const { stdout: gateway } = await run('ps', ['-ww', '-o', 'args=', '-p', `${rig.statusFile('gateway').pid}`]);
     expect(gateway).toContain(installed);
     expect(gateway).toContain(process.execPath);
+    await rig.ready();
+    const isContained = rig.statusFile('agent-runner').containment.state === 'on';
+    expect(Boolean(rig.statusFile('channel-telegram').isConfined)).toBe(isContained);
 
     const task = rig.agent.script([{ ask: edit('note.txt', 'hello\n'), write: true }, { say: 'Written.' }]);
     rig.owner.say(task.prompt);
