@@ -500,9 +500,10 @@ export const MIGRATIONS = [
   -- The joined machines that have connected. 'announcement' is the JSON of what the machine last offered.
   CREATE TABLE machines (name TEXT PRIMARY KEY, announcement TEXT, offlineSince INTEGER) STRICT, WITHOUT ROWID;
 
-  -- The machine that first offered each slug. The row outlives the workspace and the machine, so that the slug's
-  -- sessions, schedules and notes never pass to another machine unasked.
-  CREATE TABLE claimedSlugs (slug TEXT COLLATE NOCASE PRIMARY KEY, machine TEXT NOT NULL) STRICT, WITHOUT ROWID;
+  -- The machine that has each slug, or NULL for the gateway's own. The row outlives the workspace and the machine, so
+  -- that the slug's sessions, schedules and notes never pass to another machine unasked.
+  CREATE TABLE claimedSlugs (slug TEXT COLLATE NOCASE PRIMARY KEY, machine TEXT) STRICT, WITHOUT ROWID;
+  INSERT OR IGNORE INTO claimedSlugs (slug) SELECT workspace FROM schedules UNION SELECT workspace FROM sessions;
 
   -- The joined machine that the run is for, or NULL for the gateway's own.
   ALTER TABLE runs ADD COLUMN machine TEXT;

@@ -73,7 +73,7 @@ export interface Tables {
   };
   claimedSlugs: {
     slug: string;
-    machine: string;
+    machine: string | null;
   };
   deliveries: {
     id: string;
@@ -396,7 +396,7 @@ export interface RequiredColumns {
   changedTurns: 'run' | 'workspace' | 'hasCheckpoint';
   chats: 'channel' | 'id';
   choices: 'id' | 'kind' | 'channel' | 'chat' | 'room' | 'principal' | 'digest' | 'shown' | 'summary' | 'options' | 'takesText' | 'card' | 'createdAt' | 'expiresAt';
-  claimedSlugs: 'slug' | 'machine';
+  claimedSlugs: 'slug';
   deliveries: 'id' | 'choice' | 'channel' | 'chat' | 'room' | 'recipient' | 'why' | 'card' | 'createdAt';
   endedConfigGrants: 'id';
   forks: 'key' | 'workspace' | 'session' | 'principal' | 'state';

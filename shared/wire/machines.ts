@@ -25,6 +25,8 @@ export const Announcement = z.object({
   /** The machine's user's home folder, for which `~` stands in the folders that a workspace may read. */
   homeFolder: z.string().max(4096),
   hasProjectRoots: z.boolean(),
+  /** The time limit of a turn there. */
+  runMinutes: z.number(),
 });
 export type Announcement = z.infer<typeof Announcement>;
 

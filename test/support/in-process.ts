@@ -65,9 +65,12 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
   const replies = new Map();
   /** The peers to which frames are sent but never arrive. */
   const deafPeers = new Set();
+  /** The peers whose connection has ended, unknown to the gateway until it next sends to them. */
+  const gonePeers = new Set();
   const transport = {
     disconnect() {},
     async send(peer, frame) {
+      if (gonePeers.has(peer)) return 'gone';
       if (deafPeers.has(peer)) return 'sent';
       if (frame.type === 'reply') replies.set(frame.id, frame.reply);
       if (frame.type !== 'order') return 'sent';
@@ -108,6 +111,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
     orders,
     ordersOf,
     deafPeers,
+    gonePeers,
     deliver,
     signal: (signal) => deliver(RUNNER, { type: 'signal', signal }),
     fromRunner: (request, id) => say(RUNNER, request, id),

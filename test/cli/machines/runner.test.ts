@@ -45,6 +45,7 @@ describe.runIf(hasTools('ssh-keygen'))('a joined runner', () => {
       agents: expect.arrayContaining([expect.objectContaining({ id: 'sample', isInstalled: true })]),
       homeFolder: rig.laptop.user,
       hasProjectRoots: false,
+      runMinutes: 30,
     });
     for (const words of [
       'BatchMode=yes',

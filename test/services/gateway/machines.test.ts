@@ -34,6 +34,7 @@ function start(options = {}) {
         agents: [{ id: 'scripted', name: 'Scripted', isInstalled: true }],
         homeFolder: '/home/me',
         hasProjectRoots: false,
+        runMinutes: 30,
         ...fields,
       });
     enrol(gateway.gw.home, peer, 'runner');
@@ -53,11 +54,14 @@ function start(options = {}) {
       },
       sleep: () => gateway.deafPeers.add(peer),
       /** Returns the orders that the machine is then given. */
-      wake(reachedOrders = []) {
+      wake(reachedOrders = [], boot = 'first') {
         const before = orders().length;
         gateway.deafPeers.delete(peer);
-        gateway.connect(peer, 'first', reachedOrders);
-        return orders().slice(before);
+        gateway.connect(peer, boot, reachedOrders);
+        announce(slugs);
+        return orders()
+          .slice(before)
+          .filter(({ type }) => type !== 'warm');
       },
     };
   }
@@ -70,7 +74,9 @@ const typesOf = (orders) => orders.map(({ type }) => type);
 describe('workspaces', () => {
   it('says what to do while there is none', () => {
     const { write } = start();
-    expect([write('fix the cart'), write('/ws')]).toEqual(Array(2).fill(expect.stringContaining('caraka machine add')));
+    expect(['fix the cart', '/ws', '/status'].map((text) => write(text))).toEqual(
+      Array(3).fill(expect.stringContaining('caraka machine add')),
+    );
   });
 
   it('sends each task to its own machine, which the list, the status, the card and the audit log name', () => {
@@ -109,6 +115,32 @@ describe('workspaces', () => {
     expect(laptop.renames).toEqual([{ from: 'blog', to: 'blog-laptop' }]);
     laptop.announce([]);
     expect(join('server', ['shop', 'blog']).renames).toEqual([{ from: 'shop', to: 'shop-server' }]);
+  });
+
+  it("keeps a slug of the gateway's own from a machine, also once its workspace is gone", () => {
+    const { join, gw, sent } = start({ workspaces: ['shop'] });
+    gw.home.writeConfig({ workspaces: [], telegram: { allowFrom: [OPERATOR] }, limits: { messagesPerMinute: 600 } });
+    considerEdit(gw);
+    expect([gw.config.workspaces, join('laptop', ['shop']).renames]).toEqual([
+      [],
+      [{ from: 'shop', to: 'shop-laptop' }],
+    ]);
+    expect(sent().at(-1)).toContain('list `shop` under `machines.laptop`');
+  });
+
+  it('asks before a message for a workspace that is gone runs on another machine', () => {
+    const { join, write, sent, tap, lastCard, ordersOf } = start({ workspaces: ['notes'] });
+    const laptop = join('laptop', ['shop']);
+    laptop.say(ended(laptop.begin('@shop serve').run));
+    laptop.announce([]);
+    expect(sent().at(-1)).toContain('No longer on **laptop**: shop');
+    expect([write('delete the old ones'), ordersOf('start').length]).toEqual([
+      expect.stringContaining('Which workspace'),
+      1,
+    ]);
+    tap(lastCard(), 'notes');
+    vi.advanceTimersByTime(1000);
+    expect(ordersOf('start').at(-1)).toMatchObject({ peer: 'agent-runner', workspace: 'notes' });
   });
 
   it("refuses an edit that would take a machine's slug", () => {
@@ -213,6 +245,16 @@ describe('a runner that lies', () => {
     expect(JSON.stringify(ordersOf('send'))).not.toContain('approval.key');
   });
 
+  it("cuts off only its own turns with a cost past the day's limit", () => {
+    const { liar, laptop, victim } = startWithLiar();
+    liar.say({ type: 'run.cost', run: liar.begin('@blog post').run, amount: 1000, currency: 'USD' });
+    vi.advanceTimersByTime(3000);
+    expect([liar, laptop].map(({ orders }) => orders('cancel').length)).toEqual([1, 0]);
+    laptop.say({ type: 'run.cost', run: victim.run, amount: 1, currency: 'USD' });
+    vi.advanceTimersByTime(3000);
+    expect(laptop.orders('cancel')).toHaveLength(1);
+  });
+
   it("cannot hold up another machine's tasks with a usage limit", () => {
     const { liar, laptop, victim } = startWithLiar();
     laptop.say(ended(victim.run));
@@ -271,6 +313,51 @@ describe('a machine that goes silent', () => {
     write('deploy');
     vi.advanceTimersByTime(60 * MINUTE);
     expect([laptop.wake(), lastCard().text]).toEqual([[], expect.stringContaining('Do you still want it?')]);
+  });
+
+  it('is not started late on such a task after a reboot either', async () => {
+    const { join, write, lastCard, gonePeers } = start();
+    const laptop = join('laptop', ['shop']);
+    gonePeers.add(laptop.peer);
+    write('deploy');
+    await vi.advanceTimersByTimeAsync(60 * MINUTE);
+    gonePeers.clear();
+    expect([laptop.wake([], 'second'), lastCard().text]).toEqual([
+      [],
+      expect.stringContaining('Do you still want it?'),
+    ]);
+  });
+
+  it('gets a steer together with the task that had not arrived', () => {
+    const { join, write } = start();
+    const laptop = join('laptop', ['shop']);
+    laptop.sleep();
+    write('deploy');
+    write('/steer only to staging');
+    expect(laptop.wake()).toMatchObject([
+      { type: 'start', prompt: expect.stringMatching(/deploy\n\nonly to staging$/) },
+    ]);
+  });
+
+  it('has an old steer confirmed like an old task', () => {
+    const { join, write, lastCard } = start();
+    const laptop = join('laptop', ['shop']);
+    laptop.begin('fix the cart');
+    vi.advanceTimersByTime(30_000);
+    expect(write('/steer and push')).toContain('This waits until it is back');
+    vi.advanceTimersByTime(16 * MINUTE);
+    expect([laptop.wake(), lastCard().text]).toEqual([[], expect.stringContaining('`and push`')]);
+  });
+
+  it('obeys a /lock before a steer reaches an agent that does not ask', () => {
+    const { join, write, say } = start();
+    const laptop = join('laptop', ['shop']);
+    say('control-1', { type: 'trust', workspace: 'shop', minutes: 60, bypass: true });
+    expect(laptop.begin('build').bypass).toBe(true);
+    laptop.sleep();
+    write('/steer and push');
+    write('/lock');
+    expect(typesOf(laptop.wake()).slice(0, 2)).toEqual(['cancel', 'agent.end']);
   });
 
   it('is not given a task twice that reached it before the link was lost', () => {

@@ -18,6 +18,7 @@ export const describeMachine = ({ home, config }: Service): Announcement => ({
     name: preset.name.slice(0, MAX_AGENT_NAME_CHARS),
     isInstalled: Boolean(findCommand(home, preset)),
   })),
+  runMinutes: config.limits.runMinutes,
   homeFolder: homedir(),
   hasProjectRoots: Boolean(config.projectRoots?.length),
 });

@@ -45,7 +45,7 @@ export const workspaceChoice = choiceKind({
       return texts.sentTo(value);
     }
     pickWorkspace(gw, asker, value);
-    if (message) resubmit(gw, message);
+    if (message) resubmit(gw, { ...message, meantFor: value });
     return describeWorkspacePick(gw, asker, value);
   },
 });

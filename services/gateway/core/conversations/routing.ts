@@ -2,6 +2,7 @@
 
 import { isFork, mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { owningMachineOf } from '../../kernel/machines/routing.ts';
 import type { Asker } from '../people/access.ts';
 import { findWorkspace, mayUse, workspacesOf } from '../workspaces/workspaces.ts';
 import type { Incoming } from './incoming.ts';
@@ -19,7 +20,8 @@ import { openThread, showSessionState } from './threads.ts';
 
 /**
  * Returns the workspace for a message sent at `place`: the thread's workspace, else the workspace or fork last picked
- * in the chat, else the chat's only workspace. Skips any that the chat may not use.
+ * in the chat, else the chat's only workspace. Skips any that the chat may not use, but never
+ * for one on another machine: the sender is then asked.
  */
 export function workspaceAt(gw: Gateway, place: Asker & Pick<Incoming, 'meantFor'>) {
   const pickedWorkspace = chatAt(gw, place).workspace ?? '';
@@ -31,7 +33,10 @@ export function workspaceAt(gw: Gateway, place: Asker & Pick<Incoming, 'meantFor
     findWorkspace(gw, mainWorkspaceOf(pickedWorkspace))?.slug,
     secondWorkspace ? undefined : firstWorkspace?.slug,
   ];
-  return candidateWorkspaces.find((workspace) => workspace && mayUse(gw, place, workspace));
+  const usableWorkspace = candidateWorkspaces.find((workspace) => workspace && mayUse(gw, place, workspace));
+  const meantWorkspace = place.meantFor ?? candidateWorkspaces[1] ?? pickedWorkspace;
+  if (!usableWorkspace || !meantWorkspace || meantWorkspace === usableWorkspace) return usableWorkspace;
+  return owningMachineOf(gw, meantWorkspace) === owningMachineOf(gw, usableWorkspace) ? usableWorkspace : undefined;
 }
 
 /** Whether each new session in this chat gets a thread. */

@@ -1,13 +1,14 @@
 // The runs module: queues each task in its workspace, starts it, and delivers its answer.
 
-import type { Gateway, Module } from '../../kernel/context.ts';
-import { isRunner, type Machine, machineOfRunner } from '../../kernel/machines/routing.ts';
+import { RUNNER } from '../../../../shared/wire/frames.ts';
+import type { Module } from '../../kernel/context.ts';
+import { isRunner, machineOfRunner } from '../../kernel/machines/routing.ts';
 import { blobsIn } from '../../kernel/store/blob-ids.ts';
 import { sessionById } from '../conversations/store.ts';
 import { onAttachmentsDownloaded, onVoiceNoteTranscribed } from './attachments.ts';
 import { abandonRun, endRunsInForbiddenWorkspaces, pauseAtLimit } from './end.ts';
 import { onPreviewOpened, onProgress, refreshPreviews } from './progress.ts';
-import { adoptRun, startNext } from './queue.ts';
+import { adoptRun, startQueues } from './queue.ts';
 import {
   finishRun,
   finishRunWithoutReport,
@@ -17,15 +18,9 @@ import {
   recoverFromRunnerRestart,
 } from './reports.ts';
 import { retryChoice } from './retry.ts';
-import { isAboutOtherMachine, recordRunnerStopping, warmUpMachine } from './runner.ts';
+import { isAboutOtherMachine, recordRunnerStopping, unannouncedMachines, warmUpMachine } from './runner.ts';
 import { onSteerResult } from './steer.ts';
-import { allSealedTasks, forgetTask, pruneRuns, workspacesWithOpenRuns } from './store.ts';
-
-function onRunnerConnected(gw: Gateway, machine: Machine, restarted: boolean) {
-  if (restarted) recoverFromRunnerRestart(gw, machine);
-  for (const workspace of workspacesWithOpenRuns(gw)) startNext(gw, workspace);
-  if (restarted) warmUpMachine(gw, machine);
-}
+import { allSealedTasks, forgetTask, pruneRuns } from './store.ts';
 
 export const runs: Module = {
   requests: {
@@ -54,9 +49,16 @@ export const runs: Module = {
   onRequestFailed(gw, request) {
     if (request.type === 'run.ended') abandonRun(gw, request.run);
   },
+  onPeerRestarted(gw, peer) {
+    if (isRunner(peer)) recoverFromRunnerRestart(gw, machineOfRunner(peer));
+  },
   onPeerConnected(gw, peer, restarted) {
-    if (isRunner(peer)) onRunnerConnected(gw, machineOfRunner(peer), restarted);
-    else refreshPreviews(gw, (run) => sessionById(gw, run.session).channel === peer);
+    const machine = machineOfRunner(peer);
+    if (machine) unannouncedMachines(gw).add(machine);
+    else if (peer === RUNNER) {
+      startQueues(gw);
+      if (restarted) warmUpMachine(gw, null);
+    } else refreshPreviews(gw, (run) => sessionById(gw, run.session).channel === peer);
   },
   onSessionChanged: (gw, session) => refreshPreviews(gw, (run) => run.session === session.id),
   onRoomRebound: endRunsInForbiddenWorkspaces,

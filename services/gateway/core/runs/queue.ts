@@ -31,6 +31,7 @@ import {
   setRunState,
   shownStateOf,
   taskOf,
+  workspacesWithOpenRuns,
 } from './store.ts';
 import { runTexts } from './texts.ts';
 
@@ -189,6 +190,10 @@ export function startNext(gw: Gateway, workspace: string) {
     startingIds.push(run.id);
   }
   return startingIds;
+}
+
+export function startQueues(gw: Gateway) {
+  for (const workspace of workspacesWithOpenRuns(gw)) startNext(gw, workspace);
 }
 
 /**

@@ -8,6 +8,7 @@ import type { LongText } from '../../../../shared/wire/values.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { type Machine, runnerOn } from '../../kernel/machines/routing.ts';
+import { findAnnouncement } from '../../kernel/machines/store.ts';
 import { dropOrdersForEarlierBoots } from '../../kernel/outbox/orders.ts';
 import { agentOf, announceAgentContextLost, mergeSessionInfo } from '../conversations/agent.ts';
 import { notify, send } from '../conversations/messages.ts';
@@ -81,7 +82,8 @@ function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, report: Reque
 
   if (state === 'parked') {
     // Announce only a pause at the time limit. The budget feature, for example, announces its own pauses.
-    if (run.pauseReason === 'time') offerContinue(gw, run, texts.outOfTime(gw.config.limits.runMinutes));
+    const { runMinutes } = (run.machine && findAnnouncement(gw, run.machine)) || gw.config.limits;
+    if (run.pauseReason === 'time') offerContinue(gw, run, texts.outOfTime(runMinutes));
   } else if (state === 'done') {
     if (problem) notify(gw, place, problem);
   } else if (state === 'cancelled' && !problem) notify(gw, place, texts.stopped);

@@ -2,9 +2,8 @@
 
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { Request, Signal } from '../../../../shared/wire/messages.ts';
-import type { Gateway } from '../../kernel/context.ts';
-import { type Machine, runnerOn } from '../../kernel/machines/routing.ts';
-import { findSlugOwner } from '../../kernel/machines/store.ts';
+import { type Gateway, inMemory } from '../../kernel/context.ts';
+import { type Machine, owningMachineOf, runnerOn } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { isPeerConnected } from '../../kernel/peers/presence.ts';
 import { bootIdOf } from '../../kernel/peers/store.ts';
@@ -23,8 +22,12 @@ export function recordRunnerStopping(gw: Gateway, peer: string) {
   writeSetting(gw, stoppingBootSetting(peer), bootIdOf(gw, peer) ?? '');
 }
 
+/** The machines that have connected and not yet said what they offer. A slug's folder may have changed meanwhile. */
+export const unannouncedMachines = inMemory(() => new Set<string>());
+
 export function isRunnerAcceptingRuns(gw: Gateway, machine: Machine) {
   const peer = runnerOn(machine);
+  if (machine && unannouncedMachines(gw).has(machine)) return false;
   return isPeerConnected(gw, peer) && readSetting(gw, stoppingBootSetting(peer)) !== bootIdOf(gw, peer);
 }
 
@@ -33,7 +36,7 @@ export function isAboutOtherMachine(gw: Gateway, message: Request | Signal<'up'>
   const run = 'run' in message ? findRun(gw, message.run) : undefined;
   const session = 'session' in message ? findSession(gw, message.session) : undefined;
   if (run && run.machine !== machine) return true;
-  return session !== undefined && (findSlugOwner(gw, mainWorkspaceOf(session.workspace))?.machine ?? null) !== machine;
+  return session !== undefined && owningMachineOf(gw, session.workspace) !== machine;
 }
 
 /** Orders the runner to start the workspace's agent and open its latest session, so that the next task starts sooner. */

@@ -2,12 +2,12 @@
 
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
-import { findRun } from '../../core/runs/store.ts';
+import { findRun, runningRuns } from '../../core/runs/store.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
 import { recordCost } from './ledger.ts';
 import { enforceLimit, explainBudgetWait, raiseLimitChoice } from './pause.ts';
 import { moveSpending, pausedDay, pruneLedger } from './store.ts';
-import { pauseTurn, requeuePausedTurn } from './turns.ts';
+import { pauseTurn, pauseTurnSoon, requeuePausedTurn } from './turns.ts';
 import { summarizeSpending, usageCommand } from './usage.ts';
 import { warnIfNearLimit } from './warning.ts';
 
@@ -17,6 +17,8 @@ function onCostReported(gw: Gateway, report: RequestOf<'run.cost'>) {
   recordCost(gw, run, report);
   warnIfNearLimit(gw, run);
   enforceLimit(gw, run);
+  // A machine's report cuts off only its own turns, so that no machine can end another's. Each is stopped by its next.
+  if (pausedDay(gw)) for (const turn of runningRuns(gw)) if (turn.machine === run.machine) pauseTurnSoon(gw, turn);
 }
 
 export const budget: Module = {

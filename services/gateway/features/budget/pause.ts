@@ -14,9 +14,9 @@ import { placeFor } from '../../core/conversations/sessions.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
 import { askerAt, personOf } from '../../core/people/access.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
-import { startNext } from '../../core/runs/queue.ts';
+import { startQueues } from '../../core/runs/queue.ts';
 import type { Run } from '../../core/runs/store.ts';
-import { allOpenRuns, workspacesWithOpenRuns } from '../../core/runs/store.ts';
+import { allOpenRuns } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
@@ -125,7 +125,7 @@ function pauseWork(gw: Gateway, cost: CostAndLimit, cause?: Run) {
   setPausedDay(gw, today(gw));
   audit(gw, 'budget.paused', { session: cause?.session, run: cause?.id }, cost);
   const openRuns = allOpenRuns(gw);
-  for (const run of openRuns.filter(isRunning)) pauseTurnSoon(gw, run);
+  if (!cause) for (const run of openRuns.filter(isRunning)) pauseTurnSoon(gw, run);
   // Announce the pause once per session. A session with a running turn is told later, if that turn gets cut off.
   const waitingRuns = openRuns.filter((run) => !isRunning(run));
   const runsBySession = new Map([cause ?? [], waitingRuns].flat().map((run) => [run.session, run]));
@@ -137,7 +137,7 @@ function resumeWork(gw: Gateway) {
   setPausedDay(gw, '');
   audit(gw, 'budget.resumed', {});
   withdrawBudgetCards(gw, budgetTexts[gw.language].resumed);
-  for (const workspace of workspacesWithOpenRuns(gw)) startNext(gw, workspace);
+  startQueues(gw);
   showStatesOfOpenRuns(gw);
 }
 

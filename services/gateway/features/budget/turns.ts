@@ -2,11 +2,12 @@
 
 import type { EndState } from '../../../../shared/schema/rows.ts';
 import { endRun, pauseAtLimit } from '../../core/runs/end.ts';
-import { isRunning } from '../../core/runs/lookup.ts';
+import { findLiveRun, isRunning } from '../../core/runs/lookup.ts';
 import { offerContinue, retry } from '../../core/runs/retry.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { allOpenRuns, forgetTask, openRunsIn } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { hasTimer } from '../../kernel/timers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { pausedDay } from './store.ts';
 import { budgetTexts } from './texts.ts';
@@ -21,7 +22,8 @@ const TURN_GRACE_PERIOD_MS = 2000;
 export const isRequeuedTurn = (run: Run) => run.state === 'queued' && run.pauseReason === 'budget';
 
 export function pauseTurnSoon(gw: Gateway, run: Run) {
-  setTimer(gw, 'budget.pauseTurn', run.id, Date.now() + TURN_GRACE_PERIOD_MS);
+  if (findLiveRun(gw, run.id) && !hasTimer(gw, 'budget.pauseTurn', run.id))
+    setTimer(gw, 'budget.pauseTurn', run.id, Date.now() + TURN_GRACE_PERIOD_MS);
 }
 
 export function pauseTurn(gw: Gateway, runId: string) {

@@ -8,7 +8,8 @@ import { findSession, sessionById } from '../../core/conversations/store.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway, Module } from '../../kernel/context.ts';
-import { machineOf, runnerOn } from '../../kernel/machines/routing.ts';
+import { owningMachineOf, runnerOn } from '../../kernel/machines/routing.ts';
+import { findMachine } from '../../kernel/machines/store.ts';
 import { jobsCommand, jobsVisibleIn, stopJobsChoice } from './command.ts';
 import { stopJobsOfLostRights } from './stop.ts';
 import { allJobs, jobsOf, saveJobs } from './store.ts';
@@ -26,6 +27,8 @@ function onJobsChanged(gw: Gateway, { session: id, titles, lost }: Omit<RequestO
   stopJobsOfLostRights(gw, jobsOf(gw, id));
   showSessionState(gw, id);
 }
+
+const machineOfSession = (gw: Gateway, id: string) => owningMachineOf(gw, sessionById(gw, id).workspace);
 
 function describeJobs(gw: Gateway, session: Session) {
   const jobs = jobsOf(gw, session.id);
@@ -46,10 +49,15 @@ export const jobs: Module = {
     for (const sessionJobs of allJobs(gw)) stopJobsOfLostRights(gw, sessionJobs);
   },
   onRunEnded: (gw, run) => stopJobsOfLostRights(gw, jobsOf(gw, run.session)),
-  onPeerConnected(gw, peer, restarted) {
-    if (!restarted) return;
+  onPeerRestarted(gw, peer) {
     for (const { session } of allJobs(gw))
-      if (runnerOn(machineOf(gw, sessionById(gw, session).workspace)) === peer)
-        onJobsChanged(gw, { session, titles: [], lost: true });
+      if (runnerOn(machineOfSession(gw, session)) === peer) onJobsChanged(gw, { session, titles: [], lost: true });
+  },
+  onConfigChanged(gw) {
+    for (const { session } of allJobs(gw)) {
+      const machine = machineOfSession(gw, session);
+      // A removed machine will never report that its jobs have ended.
+      if (machine && !findMachine(gw, machine)) onJobsChanged(gw, { session, titles: [] });
+    }
   },
 };

@@ -1,6 +1,6 @@
 // Joined machines: serves the workspaces that they announce, and keeps their tasks right while they come and go.
 import type { Module } from '../../kernel/context.ts';
-import { receiveAnnouncement } from './announce.ts';
+import { claimOwnSlugs, receiveAnnouncement } from './announce.ts';
 import { takeBackLateOrders } from './late-orders.ts';
 import { confirmOldTasks, oldTaskChoice, withdrawOldTaskCard } from './old-tasks.ts';
 import {
@@ -20,7 +20,11 @@ export const machines: Module = {
   },
   choices: [oldTaskChoice],
   describeStatus: describeMachines,
-  onStart: removeUnenrolledMachines,
+  onStart(gw) {
+    claimOwnSlugs(gw);
+    removeUnenrolledMachines(gw);
+  },
+  onConfigChanged: claimOwnSlugs,
   onMachineOffline: tellChatsOfOutage,
   onWaitForMachine: tellThatMachineIsAwaited,
   onMachineReturning(gw, machine, reachedOrders, offlineSince) {

@@ -1,4 +1,5 @@
 import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
+import { addressingTexts } from '../../core/addressing/texts.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import type { ChoiceRow } from '../../core/choices/store.ts';
 import { openChoicesIn } from '../../core/choices/store.ts';
@@ -68,7 +69,7 @@ export const statusCommand: Command = {
     const cards = openChoicesIn(gw, message)
       .filter((card) => holdsUpWork(card) && (!threadSession || card.session === threadSession.id))
       .sort((a, b) => Number(!a.request) - Number(!b.request) || a.expiresAt - b.expiresAt);
-    const text = describeStatus(gw, message, cards, threadSession);
+    const text = describeStatus(gw, message, cards, threadSession) || addressingTexts[gw.language].noWorkspaceYet;
     const options = cards
       .filter((card) => optionsShownTo(gw, card, message, message.sender.id).length > 0)
       .slice(0, MAX_CARD_BUTTONS)

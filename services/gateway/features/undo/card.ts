@@ -9,7 +9,7 @@ import { failureTextOf, notify } from '../../core/conversations/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { machineOf, runnerOn } from '../../kernel/machines/routing.ts';
-import { giveOrder, orderAnyRunner } from '../../kernel/outbox/orders.ts';
+import { announceWait, giveOrder, orderAnyRunner } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
@@ -84,7 +84,9 @@ export const undoChoice = choiceKind({
     const { workspace, redoes } = request;
     audit(gw, 'undo.started', auditSubjectOf(place, request), { ...auditDetailOf(request), undo: id, digest });
     const order = { type: 'undo' as const, workspace, targets: targetsOf(request), id, digest };
-    giveOrder(gw, runnerOn(machineOf(gw, workspace)), { order, place, memo: request }, { lane: undoLaneOf(workspace) });
+    const runner = runnerOn(machineOf(gw, workspace));
+    announceWait(gw, runner, { place });
+    giveOrder(gw, runner, { order, place, memo: request }, { lane: undoLaneOf(workspace) });
     return texts.chose(redoes ? texts.redoButton : texts.undoButton, by.name);
   },
 });

@@ -8,9 +8,9 @@ import { agentOf } from '../../core/conversations/agent.ts';
 import { sessionById } from '../../core/conversations/store.ts';
 import { showSessionState } from '../../core/conversations/threads.ts';
 import { isRunFromChat, isRunning } from '../../core/runs/lookup.ts';
-import { startNext } from '../../core/runs/queue.ts';
+import { startQueues } from '../../core/runs/queue.ts';
 import type { Run } from '../../core/runs/store.ts';
-import { allOpenRuns, updateRun, workspacesWithOpenRuns } from '../../core/runs/store.ts';
+import { allOpenRuns, updateRun } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { clearTimer } from '../../kernel/timers/store.ts';
@@ -55,10 +55,6 @@ export function markHeldRuns(gw: Gateway) {
     if (isHeld) newlyHeldRuns.push(run);
   }
   return newlyHeldRuns;
-}
-
-export function startQueues(gw: Gateway) {
-  for (const workspace of workspacesWithOpenRuns(gw)) startNext(gw, workspace);
 }
 
 function forgetLimit(gw: Gateway, agent: string, actor?: string) {

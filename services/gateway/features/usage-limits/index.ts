@@ -6,6 +6,7 @@ import { withdrawQuietly } from '../../core/choices/close.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
+import { startQueues } from '../../core/runs/queue.ts';
 import { retry } from '../../core/runs/retry.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { audit } from '../../kernel/audit/audit.ts';
@@ -20,7 +21,6 @@ import {
   liftLimit,
   markHeldRuns,
   openCardsOf,
-  startQueues,
   waitingRunsOf,
 } from './hold.ts';
 import type { LimitRow } from './store.ts';
@@ -45,7 +45,12 @@ function holdAgent(gw: Gateway, run: Run, agent: string, report: RequestOf<'run.
   const resetsAt = (report.limit.resetsAt ?? 0) > Date.now() ? report.limit.resetsAt : undefined;
   if (!findLimit(gw, agent)) {
     audit(gw, 'limit.reached', { session: run.session, run: run.id }, { agent, resetsAt });
-    insertLimit(gw, { agent, name, resetsAt, alternatives: JSON.stringify(alternatives) });
+    insertLimit(gw, {
+      agent,
+      name: run.machine ? `${name} (${run.machine})` : name,
+      resetsAt,
+      alternatives: JSON.stringify(alternatives),
+    });
     if (resetsAt) setTimer(gw, 'usageLimit', agent, resetsAt);
     // With no reset time, waiting may not help: the account may be out of credit. So show the agent's own message.
     else if (report.problem) notify(gw, placeFor(gw, run), report.problem);

@@ -63,7 +63,7 @@ function setConfig(gw: Gateway, config: Config) {
 
 /**
  * Changes the machines' workspaces, in a transaction of its own: `store` writes the change, the modules follow it, and
- * then `finish` runs. If that fails, the old workspaces stay.
+ * then `finish` runs. If that fails, the old workspaces stay. Returns false if the disk failed.
  */
 export function changeMachineWorkspaces(gw: Gateway, store: () => void, finish: (before: Config) => void) {
   const before = gw.config;
@@ -74,7 +74,9 @@ export function changeMachineWorkspaces(gw: Gateway, store: () => void, finish: 
     finish(before);
   }
   const restoreWorkspaces = () => setConfig(gw, before);
-  if (!tryToCommit(gw, 'machine', replaceWorkspaces, restoreWorkspaces)) restoreWorkspaces();
+  const wasCommitted = tryToCommit(gw, 'machine', replaceWorkspaces, restoreWorkspaces);
+  if (!wasCommitted) restoreWorkspaces();
+  return wasCommitted;
 }
 
 /** Applies a config in a transaction of its own. If that fails, the old config stays and the result is false. */

@@ -1,5 +1,5 @@
 // Reads and writes two tables: `machines` has each joined machine that has connected, and `claimedSlugs` has the machine
-// that first offered each slug.
+// to which each slug belongs.
 import type { Config } from '../../../../shared/config/schema.ts';
 import { announcementOf, ownerOfSlug, withMachineWorkspaces } from '../../../../shared/schema/machines.ts';
 import type { Announcement } from '../../../../shared/wire/machines.ts';
@@ -29,6 +29,6 @@ export const withAnnouncedWorkspaces = (gw: Gateway, config: Config) => withMach
 
 export const findSlugOwner = (gw: Gateway, slug: string) => ownerOfSlug(sqlOf(gw), gw.config, slug);
 
-export function claimSlug(gw: Gateway, slug: string, machine: string) {
+export function claimSlug(gw: Gateway, slug: string, machine: string | null) {
   sqlOf(gw).insert('claimedSlugs', { slug, machine }, 'REPLACE');
 }

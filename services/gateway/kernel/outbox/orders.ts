@@ -2,7 +2,7 @@
 
 import type { Order } from '../../../../shared/wire/messages.ts';
 import type { Gateway } from '../context.ts';
-import { type Machine, machineOf, runnerOn } from '../machines/routing.ts';
+import { type Machine, machineOf, machineOfRunner, runnerOn } from '../machines/routing.ts';
 import { isPeerConnected } from '../peers/presence.ts';
 import { bootIdOf } from '../peers/store.ts';
 import { dropOrder, isCertainlyUnsent, markOrderUnsent } from './dispatch.ts';
@@ -55,27 +55,34 @@ type RunnerOrder =
   | [order: Extract<Order<'runner'>, { workspace: string }>, context?: OrderContext & { machine?: Machine }]
   | [order: Order<'runner'>, context: OrderContext & { machine: Machine }];
 
-function addressRunner(gw: Gateway, ...[order, { machine: namedMachine, ...context } = {}]: RunnerOrder) {
-  const machine = namedMachine === undefined && 'workspace' in order ? machineOf(gw, order.workspace) : namedMachine;
-  if (machine && context.place && !isPeerConnected(gw, runnerOn(machine)))
-    for (const module of gw.modules) module.onWaitForMachine?.(gw, machine, context.place);
-  return { peer: runnerOn(machine ?? null), entry: { ...context, order } };
+function runnerFor(gw: Gateway, order: Order<'runner'>, namedMachine: Machine | undefined) {
+  if (namedMachine !== undefined) return runnerOn(namedMachine);
+  return runnerOn('workspace' in order ? machineOf(gw, order.workspace) : null);
 }
 
 /** Writes an order for a runner's current process only, such as a decision for a running turn. */
-export function orderRunner(gw: Gateway, ...runnerOrder: RunnerOrder) {
-  const { peer, entry } = addressRunner(gw, ...runnerOrder);
-  markOrderUnsent(gw, insertOrder(gw, peer, entry, { boot: bootIdOf(gw, peer) ?? '' }));
+export function orderRunner(gw: Gateway, ...[order, { machine, ...context } = {}]: RunnerOrder) {
+  const peer = runnerFor(gw, order, machine);
+  markOrderUnsent(gw, insertOrder(gw, peer, { ...context, order }, { boot: bootIdOf(gw, peer) ?? '' }));
+  announceWait(gw, peer, context);
 }
 
 /** Writes an order for a runner that stays valid if the runner restarts, such as a request for a diff. */
-export function orderAnyRunner(gw: Gateway, ...runnerOrder: RunnerOrder) {
-  const { peer, entry } = addressRunner(gw, ...runnerOrder);
-  giveOrder(gw, peer, entry, { chat: entry.place?.chat.id });
+export function orderAnyRunner(gw: Gateway, ...[order, { machine, ...context } = {}]: RunnerOrder) {
+  const peer = runnerFor(gw, order, machine);
+  giveOrder(gw, peer, { ...context, order }, { chat: context.place?.chat.id });
+  announceWait(gw, peer, context);
+}
+
+/** Tells the modules if someone waits for an order's result from a machine that is not connected. */
+export function announceWait(gw: Gateway, peer: string, { place }: OrderContext) {
+  const machine = machineOfRunner(peer);
+  if (!machine || !place || isPeerConnected(gw, peer)) return;
+  for (const module of gw.modules) module.onWaitForMachine?.(gw, machine, place);
 }
 
 /** The open orders for a peer's current process that are not among those which have reached it. */
 export const ordersThatNeverArrived = (gw: Gateway, peer: string, reachedIds: string[]) =>
   openOrdersFor(gw, peer)
     .filter(({ id, boot }) => !reachedIds.includes(id) && (boot === null || boot === bootIdOf(gw, peer)))
-    .map((row) => ({ ...unsealEntry(gw, row), takeBack: () => dropOrder(gw, peer, row.id) }));
+    .map((row) => ({ ...unsealEntry(gw, row), createdAt: row.createdAt, takeBack: () => dropOrder(gw, peer, row.id) }));

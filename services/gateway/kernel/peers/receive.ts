@@ -17,6 +17,8 @@ import { bootIdOf, savePeer } from './store.ts';
 
 declare module '../context.ts' {
   interface Module {
+    /** A new process of a service is connecting, so whatever the last one was doing is lost. */
+    onPeerRestarted?(gw: Gateway, peer: string): void;
     /**
      * A service has connected. `restarted` is true for a new process, and false if the same process has reconnected.
      */
@@ -34,23 +36,25 @@ declare module '../context.ts' {
 const HELLO_RETRY_MS = 1000;
 
 function prepareForMachine(gw: Gateway, peer: string, machine: string, reachedOrders: string[]) {
-  const { offlineSince } = findMachine(gw, machine) ?? {};
-  // While the peer counts as disconnected, none of its runs can start.
-  connectedPeers(gw).delete(peer);
-  if (offlineSince !== null) {
+  const knownMachine = findMachine(gw, machine);
+  const offlineSince = knownMachine?.offlineSince ?? null;
+  if (!knownMachine || offlineSince !== null) {
     saveOfflineSince(gw, machine, null);
     audit(gw, 'machine.online', { actor: peer }, { machine });
   }
-  for (const module of gw.modules) module.onMachineReturning?.(gw, machine, reachedOrders, offlineSince ?? null);
+  for (const module of gw.modules) module.onMachineReturning?.(gw, machine, reachedOrders, offlineSince);
 }
 
 function welcomeService(gw: Gateway, peer: string, { boot, capabilities, orders = [] }: Of<Up, 'hello'>) {
   const machine = machineOfPeer(peer);
   function registerService() {
     const hasRestarted = bootIdOf(gw, peer) !== boot;
+    // While the peer counts as disconnected, no run starts on it.
+    connectedPeers(gw).delete(peer);
     if (hasRestarted) {
       savePeer(gw, peer, boot, capabilities);
       audit(gw, 'service.started', { actor: peer });
+      for (const module of gw.modules) module.onPeerRestarted?.(gw, peer);
     }
     if (machine) prepareForMachine(gw, peer, machine, orders);
     connectedPeers(gw).add(peer);

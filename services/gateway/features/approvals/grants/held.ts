@@ -4,6 +4,7 @@
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { notify } from '../../../core/conversations/messages.ts';
 import { placeFor } from '../../../core/conversations/sessions.ts';
+import { stopRun } from '../../../core/runs/end.ts';
 import { isRunning } from '../../../core/runs/lookup.ts';
 import type { Run } from '../../../core/runs/store.ts';
 import { openRunsIn } from '../../../core/runs/store.ts';
@@ -40,6 +41,8 @@ export function revokeHeldGrants(
     const runToStop = stopsTurn && runningRunsIn(gw, workspace).find(holdsGrantToRevoke);
     if (runToStop) {
       notify(gw, placeFor(gw, runToStop), grantTexts[gw.language].turnStopped);
+      // Marking a run as stopping takes back the orders for it that are still on their way to a joined machine.
+      for (const run of runningRunsIn(gw, workspace)) if (run.machine) stopRun(gw, run, 'cancelled');
       endAgent(gw, workspace);
     } else endAgentIfRevoked(gw, workspace);
   }

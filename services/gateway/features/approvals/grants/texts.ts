@@ -38,7 +38,7 @@ export const grantTexts = catalogue(
     tooLong: (most: number) => `A timed grant lasts at most ${most} minutes. Ask for a shorter one.`,
     noGrantInReadOnly: 'This chat or sender is read-only, so nothing can be granted here.',
     noSuchWorkspace: (slug: string, known: string[]) =>
-      `There is no workspace "${slug}". The config has: ${known.join(', ')}.`,
+      `There is no workspace "${slug}". The config has: ${known.join(', ') || 'none'}.`,
     noBypassWithSecondApproval: (workspace: string) =>
       `${workspace} has secondApproval, and a bypass would hide the requests that need two people. Run the command without --bypass.`,
     bypassSkips: (names: string[]) =>
@@ -120,7 +120,8 @@ export const grantTexts = catalogue(
     howLong: 'Sebutkan lamanya, misalnya `/yolo 15m`.',
     tooLong: (most) => `Izin berwaktu paling lama ${most} menit. Minta yang lebih singkat.`,
     noGrantInReadOnly: 'Chat atau pengirim ini hanya-baca, jadi izin tidak bisa diberikan di sini.',
-    noSuchWorkspace: (slug, known) => `Tidak ada workspace "${slug}". Config berisi: ${known.join(', ')}.`,
+    noSuchWorkspace: (slug, known) =>
+      `Tidak ada workspace "${slug}". Config berisi: ${known.join(', ') || 'tidak ada'}.`,
     noBypassWithSecondApproval: (workspace) =>
       `${workspace} memakai secondApproval, dan bypass akan menyembunyikan permintaan yang perlu dua orang. Jalankan perintahnya tanpa --bypass.`,
     bypassSkips: (names) =>
