@@ -92,7 +92,7 @@ export const defineVerb: Verb = (command, context) => {
   command.command('redeem <name>', { hidden: true }).action((name) => answerJoin(context, parseName(name)));
   command.command('relay <name> <id>', { hidden: true }).action(async (name, joinId) => {
     // Exit without flushing: the other side may have stopped reading.
-    process.exit(await relay(home, parseName(name), joinId));
+    process.exit(await relay(home, parseName(name), joinId, process.stdin, process.stdout));
   });
   command.examples('caraka machine add laptop', 'caraka machine list', 'caraka machine remove laptop');
 };

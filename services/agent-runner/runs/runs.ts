@@ -64,6 +64,11 @@ export class Runs {
     for (const run of this.runsIn(workspace)) run.end('cancelled');
   }
 
+  /** Like `cancelIn`, for every workspace. */
+  cancelAll() {
+    for (const run of [...this.openRuns.values()]) run.end('cancelled');
+  }
+
   /** Ends every run as interrupted. Resolves once the gateway has recorded them all. */
   interruptAll() {
     this.isStopping = true;

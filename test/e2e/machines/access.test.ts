@@ -63,11 +63,13 @@ describe.runIf(canRunMachines())('the way in for a joined machine', () => {
     owner.say(`@site ${task.prompt}`);
     const card = await owner.card('Too late');
 
+    expect(desktop.pidsOf(/agent\.mjs/)).not.toEqual([]);
     await network.caraka('machine', 'remove', 'desktop');
     await owner.sees('desktop was removed');
     expect(bridge.db().prepare('SELECT id FROM runs WHERE endedAt IS NULL').all()).toEqual([]);
     owner.tap(card, 'Allow');
     await bridge.until('its runner to be told', () => !desktop.isReady());
+    await bridge.until('its agent to end', () => !desktop.pidsOf(/agent\.mjs/).length);
     expect((await network.list()).map(({ name }) => name)).not.toContain('desktop');
     expect(authorizedKeys()).toContain('caraka-desktop');
     expect((await desktop.run(['ssh', ...ownKey(desktop), network.sshd.host])).code).toBe(RELAY_EXIT.notEnrolled);

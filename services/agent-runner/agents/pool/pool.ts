@@ -240,9 +240,13 @@ export class AgentPool {
     return this.agentEndByWorkspace.get(workspace);
   }
 
+  endAll() {
+    return Promise.all([...this.slots.keys(), ...this.agentEndByWorkspace.keys()].map((slug) => this.end(slug)));
+  }
+
   close() {
     this.isClosed = true;
-    return Promise.all([...this.slots.keys(), ...this.agentEndByWorkspace.keys()].map((slug) => this.end(slug)));
+    return this.endAll();
   }
 
   private slotFor({ workspace: slug }: AgentRequest, spec: AgentSpec) {

@@ -3,6 +3,7 @@
 import type { GatewayAddress } from '../../../../shared/config/schema.ts';
 import type { Containment } from '../../../../shared/runtime/containment.ts';
 import { describeSshEnd } from '../../../../shared/ssh/failure.ts';
+import { RELAY_EXIT, type SshEnd } from '../../../../shared/ssh/ssh.ts';
 import { sshTexts } from '../../../../shared/ssh/texts.ts';
 import type { RefusalReason } from '../../../../shared/wire/handshake.ts';
 import type { Link } from '../../../../shared/wire/link.ts';
@@ -24,7 +25,7 @@ interface JoinedOptions {
 }
 
 export function joinGateway(runner: Runner, { gateway, link, containment, configText }: JoinedOptions) {
-  const { service } = runner;
+  const { service, runs, pool } = runner;
   const { config, log } = service;
   const texts = () => sshTexts[config.language];
   let isWelcome = false;
@@ -33,6 +34,17 @@ export function joinGateway(runner: Runner, { gateway, link, containment, config
     isWelcome = false;
     clearTimeout(silenceTimer);
     service.report({ state: 'degraded', problem, containment });
+  }
+
+  /** A removed machine can get no answer to a card and no /stop, and the chat has been told that its tasks ended. */
+  function endAllWork() {
+    runs.cancelAll();
+    void pool.endAll();
+  }
+
+  function onSshEnd(end: SshEnd) {
+    if (end.code === RELAY_EXIT.notEnrolled) endAllWork();
+    reportProblem(describeSshEnd(end, gateway, config.language));
   }
 
   async function announce() {
@@ -48,7 +60,7 @@ export function joinGateway(runner: Runner, { gateway, link, containment, config
   }
 
   const silenceTimer = setTimeout(() => reportProblem(texts().silent(gateway.ssh)), FIRST_ANSWER_TIMEOUT_MS);
-  const tunnel = openTunnel(service, gateway, (end) => reportProblem(describeSshEnd(end, gateway, config.language)));
+  const tunnel = openTunnel(service, gateway, onSshEnd);
   const ownConfig = followOwnConfig(runner, {
     startText: configText,
     areAgentsContained: containment.state === 'on',
@@ -76,7 +88,10 @@ export function joinGateway(runner: Runner, { gateway, link, containment, config
     onDisconnect() {
       if (isWelcome) reportProblem(texts().lost(gateway.ssh));
     },
-    onRefused: (why: RefusalReason) => reportProblem(texts().refusals[why](gateway.ssh, gateway.machine)),
+    onRefused(why: RefusalReason) {
+      if (why === 'not-enrolled') endAllWork();
+      reportProblem(texts().refusals[why](gateway.ssh, gateway.machine));
+    },
     close: tunnel.close,
   };
 }

@@ -7,16 +7,17 @@ import { restoreIfDeleted } from '../../../../shared/base/run-folder.ts';
 import type { GatewayAddress } from '../../../../shared/config/schema.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import { type SshEnd, startRelay } from '../../../../shared/ssh/ssh.ts';
-
-const FIRST_BACKOFF_MS = 250;
-const MAX_BACKOFF_MS = 4000;
+import { nextBackoffMs } from './backoff.ts';
 
 /** `onEnd` is called when the newest `ssh` ends. */
 export function openTunnel({ home, fail }: Service, gateway: GatewayAddress, onEnd: (end: SshEnd) => void) {
   let server: Server | undefined;
   let relay: ReturnType<typeof startRelay> | undefined;
   let newestConnection: Socket | undefined;
+  let lastEnd: SshEnd | undefined;
   let backoffMs = 0;
+  /** A time and not a delay, since the link replaces a connection that stays silent during a long wait. */
+  let nextStartAt = 0;
 
   function endRelay() {
     relay?.end();
@@ -29,13 +30,13 @@ export function openTunnel({ home, fail }: Service, gateway: GatewayAddress, onE
     // The link has one connection at a time, so it has given up on the earlier ssh, which may hang on a dead network.
     endRelay();
     newestConnection = connection;
-    const delayMs = backoffMs;
-    backoffMs = Math.min(Math.max(backoffMs * 2, FIRST_BACKOFF_MS), MAX_BACKOFF_MS);
-    await sleep(delayMs);
+    await sleep(Math.max(0, nextStartAt - performance.now()));
     if (connection === newestConnection) {
+      backoffMs = nextBackoffMs(backoffMs, lastEnd);
+      nextStartAt = performance.now() + backoffMs;
       relay = startRelay(home, gateway, connection);
-      const end = await relay.ended;
-      if (connection === newestConnection) onEnd(end);
+      lastEnd = await relay.ended;
+      if (connection === newestConnection) onEnd(lastEnd);
     }
     // The link sees its connection end only now, so it cannot reconnect before ssh's error has been reported.
     connection.destroy();
@@ -55,6 +56,7 @@ export function openTunnel({ home, fail }: Service, gateway: GatewayAddress, onE
     /** Makes the next `ssh` start at once. Call it when a connection has worked. */
     resetBackoff() {
       backoffMs = 0;
+      nextStartAt = 0;
     },
     close() {
       stopRestoring();
