@@ -32,8 +32,11 @@ export const Up = z.discriminatedUnion('type', [
    */
   tagged('hello', { boot: Id, capabilities: Capabilities.optional(), orders: z.array(Id).optional() }),
   tagged('ping', {}),
-  /** `request` is not validated here. The gateway validates it later, so that it can reply even to an invalid one. */
-  tagged('request', { id: Id, request: z.unknown() }),
+  /**
+   * `request` is not validated here. The gateway validates it later, so that it can reply even to an invalid one. With
+   * `after`, it is an early copy, which is dropped unless the gateway has committed the fact with that id.
+   */
+  tagged('request', { id: Id, request: z.unknown(), after: Id.optional() }),
   tagged('signal', { signal: AnySignal }),
 ]);
 export type Up = z.infer<typeof Up>;

@@ -3,7 +3,7 @@ import type { Capabilities } from './channel.ts';
 import { packFrame } from './codec.ts';
 import { type ConnectionOptions, openConnection } from './connection.ts';
 import type { Role } from './define.ts';
-import type { Down } from './frames.ts';
+import { type Down, machineOfPeer } from './frames.ts';
 import type { Order, OutgoingResult, ReplyOrRefusal, Request, Signal } from './messages.ts';
 import { createRequestQueue } from './request-queue.ts';
 import { type AskAboutBlob, type Blobs, createBlobs } from './transfer.ts';
@@ -52,6 +52,7 @@ export interface Link<PeerRole extends Role> {
 
 export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>): Link<PeerRole> {
   const { log, capabilities } = options;
+  const isOnJoinedMachine = machineOfPeer(options.peer) !== undefined;
   const disconnectWaiters: (() => void)[] = [];
   /** Each order attempt that is still in progress, or whose result the gateway has not yet acknowledged. */
   const activeAttempts = new Map<string, string>();
@@ -63,7 +64,7 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
   }
 
   // Pieces of blobs have a queue of their own, so any other request waits for at most the one piece that is under way.
-  const requests = createRequestQueue(sendIfWelcome, RESEND_INTERVAL_MS);
+  const requests = createRequestQueue(sendIfWelcome, RESEND_INTERVAL_MS, { sendsEarlyCopies: isOnJoinedMachine });
   const pieces = createRequestQueue(sendIfWelcome, PIECE_RESEND_INTERVAL_MS);
   const queues = [requests, pieces];
   const blobs = createBlobs(pieces.ask as AskAboutBlob);

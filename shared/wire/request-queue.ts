@@ -4,8 +4,20 @@ import { packFrame } from './codec.ts';
 import { MAX_FRAME_BYTES } from './frames.ts';
 import { definitionOf, REQUESTS, Refusal } from './messages.ts';
 
-/** `send` returns false if the gateway is not connected. The queue then rests until `sendOldest` is called. */
-export function createRequestQueue(send: (body: Buffer) => boolean, resendIntervalMs: number) {
+/** A larger fact is not worth sending twice. */
+const MAX_EARLY_COPY_BYTES = 32 * 1024;
+
+/**
+ * `send` returns false if the gateway is not connected. The queue then rests until `sendOldest` is called.
+ *
+ * Waiting for its turn costs a fact a round trip. With `sendsEarlyCopies`, a copy also goes at once, which the gateway
+ * takes only if it has committed the fact before it. The fact is still sent in its turn, and gets the stored reply.
+ */
+export function createRequestQueue(
+  send: (body: Buffer) => boolean,
+  resendIntervalMs: number,
+  { sendsEarlyCopies = false } = {},
+) {
   const pending: { id: string; body: Buffer; resolve(reply: unknown): void }[] = [];
   let resendTimer: NodeJS.Timeout | undefined;
 
@@ -21,8 +33,11 @@ export function createRequestQueue(send: (body: Buffer) => boolean, resendInterv
     const body = packFrame({ type: 'request', id, request });
     if (body.length > MAX_FRAME_BYTES) throw new RangeError(`a ${definition?.type} is too large for the wire`);
     const reply = await new Promise((resolve) => {
+      const previous = pending.at(-1);
       pending.push({ id, body, resolve });
-      if (pending.length === 1) sendOldest();
+      if (!previous) sendOldest();
+      else if (sendsEarlyCopies && definition?.kind === 'fact' && body.length <= MAX_EARLY_COPY_BYTES)
+        send(packFrame({ type: 'request', id, request, after: previous.id }));
     });
     const isRefusal = reply instanceof Object && 'refused' in reply;
     return (isRefusal ? Refusal : definition?.result)?.safeParse(reply).data ?? { refused: true };

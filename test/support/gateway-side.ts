@@ -34,7 +34,8 @@ export async function playGateway(home, peer, wait, replyToFact = (_request) => 
       if (frame.type === 'ping') await send({ type: 'pong' });
       if (frame.type === 'hello') await send({ type: 'welcome' });
       if (frame.type === 'signal') signals.push(frame.signal);
-      if (frame.type === 'request') await send({ type: 'reply', id: frame.id, reply: replyTo(frame) });
+      if (frame.type === 'request' && (!frame.after || seen.has(frame.after)))
+        await send({ type: 'reply', id: frame.id, reply: replyTo(frame) });
     }
   }
   void listen();

@@ -134,6 +134,21 @@ describe('the gateway', () => {
     expect(bridge.db().prepare('SELECT count(*) FROM pendingMessages').pluck().get()).toBe(2);
   });
 
+  it('takes an early copy of a fact only after the fact before it, and only once', async () => {
+    const channel = await connect(TERMINAL).greet();
+    const sendEarly = (id, after) => channel.send({ type: 'request', id, after, request: message(id) });
+    const nextReply = async () => (await channel.next(({ type }) => type === 'reply')).id;
+    await sendEarly('second', 'first');
+    await channel.send({ type: 'request', id: 'first', request: message('first') });
+    expect(await nextReply()).toBe('first');
+    expect(bridge.audit('run.queued')).toHaveLength(1);
+
+    await sendEarly('second', 'first');
+    expect(await nextReply()).toBe('second');
+    await channel.say('second', message('second'));
+    expect(bridge.audit('run.queued')).toHaveLength(2);
+  });
+
   it('refuses to run twice on one home', () => {
     const { status } = spawnSync(process.execPath, [bundle('gateway')], { env: bridge.env });
     expect(status).toBe(78);

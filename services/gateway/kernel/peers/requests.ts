@@ -75,7 +75,7 @@ export const dropFrame = (gw: Gateway, peer: string, why: string) =>
   tryToCommit(gw, 'frame', () => auditRateLimited(gw, 'frame.dropped', {}, { peer, why }));
 
 export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<Up, 'request'>) {
-  const { id } = frame;
+  const { id, after } = frame;
   const requestDefinition = definitionOf(REQUESTS, frame.request);
   const isAllowedForRole = requestDefinition?.roles.some((allowedRole) => allowedRole === role);
   const parseResult = isAllowedForRole ? requestDefinition?.schema.safeParse(frame.request) : undefined;
@@ -83,7 +83,9 @@ export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<
   let reply: unknown = REFUSED;
 
   function computeReply(request: Request) {
-    reply = requestDefinition?.kind === 'fact' ? handleFactOnce(gw, peer, id, request) : callHandler(gw, peer, request);
+    if (after && !storedReply(gw, peer, after)) reply = undefined;
+    else if (requestDefinition?.kind === 'fact') reply = handleFactOnce(gw, peer, id, request);
+    else reply = callHandler(gw, peer, request);
   }
   function recoverFromHandlerError(request: Request) {
     for (const module of gw.modules) module.onRequestFailed?.(gw, request, peer);
@@ -97,6 +99,6 @@ export function receiveRequest(gw: Gateway, peer: string, role: Role, frame: Of<
         () => recoverFromHandlerError(request),
       )
     : dropFrame(gw, peer, `not a fact of its role (${parseResult?.error?.issues[0]?.path.join('.') ?? 'type'})`);
-  // If the disk failed, no reply is sent, so the peer sends the request again.
-  if (wasCommitted) void sendFrame(gw, peer, { type: 'reply', id, reply });
+  // If the disk failed or the request came too early, no reply is sent, so the peer sends the request again.
+  if (wasCommitted && reply) void sendFrame(gw, peer, { type: 'reply', id, reply });
 }
