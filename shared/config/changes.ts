@@ -33,10 +33,10 @@ export const changedServices = (before: Config, after: Config) =>
   );
 
 /** The slugs of the workspaces that were removed or now have another folder. */
-export const lostWorkspaces = (before: Config, after: Config) =>
-  before.workspaces
-    .filter((old) => !after.workspaces.some(({ slug, path }) => slug === old.slug && path === old.path))
-    .map(({ slug }) => slug);
+export function lostWorkspaces(before: Config, after: Config) {
+  const pathsBySlug = new Map(after.workspaces.map(({ slug, path }) => [slug, path]));
+  return before.workspaces.filter(({ slug, path }) => pathsBySlug.get(slug) !== path).map(({ slug }) => slug);
+}
 
 const changedKeys = (before: object, after: object) =>
   Object.keys({ ...before, ...after }).filter(

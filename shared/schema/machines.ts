@@ -58,3 +58,14 @@ export function withMachineWorkspaces(db: Sql, config: Config): Config {
   const announced = db.from('machines').all`ORDER BY name`.flatMap((row) => workspacesOfMachine(db, ownConfig, row));
   return { ...ownConfig, workspaces: [...ownConfig.workspaces, ...announced] };
 }
+
+/** Gives what `withMachineWorkspaces` would after a change of this machine alone, without reading the others again. */
+export function withChangedMachine(db: Sql, config: Config, name: string): Config {
+  const row = db.from('machines').get`WHERE name = ${name}`;
+  const workspaces = [
+    ...config.workspaces.filter(({ machine = '' }) => machine < name),
+    ...(row ? workspacesOfMachine(db, config, row) : []),
+    ...config.workspaces.filter(({ machine = '' }) => machine > name),
+  ];
+  return { ...config, workspaces };
+}

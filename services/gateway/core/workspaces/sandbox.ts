@@ -20,6 +20,15 @@ export function sandboxSettingOf(gw: Gateway, slug: string) {
 
 export const isSandboxOn = (gw: Gateway, slug: string) => sandboxSettingOf(gw, slug) === true;
 
+/** Those of `slugs` whose sandbox is on. Joined machines may bring thousands, so it looks up only those that could be. */
+export function withSandboxOn(gw: Gateway, slugs: string[]) {
+  const candidates = new Set([
+    ...gw.config.workspaces.filter(({ sandbox }) => sandbox).map(({ slug }) => slug.toLowerCase()),
+    ...allSandboxSwitches(gw).map(({ workspace }) => workspace.toLowerCase()),
+  ]);
+  return slugs.filter((slug) => candidates.has(slug.toLowerCase()) && isSandboxOn(gw, slug));
+}
+
 /** Turns the sandbox on or off from the next turn. Does nothing if the config has no such workspace. */
 export function switchSandbox(gw: Gateway, slug: string, isOn: boolean, actor: string) {
   const workspace = findWorkspace(gw, slug);

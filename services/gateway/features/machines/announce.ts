@@ -91,7 +91,7 @@ export function receiveAnnouncement(
   else
     afterCommit(gw, () => {
       // A machine announces itself each time it connects, so one that could not be stored is told to try again.
-      if (!changeMachineWorkspaces(gw, store, finish)) disconnectMachine(gw, machine);
+      if (!changeMachineWorkspaces(gw, machine, store, finish)) disconnectMachine(gw, machine);
     });
   return { renames };
 }

@@ -33,7 +33,7 @@ export function removeMachine(gw: Gateway, machine: string) {
     deleteMachine(gw, machine);
     audit(gw, 'machine.removed', { actor: 'terminal' }, { machine });
   }
-  afterCommit(gw, () => changeMachineWorkspaces(gw, forgetMachine, () => endWorkOn(gw, machine)));
+  afterCommit(gw, () => changeMachineWorkspaces(gw, machine, forgetMachine, () => endWorkOn(gw, machine)));
 }
 
 /** Catches up with a `caraka machine remove` that was run while the gateway was stopped. */

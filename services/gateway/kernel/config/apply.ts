@@ -17,7 +17,7 @@ import { withoutMachineWorkspaces } from '../../../../shared/schema/machines.ts'
 import { audit } from '../audit/audit.ts';
 import { type Gateway, inMemory } from '../context.ts';
 import { INTERNALS } from '../internals.ts';
-import { withAnnouncedWorkspaces } from '../machines/store.ts';
+import { withAnnouncedWorkspaces, withLatestWorkspacesOf } from '../machines/store.ts';
 import { orderAnyRunner } from '../outbox/orders.ts';
 import { connectedPeers } from '../peers/presence.ts';
 import { tryToCommit } from '../transactions/transactions.ts';
@@ -62,14 +62,19 @@ function setConfig(gw: Gateway, config: Config) {
 }
 
 /**
- * Changes the machines' workspaces, in a transaction of its own: `store` writes the change, the modules follow it, and
+ * Changes one machine's workspaces, in a transaction of its own: `store` writes the change, the modules follow it, and
  * then `finish` runs. If that fails, the old workspaces stay. Returns false if the disk failed.
  */
-export function changeMachineWorkspaces(gw: Gateway, store: () => void, finish: (before: Config) => void) {
+export function changeMachineWorkspaces(
+  gw: Gateway,
+  machine: string,
+  store: () => void,
+  finish: (before: Config) => void,
+) {
   const before = gw.config;
   function replaceWorkspaces() {
     store();
-    setConfig(gw, withAnnouncedWorkspaces(gw, before));
+    setConfig(gw, withLatestWorkspacesOf(gw, machine));
     for (const module of gw.modules) module.onConfigChanged?.(gw, before);
     finish(before);
   }

@@ -1,7 +1,12 @@
 // Reads and writes two tables: `machines` has each joined machine that has connected, and `claimedSlugs` has the machine
 // to which each slug belongs.
 import type { Config } from '../../../../shared/config/schema.ts';
-import { announcementOf, ownerOfSlug, withMachineWorkspaces } from '../../../../shared/schema/machines.ts';
+import {
+  announcementOf,
+  ownerOfSlug,
+  withChangedMachine,
+  withMachineWorkspaces,
+} from '../../../../shared/schema/machines.ts';
 import type { Announcement } from '../../../../shared/wire/machines.ts';
 import type { Gateway } from '../context.ts';
 import { sqlOf } from '../store/sql.ts';
@@ -26,6 +31,9 @@ export function deleteMachine(gw: Gateway, name: string) {
 }
 
 export const withAnnouncedWorkspaces = (gw: Gateway, config: Config) => withMachineWorkspaces(sqlOf(gw), config);
+
+export const withLatestWorkspacesOf = (gw: Gateway, machine: string) =>
+  withChangedMachine(sqlOf(gw), gw.config, machine);
 
 export const findSlugOwner = (gw: Gateway, slug: string) => ownerOfSlug(sqlOf(gw), gw.config, slug);
 

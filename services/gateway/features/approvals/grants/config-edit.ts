@@ -1,8 +1,11 @@
+import { mainWorkspaceOf } from '../../../../../shared/base/forks.ts';
 import { lostWorkspaces } from '../../../../../shared/config/changes.ts';
 import type { Config } from '../../../../../shared/config/schema.ts';
 import { isLasting } from '../../../../../shared/schema/grants.ts';
+import { runningRuns } from '../../../core/runs/store.ts';
+import { findWorkspace } from '../../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../../kernel/context.ts';
-import { endGrants, scheduleReviewsIn, syncGrantsWithConfig } from './lifecycle.ts';
+import { endGrants, scheduleReview, syncGrantsWithConfig } from './lifecycle.ts';
 import { allGrants } from './store.ts';
 
 /** Ends the grants of the workspaces that an edit of the config removed, and applies its new grants. */
@@ -14,5 +17,5 @@ export function endGrantsLostToEdit(gw: Gateway, before: Config) {
   );
   endGrants(gw, lostGrants, 'ended', 'config');
   syncGrantsWithConfig(gw);
-  for (const { slug } of gw.config.workspaces) scheduleReviewsIn(gw, slug);
+  for (const run of runningRuns(gw)) if (findWorkspace(gw, mainWorkspaceOf(run.workspace))) scheduleReview(gw, run.id);
 }

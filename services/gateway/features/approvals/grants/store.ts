@@ -4,7 +4,7 @@ import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { grantsInConfig, listGrants } from '../../../../../shared/schema/grants.ts';
 import type { NewRow } from '../../../../../shared/schema/rows.ts';
 import type { Run } from '../../../core/runs/store.ts';
-import { isSandboxOn } from '../../../core/workspaces/sandbox.ts';
+import { withSandboxOn } from '../../../core/workspaces/sandbox.ts';
 import { slugsOf } from '../../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../../kernel/context.ts';
 import { inMemory } from '../../../kernel/context.ts';
@@ -24,7 +24,7 @@ const withConfigAndSandboxGrants = (gw: Gateway, stored: Grant[], slugs: string[
   listGrants(sqlOf(gw), {
     stored,
     inConfig: configGrants(gw).filter(({ workspace }) => slugs.includes(workspace)),
-    sandboxed: slugs.filter((slug) => isSandboxOn(gw, slug)),
+    sandboxed: withSandboxOn(gw, slugs),
   });
 
 export const allGrants = (gw: Gateway) =>

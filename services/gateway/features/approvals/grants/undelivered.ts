@@ -13,11 +13,11 @@ import { grantTexts } from './texts.ts';
 
 /** Takes back each such `allow` and stops its turn. A `decide` order's memo has the ids of the grants that it rests on. */
 export function takeBackAllowsOfEndedGrants(gw: Gateway, machine: string, reachedOrders: string[]) {
-  const idsInForce = allGrants(gw).flatMap((grant) =>
-    grant.isSuspended || hasExpired(grant, Date.now()) ? [] : grant.id,
-  );
   for (const { order, run: runId, memo, takeBack } of ordersThatNeverArrived(gw, runnerOn(machine), reachedOrders)) {
     if (order.type !== 'decide' || typeof memo !== 'string') continue;
+    const idsInForce = allGrants(gw).flatMap((grant) =>
+      grant.isSuspended || hasExpired(grant, Date.now()) ? [] : grant.id,
+    );
     if (memo.split(' ').every((id) => idsInForce.includes(id))) continue;
     takeBack();
     const run = findLiveRun(gw, runId);
