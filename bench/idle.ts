@@ -1,25 +1,20 @@
 // What a bridge costs while nothing happens. It reads /proc, so it needs Linux. Agents are not counted.
 import { spawn } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { cpuMs } from '../test/support/processes.ts';
 import { type Bridge, startBridge } from './support/bridge.ts';
-import { median, repeat } from './support/figure.ts';
+import { median, repeat, sum } from './support/figure.ts';
 import { baileys, networked, telegram } from './support/platforms.ts';
+import { pssMiB } from './support/usage.ts';
 
 /** V8 gives back what start-up used within this time. */
 const SETTLING_MS = 20_000;
 const WINDOW_MS = 5000;
 const TARGETS = { bridgeMiB: 120, channelMiB: 35, cpuPercent: 0.15 };
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-const proc = (path: string) => readFileSync(`/proc/${path}`, 'utf8');
-const pssMiB = (pid = 0) => Number(/^Pss: +(\d+)/m.exec(proc(`${pid}/smaps_rollup`))?.[1]) / 1024;
-const cpuMs = (pid = 0) =>
-  sum(readdirSync(`/proc/${pid}/task`).map((task) => Number.parseInt(proc(`${pid}/task/${task}/schedstat`), 10))) / 1e6;
-
 async function* wholeBridge() {
   await using bridge = await startBridge([await telegram()]);
-  const pids = [bridge.hostPid(), ...bridge.services.map((name) => bridge.status(name)?.pid)];
+  const pids = [bridge.hostPid(), ...bridge.services.map((name) => bridge.status(name)?.pid ?? 0)];
   await sleep(SETTLING_MS);
   // The median leaves out the one collection that each process makes at some time in its first minute.
   const value = median(

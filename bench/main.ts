@@ -12,6 +12,7 @@ const GROUPS = [
   'commands',
   'transfers',
   'agents',
+  'machines',
   'taps',
   'assess',
   'checkpoints',

@@ -27,6 +27,9 @@ export const USUAL: Size = { ...EMPTY, name: 'usual', runs: 1000 };
 export const TENFOLD: Size = { name: '10×', workspaces: 30, runs: 10_000, answer: 1200 };
 export const MILLION: Size = { ...EMPTY, name: 'a million rows', runs: 100_000 };
 
+const OPEN_RUNS = 'SELECT 1 FROM runs WHERE endedAt IS NULL';
+const OWED = 'SELECT 1 FROM outbox WHERE message IS NULL';
+
 interface Options {
   size?: Size;
   config?: object;
@@ -65,6 +68,12 @@ export async function prepareBridge(platforms: Platform[], { size = USUAL, ...op
   const abandon = () => host?.child.kill();
   process.on('exit', abandon);
 
+  async function untilNoRow(what: string, query: string) {
+    const database = new Database(home.database, { readonly: true });
+    const statement = database.prepare(query);
+    await wait(what, () => !statement.get()).finally(() => database.close());
+  }
+
   async function stop() {
     host?.child.kill();
     await host?.done;
@@ -99,14 +108,10 @@ export async function prepareBridge(platforms: Platform[], { size = USUAL, ...op
       await standBack();
       return wait(`a message that fits ${fits}`, () => platform.seen().find((seen) => seen.t > since && fits(seen)));
     },
-    /** Waits until no run is left and the chat has all that it is owed. */
-    async idle() {
-      const database = new Database(home.database, { readonly: true });
-      const owed = database.prepare(
-        'SELECT 1 FROM runs WHERE endedAt IS NULL UNION ALL SELECT 1 FROM outbox WHERE message IS NULL',
-      );
-      await wait('the bridge to have nothing left to do', () => !owed.get()).finally(() => database.close());
-    },
+    /** Waits until the chat has all that it is owed. */
+    delivered: () => untilNoRow('the outbox to be empty', OWED),
+    /** Waits until no run is left either. */
+    idle: () => untilNoRow('the bridge to have nothing left to do', `${OPEN_RUNS} UNION ALL ${OWED}`),
     async [Symbol.asyncDispose]() {
       await stop();
       process.off('exit', abandon);

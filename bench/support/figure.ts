@@ -13,6 +13,8 @@ export type Figures = AsyncIterable<Figure> | Iterable<Figure>;
 export const percentile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
 
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
 export const median = (values: number[]) => percentile(values, 0.5);
 
 export async function repeat<Value>(count: number, one: (index: number) => Value | Promise<Value>) {

@@ -1,5 +1,5 @@
 // The steps of a task, each from one end's clock reading to the other's.
-import type { Platform } from '../../test/conformance/driver.ts';
+import type { Platform, Seen } from '../../test/conformance/driver.ts';
 import { type EventName, shell, type Task } from '../../test/support/fakes/agent.ts';
 import { now } from '../../test/support/until.ts';
 import { type Bridge, settle, standBack } from './bridge.ts';
@@ -12,6 +12,11 @@ export async function reaches(task: Task, event: EventName, act: () => unknown) 
   await standBack();
   return (await task.event(event)).t - from;
 }
+
+export const isCardFor =
+  (command: string) =>
+  ({ text, options }: Seen) =>
+    options.includes('Allow') && text.includes(command);
 
 /** A task that is answered at once. */
 export async function exchange(bridge: Bridge, platform: Platform, answer = '') {
@@ -33,11 +38,7 @@ export async function approvedTask(bridge: Bridge, platform: Platform, answerLen
   const message = await reaches(task, 'prompt', () => platform.say(task.text));
   await settle();
   task.release();
-  const card = await bridge.sees(
-    platform,
-    since,
-    ({ text, options }) => options.includes('Allow') && text.includes(command),
-  );
+  const card = await bridge.sees(platform, since, isCardFor(command));
   await settle();
   const tap = await reaches(task, 'outcome', () => platform.choose(card, 'Allow'));
   if (task.events('outcome')[0]?.outcome !== 'allow_once') throw new Error('The tap did not allow the request.');
