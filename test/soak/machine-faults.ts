@@ -18,6 +18,7 @@ export function createMachineFaults(seed: number, bridge: Bridge, note: Note) {
   const aMoment = (random: Random) => sleep(50 + random.below(700));
   const undealt: Happening[] = [];
   let dealt = 0;
+  let absence = Promise.resolve();
 
   async function killSsh(machine: Machine) {
     await until(`${machine.name} to have an ssh`, machine.killSsh, PATIENCE);
@@ -62,10 +63,8 @@ export function createMachineFaults(seed: number, bridge: Bridge, note: Note) {
   function beAbsent(machine: Machine) {
     note('absence', machine.name);
     async function isMissed() {
-      await sleep(1000);
-      // The gateway may be dead just now.
-      const listed = await bridge.network?.list().catch(() => []);
-      return listed.some(({ name, isOnline }) => name === machine.name && !isOnline);
+      await sleep(500);
+      return bridge.query('SELECT 1 FROM machines WHERE name = ? AND offlineSince IS NOT NULL', machine.name).length;
     }
     return whilePaused(machine, () =>
       whileCut(machine, () => until(`${machine.name} to be missed`, isMissed, PATIENCE)),
@@ -85,10 +84,13 @@ export function createMachineFaults(seed: number, bridge: Bridge, note: Note) {
     const done = Promise.resolve(busy.get(machine)).then(() => happen(machine, random));
     done.catch(() => {});
     busy.set(machine, done);
+    if (isAbsence) absence = done;
   }
 
   return {
     killRunner,
+    /** A new gateway counts a machine's silence from the start, so it must be spared until the absence is over. */
+    absenceToEnd: () => absence,
     /** Starts the faults that are due once the storm has seen that many tasks. */
     advance(tasks: number) {
       while (bridge.machines.length && dealt < tasks / TASKS_PER_FAULT) deal(dealt++);

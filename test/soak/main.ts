@@ -129,6 +129,7 @@ Decisions that agents received: ${tally(events.flatMap(({ outcome }) => outcome 
 First votes of two: ${audit.filter(({ event }) => event === 'choice.voted').length}
 Kills: ${tally(faults.flatMap(({ kind, target }) => (kind === 'kill' ? target : [])))}
 Other faults: ${tally(faults.flatMap(({ kind }) => (kind === 'kill' ? [] : kind)))}
+Machines missed by the gateway: ${audit.filter(({ event }) => event === 'machine.offline').length}
 Chat messages: ${tally(posts.map(({ channel }) => channel))}
 Repeated: ${tally(repeats.map(({ post, cause }) => `${post.channel} after ${cause?.kind ?? 'nothing'}`))}
 Progress messages left after a fault: ${tally(leftProgress.map(({ channel }) => channel))}

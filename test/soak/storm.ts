@@ -60,6 +60,7 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
 
   /** Resolves once it is dead, which for a service is not yet when it is back. */
   async function killService(service: string) {
+    if (service === 'gateway') await machineFaults.absenceToEnd();
     const pid = await until(`${service} to come back`, () => bridge.pidOf(service), PATIENCE);
     const fault = note('kill', service, service === 'agent-runner' ? bridge.ownWorkspaces : []);
     signal(pid, 'SIGKILL');
