@@ -45,9 +45,10 @@ function waysOfFile(rig: Rig, { machine }: MeasuredLink, content: Buffer) {
   const { tg } = rig.chat;
   const bridge = rig.bridgeTo(machine.slugs[1]);
   writeFileSync(join(machine.folders[1], 'report.txt'), content);
+  const answer = mark();
   return {
     async to() {
-      const task = bridge.task([{ wait: true }]);
+      const task = bridge.task([{ wait: true }, { say: answer }]);
       const ms = await reaches(task, 'prompt', () => rig.chat.attach?.('trace.log', `${content}`, task.text));
       const [path = ''] = /\/\S+\.log/.exec(task.events('prompt')[0]?.text ?? '') ?? [];
       const arrived = readFileSync(path.replace(machine.inside(machine.home.base), machine.home.base));
@@ -57,9 +58,10 @@ function waysOfFile(rig: Rig, { machine }: MeasuredLink, content: Buffer) {
       return ms;
     },
     async from() {
+      // `/file` reads from the workspace of the topic, so it goes to the topic that `to` opened.
+      const { thread } = await bridge.until('the answer', () => tg.view().find(({ text }) => text.includes(answer)));
       const since = now();
-      // The topic of the last task is that workspace's.
-      tg.say('/file report.txt', { thread: tg.view().findLast(({ thread }) => thread)?.thread });
+      tg.say('/file report.txt', { thread });
       const shown = await bridge.until('the file', () => tg.view().find(({ t, file }) => t > since && file));
       if (!shown.file?.bytes.equals(content)) throw new Error('The chat got another file.');
       // Every later look at the chat would decode it again.

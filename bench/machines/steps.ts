@@ -4,7 +4,7 @@ import { shell } from '../../test/support/fakes/agent.ts';
 import { now } from '../../test/support/until.ts';
 import { type Bridge, settle, USUAL } from '../support/bridge.ts';
 import { above, medians, repeat } from '../support/figure.ts';
-import { STEP_MARGIN_MS } from '../support/floors.ts';
+import { ROUND_TRIP_MS, STEP_MARGIN_MS } from '../support/floors.ts';
 import { mark } from '../support/inputs.ts';
 import { approvedTask, exchange, isCardFor, stoppedTask } from '../support/steps.ts';
 import type { MeasuredLink, Rig } from './rig.ts';
@@ -35,7 +35,8 @@ export async function* eachStep(rig: Rig, { name, machine, tripMs, floor }: Meas
   const samples = await repeat(SAMPLES, async () => ({
     ...(await approvedTask(bridge, rig.chat, USUAL.answer)),
     ...(await stoppedTask(bridge, rig.chat)),
-    ...(await hurriedTask(bridge, rig.chat)),
+    // On a quicker link, these would only time the wait for the chat's own earlier call, such as a topic's creation.
+    ...(2 * tripMs >= ROUND_TRIP_MS && (await hurriedTask(bridge, rig.chat))),
   }));
   for (const [step, ms] of medians(samples)) yield above(`${name}: ${step}`, ms, floor, STEP_MARGIN_MS);
 }
