@@ -1,6 +1,5 @@
 // Prepares a home for a start: makes sure that no other bridge runs in it, and deletes the previous run's status files.
 
-import { CHANNELS } from '../../services/channels.ts';
 import { SetupError } from '../../shared/base/errors.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
@@ -40,6 +39,6 @@ export function claimHome(context: Context, environment = process.env) {
   if (!releaseLock) throw new Refusal(runningTexts[language].alreadyRunning(pidLockHolder(home, 'host')?.pid));
   for (const name of servicesWithStatusFile(home)) removeStatus(home, name);
   removeAppliedConfig(home);
-  saveEnvironment(home, CHANNELS, environment);
+  saveEnvironment(home, environment);
   return releaseLock;
 }

@@ -8,7 +8,7 @@ import { sha256 } from '../../shared/base/ids.ts';
 import { loadAppliedConfig } from '../../shared/config/applied.ts';
 import { serviceOf } from '../../shared/config/manifest.ts';
 import { prepareStateFolder } from '../../shared/runtime/channel-state.ts';
-import { launchEnvironment } from '../../shared/runtime/environment.ts';
+import { launchEnvironment, shareOutEnvironment } from '../../shared/runtime/environment.ts';
 import { type ConfinementSettings, confinedCommand, probeConfinement } from './confine/command.ts';
 
 /** The services that every bridge has. The terminal chat needs no others: it is its own channel. */
@@ -61,6 +61,7 @@ function confinementSettingsOf(home: Home): ConfinementSettings {
 }
 
 export function pm2AppsFor(home: Home, services: string[]) {
+  shareOutEnvironment(home, CHANNELS, services);
   const namespace = pm2NamespaceOf(home);
   const environment = { ...launchEnvironment(home), ...LOW_MEMORY_MALLOC_ENV, CARAKA_HOME: home.root };
   // `caraka start` does this while pm2 is still loading in its thread, so the probe does not delay the start.

@@ -1,9 +1,10 @@
 // What the gateway's machine keeps beside a machine's enrolment: its open code, and then how it joined.
+
 import { existsSync, mkdirSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonFile, writeAtomically } from '../../shared/base/files.ts';
 import type { Home } from '../../shared/base/home.ts';
-import { enrolmentFolder } from '../../shared/wire/enrolment.ts';
+import { peerFolder } from '../../shared/secrets/peers.ts';
 import { peerOfMachine } from '../../shared/wire/frames.ts';
 import type { Installation } from './code.ts';
 
@@ -19,7 +20,7 @@ interface JoinRecord {
   authorizedKeysLine?: string;
 }
 
-const folderOf = (home: Home, machine: string) => enrolmentFolder(home, peerOfMachine(machine));
+const folderOf = (home: Home, machine: string) => peerFolder(home, peerOfMachine(machine));
 const codeFile = (home: Home, machine: string) => join(folderOf(home, machine), 'code.json');
 export const joinRecordFile = (home: Home, machine: string) => join(folderOf(home, machine), 'joined.json');
 

@@ -49,16 +49,24 @@ export const ownEnvironment = (home: Home, service: string, secrets: Secret[], e
   CARAKA_HOME: home.root,
 });
 
-export function saveEnvironment(home: Home, channels: ChannelManifest[], environment: NodeJS.ProcessEnv) {
-  function saveIn(folder: string, variables: NodeJS.ProcessEnv) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeAtomically(environmentFileIn(folder), JSON.stringify(variables), { flush: false });
-  }
+function saveEnvironmentIn(folder: string, variables: NodeJS.ProcessEnv) {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeAtomically(environmentFileIn(folder), JSON.stringify(variables), { flush: false });
+}
+
+/** Replaces the saved environment. `shareOutEnvironment` must follow before a confined service starts. */
+export function saveEnvironment(home: Home, environment: NodeJS.ProcessEnv) {
   const userVariables = filterByName(environment, (name) => !NPM_OR_PM2_VARIABLE_PATTERN.test(name));
-  saveIn(home.secrets, { ...userVariables, CARAKA_HOME: home.root });
-  // Every such service gets its file now, since an edit of the config may start any of them later.
+  removeSavedEnvironment(home);
+  saveEnvironmentIn(home.secrets, { ...userVariables, CARAKA_HOME: home.root });
+}
+
+/** Gives each of these services that may not read the whole saved environment a file with its own part. */
+export function shareOutEnvironment(home: Home, channels: ChannelManifest[], services: string[]) {
+  const environment = savedEnvironment(home);
   for (const [service, secrets] of ownSecretsByService(channels))
-    saveIn(peerFolder(home, service), ownEnvironment(home, service, secrets, environment));
+    if (environment && services.includes(service) && !readEnvironmentIn(peerFolder(home, service)))
+      saveEnvironmentIn(peerFolder(home, service), ownEnvironment(home, service, secrets, environment));
 }
 
 export function removeSavedEnvironment(home: Home) {

@@ -1,4 +1,5 @@
 // How a joined machine runs the system's `ssh`, whose far end relays the wire to the gateway's socket.
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { readText } from '../base/files.ts';
 import type { Home } from '../base/home.ts';
 import type { GatewayAddress } from '../config/schema.ts';
 import { withoutCarakaVariables } from '../runtime/environment.ts';
-import { enrolmentFolder } from '../wire/enrolment.ts';
+import { peerFolder } from '../secrets/peers.ts';
 import { peerOfMachine } from '../wire/frames.ts';
 
 /** The exit codes by which the far end says why it relays nothing. */
@@ -19,7 +20,7 @@ const MAX_STDERR_CHARS = 2000;
  * the gateway's machine with the user's keys.
  */
 export function loginFilesOf(home: Home, machine: string) {
-  const folder = enrolmentFolder(home, peerOfMachine(machine));
+  const folder = peerFolder(home, peerOfMachine(machine));
   return { key: join(folder, 'ssh-key'), relayCommand: join(folder, 'relay-command') };
 }
 

@@ -12,17 +12,14 @@ import { machineOfPeer } from './frames.ts';
 export const Enrolment = z.object({ role: z.enum(ROLES), secretKey: z.string().min(43) });
 export type Enrolment = z.infer<typeof Enrolment>;
 
-/** Each peer has a folder of its own, so that a confined peer can be shown only that. */
-export const enrolmentFolder = (home: Home, peer: string) => peerFolder(home, peer);
-
-const enrolmentFile = (home: Home, peer: string) => join(enrolmentFolder(home, peer), ENROLMENT_FILE);
+const enrolmentFile = (home: Home, peer: string) => join(peerFolder(home, peer), ENROLMENT_FILE);
 
 /** Returns undefined if the peer has no record, or a damaged one. */
 export const findEnrolment = (home: Home, peer: string) =>
   Enrolment.safeParse(readJsonFile(enrolmentFile(home, peer))).data;
 
 export function saveEnrolment(home: Home, peer: string, enrolment: Enrolment) {
-  for (const folder of [home.secrets, peersFolder(home), enrolmentFolder(home, peer)]) ensureFolder(folder);
+  for (const folder of [home.secrets, peersFolder(home), peerFolder(home, peer)]) ensureFolder(folder);
   // Only a machine's record must survive a power cut. The gateway enrols its own services again by itself.
   writeAtomically(enrolmentFile(home, peer), JSON.stringify(enrolment), { flush: Boolean(machineOfPeer(peer)) });
 }
@@ -35,7 +32,7 @@ export function enrol(home: Home, peer: string, role: Role) {
 }
 
 export function removeEnrolment(home: Home, peer: string) {
-  rmSync(enrolmentFolder(home, peer), { recursive: true, force: true });
+  rmSync(peerFolder(home, peer), { recursive: true, force: true });
 }
 
 /** The names of the machines that have joined, sorted. */

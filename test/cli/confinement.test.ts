@@ -72,7 +72,6 @@ describe.runIf(canConfine)('a confined channel', () => {
     const { gateway } = await rig.ready();
     const paths = [
       ...['approval.key', 'discord.token', 'environment.json'].map((name) => join(home.secrets, name)),
-      join(home.secrets, 'peers', 'channel-whatsapp', 'environment.json'),
       join(home.secrets, 'peers', 'channel-whatsapp', 'storage.key'),
       home.database,
       home.spool,

@@ -1,8 +1,15 @@
+import { mainWorkspaceOf } from '../../../shared/base/forks.ts';
+import { ownerOfSlug } from '../../../shared/schema/machines.ts';
 import { readListPage, searchConditionsWithSender } from '../store/list.ts';
 import { describeOwner } from '../store/people.ts';
+import { whereRunIs } from '../store/runs.ts';
 import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
+import type { Page } from '../view/page.ts';
 import { hrefTo, type Panel } from '../view/page.ts';
 import { drawBadge, drawTime, link } from '../view/parts.ts';
+
+const machineOf = ({ db, config }: Page, workspace: string) =>
+  ownerOfSlug(db, config, mainWorkspaceOf(workspace))?.machine ?? null;
 
 export const sessionsPanel: Panel = (page) => {
   const { texts, query, format, db } = page;
@@ -32,7 +39,7 @@ export const sessionsPanel: Panel = (page) => {
     body: drawListing(page, sessionsPage, texts.empty.sessions, [
       [columns.session, ({ id, title }) => link(hrefTo(page, 'runs', { session: id }), title || id), 'main'],
       [columns.state, (session) => drawBadge(page, stateOf(session.id))],
-      [columns.workspace, (session) => session.workspace],
+      [columns.workspace, ({ workspace }) => whereRunIs({ workspace, machine: machineOf(page, workspace) })],
       [columns.from, (session) => describeOwner(page.people, session.channel, session.sender)],
       [columns.lastUsed, (session) => drawTime(page, session.usedAt)],
       [texts.panels.runs, (session) => format.number(countRuns(session.id)), 'figure'],

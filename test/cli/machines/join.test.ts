@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } 
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { decodeJoinCode, encodeJoinCode } from '../../../cli/machine/code.ts';
+import { peerFolder } from '../../../shared/secrets/peers.ts';
 import { loginFilesOf } from '../../../shared/ssh/ssh.ts';
-import { enrolledMachines, enrolmentFolder, findEnrolment } from '../../../shared/wire/enrolment.ts';
+import { enrolledMachines, findEnrolment } from '../../../shared/wire/enrolment.ts';
 import { hasTools } from '../../support/tools.ts';
 import { filesHolding } from '../fixture.ts';
 import { HOST, prepareMachines } from './rig.ts';
@@ -110,7 +111,7 @@ describe.runIf(hasTools('ssh-keygen'))('caraka join', () => {
     expect((await rig.joinWith(encodeJoinCode({ ...decodeJoinCode(code), machine: 'desk' }))).stderr).toContain(
       'wrong',
     );
-    const file = join(enrolmentFolder(rig.gateway, PEER), 'code.json');
+    const file = join(peerFolder(rig.gateway, PEER), 'code.json');
     writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), expiresAt: Date.now() }));
     expect((await rig.joinWith(code)).stderr).toContain('expired');
     expect([enrolledMachines(rig.gateway), rig.laptopConfig()]).toEqual([[], undefined]);

@@ -279,7 +279,7 @@ describe('a machine that goes silent', () => {
     expect(notices()).toHaveLength(1);
     vi.advanceTimersByTime(5 * MINUTE);
     expect([notices().length, stateOf(run)]).toEqual([1, 'running']);
-    expect(write('/status')).toContain('**laptop** is offline');
+    expect(write('/status')).toContain('**laptop** has been offline for 5 min');
     expect(write('/file README.md')).toContain('This waits until it is back');
     expect(typesOf(laptop.wake())).toEqual(['export']);
     laptop.say(ended(run));
@@ -383,6 +383,7 @@ describe('a machine that goes silent', () => {
     vi.advanceTimersByTime(30_000);
     expect(write('/stop @shop')).toContain('is stopped first when it is back');
     write('/stop @blog');
+    expect(write('/status')).toContain('told to stop');
     expect(typesOf(laptop.wake())).toEqual(['cancel', 'cancel']);
   });
 

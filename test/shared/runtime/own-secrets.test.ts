@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { CHANNELS } from '../../../services/channels.ts';
+import { readJsonFile } from '../../../shared/base/files.ts';
+import { saveEnvironment, shareOutEnvironment } from '../../../shared/runtime/environment.ts';
 import { openLog } from '../../../shared/runtime/log.ts';
 import { learnNewSecrets } from '../../../shared/runtime/new-secrets.ts';
 import { peersFolder } from '../../../shared/secrets/peers.ts';
@@ -19,6 +21,23 @@ async function prepareServices() {
   onTestFinished(() => services.close().then(rig.close));
   return { ...rig, services };
 }
+
+it("hands a channel its own variables from an environment that was saved whole, and no one else's", () => {
+  const home = makeHome();
+  onTestFinished(home.remove);
+  saveEnvironment(home, {
+    CARAKA_TELEGRAM_TOKEN: '1:a',
+    CARAKA_DISCORD_TOKEN: 'b',
+    HTTPS_PROXY: 'http://proxy',
+    API_KEY: 'c',
+  });
+  shareOutEnvironment(home, CHANNELS, ['gateway', 'channel-telegram']);
+  expect(readJsonFile(join(peersFolder(home), 'channel-telegram', 'environment.json'))).toEqual({
+    CARAKA_HOME: home.root,
+    CARAKA_TELEGRAM_TOKEN: '1:a',
+    HTTPS_PROXY: 'http://proxy',
+  });
+});
 
 it('runs a channel and the dashboard without reading a secret of another', async () => {
   const { home, config, services } = await prepareServices();

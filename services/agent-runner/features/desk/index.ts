@@ -81,7 +81,10 @@ async function handOffToTerminal(
   const { path } = findWorkspace(service, workspace);
   if (!command || !isSafeId(agentSession)) return { type: 'text', text: texts.noCommand(name, agentSession) };
   const commandWords = command.map((word) => shellQuote(word.replaceAll('{session}', () => agentSession)));
-  return { type: 'text', text: texts.handedOff(`cd ${shellQuote(path)} && ${commandWords.join(' ')}`) };
+  return {
+    type: 'text',
+    text: texts.handedOff(`cd ${shellQuote(path)} && ${commandWords.join(' ')}`, service.config.gateway?.machine),
+  };
 }
 
 export const desk: Feature = (runner) => ({

@@ -17,9 +17,11 @@ export const deskTexts = catalogue(
         answered && md`**${agent}:** ${answered}`,
         'Write here to continue. If it is still open at the computer, quit it there first.',
       ),
-    handedOff: (command: string) =>
+    handedOff: (command: string, machine?: string) =>
       paragraphs(
-        '🖥 The session is released. Continue it at the computer:',
+        machine
+          ? md`🖥 The session is released. Continue it on **${machine}**:`
+          : '🖥 The session is released. Continue it at the computer:',
         fence(command, 'sh'),
         'To take it back, quit it there and write here.',
       ),
@@ -40,9 +42,9 @@ export const deskTexts = catalogue(
         answered && md`**${agent}:** ${answered}`,
         'Tulis di sini untuk melanjutkan. Jika sesinya masih terbuka di komputer, tutup dulu di sana.',
       ),
-    handedOff: (command) =>
+    handedOff: (command, machine = 'komputer') =>
       paragraphs(
-        '🖥 Sesi sudah dilepas. Lanjutkan di komputer:',
+        md`🖥 Sesi sudah dilepas. Lanjutkan di ${machine}:`,
         fence(command, 'sh'),
         'Untuk mengambilnya kembali, tutup di sana lalu tulis di sini.',
       ),

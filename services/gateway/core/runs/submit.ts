@@ -2,6 +2,7 @@
 
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
+import { machineOf, owningMachineOf } from '../../kernel/machines/routing.ts';
 import { askAboutUnknownWorkspace, parseAddressedMessage } from '../addressing/at-name.ts';
 import { askForWorkspace, describeWorkspacePick } from '../addressing/which-workspace.ts';
 import { pickWorkspace } from '../conversations/chats.ts';
@@ -66,6 +67,8 @@ export function submitTask(
   if (unknownName) return askAboutUnknownWorkspace(gw, message, unknownName);
   const workspace = namedWorkspace ?? workspaceAt(gw, message);
   if (!workspace) return askForWorkspace(gw, message);
+  const formerMachine = !machineOf(gw, workspace) && owningMachineOf(gw, workspace);
+  if (formerMachine) return notify(gw, message, runTexts[gw.language].goneFromMachine(workspace, formerMachine));
   if (namedWorkspace) pickWorkspace(gw, message, namedWorkspace);
   if (!taskText && !hasMoreThanText(message)) {
     warmUp(gw, workspace);

@@ -17,6 +17,8 @@ export const runTexts = catalogue(
     queued: (position: number, workspace: string) => md`🕓 Queued as number ${position} for ${workspace}.`,
     runnerAway: '🕓 Queued. The part of Caraka that runs agents is down, and this starts as soon as it is back.',
     machineAway: (machine: string) => md`🕓 Queued. **${machine}** is offline, and this waits until it is back.`,
+    goneFromMachine: (workspace: string, machine: string) =>
+      md`Nothing was run: **${workspace}** was on **${machine}**, which no longer serves it. \`/ws\` lists the workspaces.`,
     runnerDied: 'Caraka restarted while this task was running. Part of the work may have been done.',
     freshStart: 'The agent no longer has this conversation, so it starts afresh, without what was said before.',
     doneWithoutAnswer: '✅ Done. The agent had nothing to add.',
@@ -59,6 +61,8 @@ export const runTexts = catalogue(
       '🕓 Masuk antrean. Bagian Caraka yang menjalankan agen sedang mati, dan tugas ini mulai begitu ia kembali.',
     machineAway: (machine) =>
       md`🕓 Masuk antrean. **${machine}** sedang offline, dan tugas ini menunggu sampai ia kembali.`,
+    goneFromMachine: (workspace, machine) =>
+      md`Tidak ada yang dijalankan: **${workspace}** ada di **${machine}**, yang tidak lagi melayaninya. Lihat daftar workspace dengan \`/ws\`.`,
     runnerDied: 'Caraka dimulai ulang saat tugas ini berjalan. Sebagian pekerjaan mungkin sudah dilakukan.',
     freshStart: 'Agen tidak lagi menyimpan percakapan ini, jadi ia mulai dari awal, tanpa isi sebelumnya.',
     doneWithoutAnswer: '✅ Selesai. Agen tidak menambahkan apa pun.',

@@ -44,7 +44,7 @@ export function findProject(gw: Gateway, { channel, chat, thread }: Incoming, qu
     return search(gw, place, namedMachine, otherWords.join(' '));
   if (!namedMachine && gw.config.projectRoots?.length) return search(gw, place, null, query);
   const [onlyMachine, secondMachine] = machinesWithRoots;
-  if (namedMachine || !onlyMachine) return addTexts[gw.language].noRoots;
+  if (namedMachine || !onlyMachine) return addTexts[gw.language].noRoots(namedMachine);
   return secondMachine ? addTexts[gw.language].whichMachine(machinesWithRoots) : search(gw, place, onlyMachine, query);
 }
 

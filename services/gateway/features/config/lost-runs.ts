@@ -14,11 +14,13 @@ import { configEditTexts } from './texts.ts';
 /** Cancels the runs whose workspace was removed or moved, whose chat is no longer served, or whose sender lost them. */
 export function endLostRuns(gw: Gateway, before: Config) {
   const lostSlugs = lostWorkspaces(before, gw.config);
+  const texts = configEditTexts[gw.language];
   const lostRuns: Run[] = [];
   for (const run of allOpenRuns(gw)) {
     const place = placeFor(gw, run);
     const slug = mainWorkspaceOf(run.workspace);
-    if (lostSlugs.includes(slug)) notify(gw, place, configEditTexts[gw.language].workspaceLost(slug));
+    if (lostSlugs.includes(slug))
+      notify(gw, place, run.machine ? texts.goneFromMachine(slug, run.machine) : texts.workspaceLost(slug));
     else if (isServed(gw, place, run.sender) && hasSenderKeptRights(gw, run)) continue;
     lostRuns.push(run);
   }

@@ -17,6 +17,8 @@ export const configEditTexts = catalogue(
     newWorkspace: (slug: string, path: string) => md`📁 The config has a new workspace, **${slug}**, in ${code(path)}.`,
     slugOnMachine: (slug: string, machine: string) =>
       `The machine ${machine} already has a workspace \`${slug}\`. Give this one another slug.`,
+    goneFromMachine: (slug: string, machine: string) =>
+      md`This task was cancelled, because **${slug}** is no longer served from that folder on **${machine}**.`,
     workspaceLost: (slug: string) =>
       md`This task was cancelled, because **${slug}** was removed from the config or moved.`,
   },
@@ -35,6 +37,8 @@ export const configEditTexts = catalogue(
     notApplied: '⚠️ Perubahan `config.yaml` tidak bisa diterapkan. Lihat sebabnya dengan `caraka ctl logs` di komputer.',
     newWorkspace: (slug, path) => md`📁 Ada workspace baru di config, **${slug}**, di ${code(path)}.`,
     slugOnMachine: (slug, machine) => `Mesin ${machine} sudah punya workspace \`${slug}\`. Beri yang ini slug lain.`,
+    goneFromMachine: (slug, machine) =>
+      md`Tugas ini dibatalkan, karena **${slug}** tidak lagi dilayani dari folder itu di **${machine}**.`,
     workspaceLost: (slug) => md`Tugas ini dibatalkan, karena **${slug}** dihapus dari config atau dipindahkan.`,
   },
 );
@@ -44,8 +48,8 @@ export const addTexts = catalogue(
     operatorOnly: 'Only an operator of every workspace can add one, and only in their direct chat.',
     whichMachine: (machines: string[]) =>
       md`On which machine? Send ${raw(machines.map((machine) => md`${code(`/ws add ${machine}`)}`).join(' or '))}, with the repository's name after it if you like.`,
-    noRoots:
-      'Caraka does not know where your repositories are. On the computer, add a line such as `projectRoots: [~/dev]` to `config.yaml`. Then send `/ws add` again.',
+    noRoots: (machine = 'the computer') =>
+      md`Caraka does not know where your repositories are. On ${machine}, add a line such as \`projectRoots: [~/dev]\` to \`config.yaml\`. Then send \`/ws add\` again.`,
     none: 'There is no new git repository in the folders that `projectRoots` lists in `config.yaml`. /ws lists those that you have added.',
     noMatch: (query: string) =>
       md`No new repository matches ${code(query)}. \`/ws add\` lists them, and /ws lists your workspaces.`,
@@ -70,8 +74,8 @@ export const addTexts = catalogue(
     operatorOnly: 'Hanya operator semua workspace yang bisa menambah workspace, dan hanya di chat pribadinya.',
     whichMachine: (machines) =>
       md`Di mesin mana? Kirim ${raw(machines.map((machine) => md`${code(`/ws add ${machine}`)}`).join(' atau '))}, boleh diikuti nama repositorinya.`,
-    noRoots:
-      'Caraka tidak tahu letak repositori Anda. Di komputer, tambahkan baris seperti `projectRoots: [~/dev]` ke `config.yaml`. Lalu kirim `/ws add` lagi.',
+    noRoots: (machine = 'komputer') =>
+      md`Caraka tidak tahu letak repositori Anda. Di ${machine}, tambahkan baris seperti \`projectRoots: [~/dev]\` ke \`config.yaml\`. Lalu kirim \`/ws add\` lagi.`,
     none: 'Tidak ada repositori git baru di folder yang tercantum pada `projectRoots` di `config.yaml`. Lihat yang sudah ditambahkan dengan /ws.',
     noMatch: (query) =>
       md`Tidak ada repositori baru yang cocok dengan ${code(query)}. Lihat daftarnya dengan \`/ws add\`, dan workspace Anda dengan /ws.`,

@@ -17,7 +17,7 @@ export const machineTexts = catalogue(
     answersWhenBack: (machine: string) => md`🕓 **${machine}** is offline. This waits until it is back.`,
     online: (machine: string, slugs: string[]) => md`💻 **${machine}** is online: ${slugs.join(', ')}`,
     offline: (machine: string, slugs: string[], forMs?: number) =>
-      md`💤 **${machine}** is offline${forMs ? ` (${duration(forMs, 'en')})` : ''}: ${slugs.join(', ')}`,
+      md`💤 **${machine}** ${forMs ? `has been offline for ${duration(forMs, 'en')}` : 'is offline'}: ${slugs.join(', ')}`,
     stillWanted: (machine: string, ageMs: number) =>
       md`💻 **${machine}** is back. This task has waited for ${duration(ageMs, 'en')}. Do you still want it?`,
     runButton: 'Run it',
@@ -40,7 +40,7 @@ export const machineTexts = catalogue(
     answersWhenBack: (machine) => md`🕓 **${machine}** sedang offline. Ini menunggu sampai ia kembali.`,
     online: (machine, slugs) => md`💻 **${machine}** online: ${slugs.join(', ')}`,
     offline: (machine, slugs, forMs) =>
-      md`💤 **${machine}** offline${forMs ? ` (${duration(forMs, 'id')})` : ''}: ${slugs.join(', ')}`,
+      md`💤 **${machine}** ${forMs ? `offline selama ${duration(forMs, 'id')}` : 'offline'}: ${slugs.join(', ')}`,
     stillWanted: (machine, ageMs) =>
       md`💻 **${machine}** sudah kembali. Tugas ini telah menunggu ${duration(ageMs, 'id')}. Masih ingin dijalankan?`,
     runButton: 'Jalankan',

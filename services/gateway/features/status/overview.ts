@@ -44,6 +44,7 @@ export function describeWork(gw: Gateway, session: Session, cards: ChoiceRow[]) 
   const tally = choice && tallyOf(gw, choice);
   return lines(
     texts.elapsed(Date.now() - (run.startedAt ?? run.createdAt), branch),
+    run.stopping !== null && texts.stopping,
     request ? request.summary && texts.asks(request.summary.replace(/\n.*/s, '')) : step && texts.step(step),
     choice && tally && needsMoreThanOwner(gw, choice, tally) && describeAwaited(gw, tally),
   );
