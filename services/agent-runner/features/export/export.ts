@@ -6,7 +6,7 @@ import { code, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { OutgoingResult } from '../../../../shared/wire/messages.ts';
 import { isIgnoredSecret } from '../../assess/index.ts';
-import { checkSendable, MAX_SEND_BYTES, MAX_SEND_MEGABYTES, scrubContent } from '../../outbound/filter.ts';
+import { checkSendable, MAX_SEND_BYTES, MAX_SEND_MEGABYTES, scrubContentWithPauses } from '../../outbound/filter.ts';
 import { findByName, listFolder } from './browse.ts';
 import { exportTexts } from './texts.ts';
 
@@ -69,7 +69,7 @@ export async function exportFile(
     if (paths.length) return { type: 'entries', paths, total };
   }
   if (typeof bytesOrRefusal === 'string') return refuse(bytesOrRefusal);
-  const scrubResult = scrubContent(service.scrubber, bytesOrRefusal);
+  const scrubResult = await scrubContentWithPauses(service.scrubber, bytesOrRefusal);
   if (!scrubResult) return refuse('secret');
   // The user's confirmation covers only the exact path that they saw, and not the target of a symlink put there since.
   const isPathConfirmed = mode === 'confirmed' && target.relative === file;

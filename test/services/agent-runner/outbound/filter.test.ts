@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { scrubContent } from '../../../../services/agent-runner/outbound/filter.ts';
+import { scrubContent, scrubContentWithPauses } from '../../../../services/agent-runner/outbound/filter.ts';
 import { createScrubber } from '../../../support/config.ts';
 import { TOKEN } from '../workspace.ts';
 
@@ -25,4 +25,20 @@ it.each([
 ])('redacts %s in a file, and says so', (_, form, secret) => {
   const { content, redacted } = scrubContent(scrubber, Buffer.from(form.replace('§', secret)));
   expect([content.toString(), redacted]).toEqual([form.replace('§', '[redacted]'), true]);
+});
+
+it.each([2 ** 17 - 5, 2 ** 17 + 2 ** 15 - 5, 500_000])('finds a secret %i bytes into a large file', async (offset) => {
+  const file = (secret) => `${' '.repeat(offset)}${secret}${' '.repeat(200_000)}`;
+  const { content } = await scrubContentWithPauses(scrubber, Buffer.from(file(TOKEN)));
+  expect(content.equals(Buffer.from(file('[redacted]')))).toBe(true);
+  expect(await scrubContentWithPauses(scrubber, Buffer.from(file(TOKEN), 'utf16le'))).toBeUndefined();
+});
+
+it('lets other work go on while it searches a large file', async () => {
+  let hasOtherWorkRun = false;
+  setImmediate(() => {
+    hasOtherWorkRun = true;
+  });
+  await scrubContentWithPauses(scrubber, Buffer.alloc(2 ** 20, 'word '));
+  expect(hasOtherWorkRun).toBe(true);
 });
