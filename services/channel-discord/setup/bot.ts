@@ -1,4 +1,5 @@
 // The calls to Discord that set-up makes, with each failure turned into a message for the user.
+
 import { EventEmitter, on, once } from 'node:events';
 import { type APIMessage, ChannelType } from '@discordjs/core/http-only';
 import { SetupError } from '../../../shared/base/errors.ts';
@@ -9,10 +10,12 @@ import { escapeControls } from '../../../shared/cli-kit/output.ts';
 import { pair } from '../../../shared/cli-kit/pairing.ts';
 import type { Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
+import { prepareStateFolder } from '../../../shared/runtime/channel-state.ts';
 import { createClient, Refusal as DiscordRefusal } from '../client/client.ts';
 import { PERMISSIONS } from '../client/permissions.ts';
 import { type SocketState, stayConnected } from '../client/socket.ts';
 import { botIdFromToken } from '../client/token.ts';
+import { discord } from '../manifest.ts';
 import { openStateFile } from '../state.ts';
 import { discordTexts } from '../texts.ts';
 import { initDiscordTexts } from './texts.ts';
@@ -106,6 +109,7 @@ export async function openBot(setup: Setup, token: string, apiRoot: string) {
      * sent after pairing, but not the pairing code itself.
      */
     saveCursor() {
+      prepareStateFolder(home, discord);
       const stateFile = openStateFile(home, botId);
       if (pairingCodeMessage) {
         const { id, channel_id, author } = pairingCodeMessage;

@@ -20,7 +20,7 @@ import { limitTexts } from './texts.ts';
 export const LIMIT_CARD_KIND = 'usageLimit';
 
 /**
- * Names an agent on the run's machine, as in `laptop:claude-code`. A limit is stored under that name, since each machine
+ * Names an agent on the run's machine, as in `laptop:my-agent`. A limit is stored under that name, since each machine
  * may use an account of its own.
  */
 export const agentOnMachineOf = ({ machine }: Run, agent: string) => (machine ? `${machine}:${agent}` : agent);
