@@ -47,7 +47,7 @@ it('names tests that exist for each threat, and the same in both languages', () 
       .slice(1)
       .map((threat) => [...threat.matchAll(/^- `(test\/\S+)`: "(.*)"$/gm)].map(([, file, name]) => ({ file, name })));
   const proofs = proofsOf('docs/security.md');
-  expect(proofs.filter((tests) => tests.length)).toHaveLength(16);
+  expect(proofs.filter((tests) => tests.length)).toHaveLength(17);
   expect(proofsOf('docs/id/security.md')).toEqual(proofs);
   // A case of the conformance suite is a method.
   const exists = ({ file, name }) =>

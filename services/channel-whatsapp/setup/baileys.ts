@@ -14,7 +14,6 @@ import type { Setup } from '../../../shared/cli-kit/step.ts';
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
-import { prepareStateFolder } from '../../../shared/runtime/channel-state.ts';
 import { handOutStorageKeys, waitForStorageKey } from '../../../shared/secrets/storage-key.ts';
 import { authFolder, linkedNumber, openAuth } from '../baileys/auth.ts';
 import { createTranslator } from '../baileys/incoming.ts';
@@ -113,7 +112,6 @@ async function linkDevice(setup: Setup, baileys: Baileys, folder: string, phone?
 async function pairByDevice(setup: Setup, baileys: Baileys, number: string) {
   const { home, language, dialog, config } = setup;
   const texts = initWhatsAppTexts[language].baileys;
-  prepareStateFolder(home, whatsapp);
   const dial = await createDialler(baileys, openAuth(baileys, authFolder(home)), config.proxy);
   const translate = createTranslator(
     baileys,

@@ -7,6 +7,7 @@ import type { ChannelSetup, ChannelSetupResult, Setup } from '../../../shared/cl
 import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { settingsOf } from '../../../shared/config/schema.ts';
 import { isUp } from '../../../shared/runtime/bridge.ts';
+import { prepareStateFolder } from '../../../shared/runtime/channel-state.ts';
 import { openContacts } from '../contacts.ts';
 import { whatsapp } from '../manifest.ts';
 import { diagnose } from './diagnose.ts';
@@ -51,6 +52,8 @@ async function connect(setup: Setup): Promise<ChannelSetupResult> {
   const namedSenders =
     parseSetting('--allow-from', flags.allowFrom, settingSchemas.allowFrom.optional(), language) ?? [];
   const shouldPair = await wantsPairing(setup);
+  // Pairing records who wrote, and a linked device its journal.
+  if (shouldPair) prepareStateFolder(home, whatsapp);
   const { connectProvider } = await (provider === 'baileys' ? import('./baileys.ts') : import('./cloud.ts'));
   const { paired: pairedSenders, ...connection } = await connectProvider(setup, shouldPair);
   const contacts = openContacts(home, () => sendersOf(config, whatsapp.name));
