@@ -1,6 +1,7 @@
 // Bundles each process into dist/bundles/, and writes the launcher that runs it as dist/<name>.cjs.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
 
@@ -76,6 +77,10 @@ for (const bundle of outputFiles.map(({ path }) => basename(path)).filter((file)
   written.add(command);
 }
 writeAtomically('dist/launch-channel.sh', readFileSync('cli/bridge/confine/launch.sh'));
+// A confined channel cannot write to dist/cache/. Caching its top-level code here shortens its first start in a home.
+mkdirSync('dist/cache');
+for (const { path, text } of outputFiles.filter(({ path }) => /^channel-.*\.js$/.test(basename(path))))
+  writeAtomically(`dist/cache/${basename(path)}.top`, new Script(text, { filename: path }).createCachedData());
 writeAtomically('dist/NOTICES.txt', notices(metafile));
 for (const file of readdirSync('dist', { recursive: true }))
   if (/\.(cjs|js|map)$/.test(file) && !written.has(file)) rmSync(`dist/${file}`, { force: true });

@@ -16,12 +16,13 @@ function launch(file) {
   const cacheKey = [file, process.version, process.arch, ...process.execArgv, ...verb].join('_');
   const ownCacheFolder = process.env.CARAKA_CODE_CACHE && join(process.env.CARAKA_CODE_CACHE, 'code-cache');
   const cache = join(ownCacheFolder || join(__dirname, 'cache'), cacheKey.replace(/[^\w.]+/g, '-'));
+  const cacheOfEarlierRun = ignoringErrors(readFileSync, cache);
   const script = new Script(readFileSync(bundle, 'utf8'), {
     filename: bundle,
-    cachedData: ignoringErrors(readFileSync, cache),
+    cachedData: cacheOfEarlierRun ?? ignoringErrors(readFileSync, join(__dirname, 'cache', `${file}.top`)),
   });
 
-  if (script.cachedDataRejected !== false) {
+  if (!cacheOfEarlierRun || script.cachedDataRejected) {
     const saveAtExit = (code) => {
       if (!EARLY_EXIT_CODES.includes(code)) save();
     };

@@ -82,7 +82,9 @@ export function pm2AppsFor(home: Home, services: string[]) {
     return { script: '/bin/sh', args, cwd: '/', kill_timeout: STOP_TIMEOUT_MS + LAUNCHER_GRACE_MS };
   }
 
-  return services.map((service) => ({
+  // A channel takes longest to start, so it goes first.
+  const startOrder = services.toSorted((first, second) => Number(isChannel(second)) - Number(isChannel(first)));
+  return startOrder.map((service) => ({
     name: `${namespace}-${service}`,
     namespace,
     ...launchOf(service),
