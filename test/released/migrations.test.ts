@@ -11,6 +11,7 @@ const RELEASED = [
   'e6adeca24289ca49d4b830bbc5f9ab7a37d0223f550b603a68a1965a01cf29c0',
   '35fee9fb21a887c55b1563ba99e2f546116a660d1f4aa8b0c7b57d3933e41caa',
   'b92368cb990fdc43815dedb78cc4eae54ca30ea4f30392fa90c9ecfeacd1f465',
+  'b6ddfc962aa3f66333dfd875c9ecd0411f4811623bb85767f594727e28844dc3',
 ];
 
 it('keeps every migration as it was released', () => {
