@@ -77,6 +77,14 @@ export function mergeTripwiresAndWrongCodes(db: Sql, current: CurrentDatabase) {
       ON CONFLICT DO UPDATE SET count = max(count, excluded.count)`;
 }
 
+/** Replaces the backup's unconfirmed accounts with the current ones, so that a restore lets no changed key in. */
+export function keepUnconfirmedAccounts(db: Sql, current: CurrentDatabase) {
+  const accounts = current.read((sql) => sql.from('unconfirmedAccounts', ['channel', 'id', 'safetyNumber']).all``);
+  if (!accounts) return;
+  db.run`DELETE FROM unconfirmedAccounts`;
+  for (const account of accounts) db.insert('unconfirmedAccounts', account);
+}
+
 const readSchedules = (sql: Sql) => sql.from('schedules', ['id', 'typed', 'workspace', 'task']).all``;
 type Schedule = ReturnType<typeof readSchedules>[number];
 

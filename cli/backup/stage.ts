@@ -22,6 +22,7 @@ import {
   keepIdSequences,
   keepPendingErasures,
   keepSeenFacts,
+  keepUnconfirmedAccounts,
   mergeTripwiresAndWrongCodes,
 } from './carry-over.ts';
 import { type CurrentDatabase, openCurrentDatabase } from './current.ts';
@@ -98,6 +99,7 @@ export function reconcileBackup(home: Home, { copy, key, madeAt }: Backup, withS
   keepCurrentGrants(db, current);
   keepCurrentLocks(db, current, restoreChanges.compared);
   mergeTripwiresAndWrongCodes(db, current);
+  keepUnconfirmedAccounts(db, current);
   keepPendingErasures(db, current);
   keepSeenFacts(db, current);
   keepIdSequences(db, current);

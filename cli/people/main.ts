@@ -3,6 +3,7 @@ import { cliTexts } from '../../shared/cli-kit/texts.ts';
 import type { CarakaCommand, Verb } from '../../shared/cli-kit/verb.ts';
 import { ROLES } from '../../shared/config/rights.ts';
 import { addPerson, invitePerson } from './add.ts';
+import { confirmAccount } from './confirm.ts';
 import { listPeople } from './list.ts';
 import { removePerson } from './remove.ts';
 import { EXAMPLE_ID, peopleTexts } from './texts.ts';
@@ -33,5 +34,11 @@ export const defineVerb: Verb = (command, context) => {
     .option('--force', help.force)
     .examples('caraka people remove intern', `caraka people remove ${EXAMPLE_ID}`)
     .action((nameOrId, options) => removePerson(context, nameOrId, options));
+  command
+    .command('confirm [name-or-id]')
+    .description(help.confirm)
+    .option('-y, --yes', cliTexts[context.language].yes)
+    .examples('caraka people confirm', 'caraka people confirm sari')
+    .action((nameOrId, options) => confirmAccount(context, nameOrId, options));
   command.examples('caraka people', 'caraka people invite sari --role member', 'caraka people remove sari');
 };

@@ -6,19 +6,9 @@ import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import type { Config } from '../../shared/config/schema.ts';
 import { tellGateway } from '../bridge/control.ts';
 import { configInEffect, isGatewayRunning, waitForEffect } from './effect.ts';
-import { describePeople, readInvitations } from './list.ts';
+import { describePeople, findPeople, normalizeTyped, readInvitations } from './list.ts';
 import { type Leaver, removeFromConfig } from './removal.ts';
 import { peopleTexts } from './texts.ts';
-
-/** The people with this name, or else with this id. The id may lack its channel, or be written as a phone number. */
-function findPeople(config: Config, typed: string) {
-  const people = describePeople(config);
-  const namesakes = people.filter(({ name }) => name?.toLowerCase() === typed);
-  const id = typed.replace(/[\s()+-]/g, '');
-  return namesakes.length
-    ? namesakes
-    : people.filter(({ ids }) => ids.some((account) => account === id || account.endsWith(`:${id}`)));
-}
 
 const labelOf = ({ name, ids }: Leaver) => name ?? ids.join(', ');
 
@@ -34,7 +24,7 @@ async function cancelInvitation(context: Context, name: string) {
 export async function removePerson(context: Context, nameOrId: string, { force = false }) {
   const { home, language } = context;
   const texts = peopleTexts[language];
-  const typed = nameOrId.trim().replace(/^@/, '').normalize().toLowerCase();
+  const typed = normalizeTyped(nameOrId);
   const edit = editConfig(home, CHANNELS);
   const matches = findPeople(edit.before, typed);
   const [leaver] = matches;

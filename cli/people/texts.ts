@@ -10,6 +10,7 @@ export const peopleTexts = catalogue(
       invite: 'make a single-use code for a new person, or for another account of someone here',
       add: 'add an id that you already know, with no invitation',
       remove: 'take a person out at once, or cancel their invitation',
+      confirm: "accept an account's new safety number",
       role: "a new person's role (default: guest)",
       workspace: 'the only workspaces that a new person may use (default: all)',
       force: 'also turn off a second approval or a channel that cannot work without them',
@@ -41,6 +42,19 @@ export const peopleTexts = catalogue(
     addedId: (name: string) => `Added the id to ${name} in the config. It has all their rights.`,
     additionWaits: "That is not in effect yet. Tap Apply in an operator's chat, or run `caraka ctl restart`.",
 
+    unconfirmed: (account: string) =>
+      `${account} has a new safety number, and is ignored until you run \`caraka people confirm\`.`,
+    nothingToConfirm: 'No safety number waits to be confirmed.',
+    nothingToConfirmFor: (typed: string) =>
+      `No safety number of "${typed}" waits to be confirmed. \`caraka people\` shows those that do.`,
+    severalToConfirm: (accounts: string) =>
+      `Several accounts have a new safety number. Give one of them to \`caraka people confirm\`: ${accounts}.`,
+    newSafetyNumber: (name: string) => `${name} has a new safety number:`,
+    howToCompare:
+      "Compare it with the number that their app shows for its chat with Caraka. Ask in person or on another app, never through that account.",
+    isSameNumber: 'Is it the same number?',
+    confirmed: (name: string) => `Confirmed. ${name} can use that account again.`,
+
     unknown: (typed: string) => `Nobody has the name or id "${typed}". \`caraka people\` lists everyone.`,
     ambiguous: (ids: string) => `Several people have that id. Give it with its channel: ${ids}.`,
     invitationCancelled: (name: string) => `Cancelled the invitation for ${name}.`,
@@ -65,6 +79,7 @@ export const peopleTexts = catalogue(
       invite: 'buat kode sekali pakai untuk orang baru, atau untuk akun lain milik orang yang sudah ada',
       add: 'tambahkan id yang sudah Anda ketahui, tanpa undangan',
       remove: 'keluarkan seseorang seketika, atau batalkan undangannya',
+      confirm: 'terima nomor keamanan baru sebuah akun',
       role: 'peran orang baru (bawaan: guest)',
       workspace: 'batasi orang baru pada workspace ini (bawaan: semua)',
       force: 'matikan juga persetujuan kedua atau kanal yang tidak bisa berjalan tanpanya',
@@ -94,6 +109,19 @@ export const peopleTexts = catalogue(
     added: (name, role, slugs) => `${name} ditambahkan ke config sebagai ${role}, di ${slugs ?? 'semua workspace'}.`,
     addedId: (name) => `Id itu ditambahkan untuk ${name} di config, dengan semua haknya.`,
     additionWaits: 'Perubahan itu belum berlaku. Ketuk Terapkan di chat operator, atau jalankan `caraka ctl restart`.',
+
+    unconfirmed: (account) =>
+      `${account} punya nomor keamanan baru, dan diabaikan sampai Anda menjalankan \`caraka people confirm\`.`,
+    nothingToConfirm: 'Tidak ada nomor keamanan yang menunggu konfirmasi.',
+    nothingToConfirmFor: (typed) =>
+      `Tidak ada nomor keamanan "${typed}" yang menunggu konfirmasi. Lihat yang menunggu dengan \`caraka people\`.`,
+    severalToConfirm: (accounts) =>
+      `Beberapa akun punya nomor keamanan baru. Berikan salah satunya ke \`caraka people confirm\`: ${accounts}.`,
+    newSafetyNumber: (name) => `${name} punya nomor keamanan baru:`,
+    howToCompare:
+      'Bandingkan dengan nomor yang ditampilkan aplikasinya untuk chat dengan Caraka. Tanyakan langsung atau lewat aplikasi lain, jangan lewat akun itu.',
+    isSameNumber: 'Apakah nomornya sama?',
+    confirmed: (name) => `Dikonfirmasi. ${name} bisa memakai akun itu lagi.`,
 
     unknown: (typed) => `Tidak ada orang dengan nama atau id "${typed}". Lihat daftarnya dengan \`caraka people\`.`,
     ambiguous: (ids) => `Id itu dimiliki beberapa orang. Tulis bersama kanalnya: ${ids}.`,

@@ -12,6 +12,7 @@ import { files } from './features/files/index.ts';
 import { followUps } from './features/follow-ups/index.ts';
 import { forks } from './features/forks/index.ts';
 import { groups } from './features/groups/index.ts';
+import { identities } from './features/identities/index.ts';
 import { intake } from './features/intake/index.ts';
 import { invitations } from './features/invitations/index.ts';
 import { jobs } from './features/jobs/index.ts';
@@ -49,6 +50,8 @@ export const FEATURES = [
   sandbox,
   budget,
   groups,
+  // `identities` is before `invitations`, so that an unconfirmed account cannot claim one.
+  identities,
   invitations,
   memory,
   schedules,

@@ -32,12 +32,14 @@ export interface Where {
   roomWorkspaces?: string[];
   /** Whether the channel's `modes` mark the chat, or the person's id, as read-only. */
   isReadOnly?: boolean;
+  /** Whether the account's safety number has changed and is not confirmed yet, so that anyone may be behind it. */
+  isUnconfirmed?: boolean;
 }
 
 /** Whether the person may take the action there. A stranger, given as undefined, may do nothing. */
 export function may(person: Standing | undefined, action: Action, where: Where = {}) {
-  const { workspace, roomWorkspaces, isReadOnly } = where;
-  if (!person || !ROLES_BY_ACTION[action].some((role) => role === person.role)) return false;
+  const { workspace, roomWorkspaces, isReadOnly, isUnconfirmed } = where;
+  if (!person || isUnconfirmed || !ROLES_BY_ACTION[action].some((role) => role === person.role)) return false;
   if (action === 'administer' && person.workspaces) return false;
   if (isReadOnly && (action === 'change' || action === 'approve')) return false;
   return (

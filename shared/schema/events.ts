@@ -209,6 +209,10 @@ export const AUDIT_EVENTS = {
   'invitation.claimed': { invitation: textField, name: textField },
   'invitation.closed': { invitation: textField, name: textField, outcome: textField },
 
+  /** The actor's encryption key has changed. */
+  'identity.changed': { safetyNumber: textField },
+  'identity.confirmed': { account: textField, safetyNumber: textField },
+
   'config.applied': { sha256: textField },
 };
 

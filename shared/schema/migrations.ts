@@ -508,4 +508,13 @@ export const MIGRATIONS = [
   -- The joined machine that the run is for, or NULL for the gateway's own.
   ALTER TABLE runs ADD COLUMN machine TEXT;
   `,
+  `
+  -- An account whose encryption key has changed, until an operator confirms its new safety number.
+  CREATE TABLE unconfirmedAccounts (
+    channel TEXT, id TEXT,
+    safetyNumber TEXT NOT NULL,
+    choice TEXT,                        -- the latest card that asked the operators
+    PRIMARY KEY (channel, id)
+  ) STRICT, WITHOUT ROWID;
+  `,
 ];

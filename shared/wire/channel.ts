@@ -35,6 +35,9 @@ export type Address = z.infer<typeof Address>;
 export const Sender = z.object({ id: Id, name: z.string() });
 export type Sender = z.infer<typeof Sender>;
 
+/** The fingerprint of a user's encryption key, as their app shows it: groups of characters with spaces between. */
+export const SafetyNumber = z.string().regex(/^[a-z\d ]{1,200}$/i);
+
 /** A file that is not downloaded yet. The gateway orders a `fetch` once it knows that the sender is allowed. */
 export const Attachment = z.object({
   /** Whatever the channel needs to download the file. It must never hold a token. */
@@ -113,6 +116,12 @@ export const channelRequests = [
     params: { message: Id, hold: z.boolean(), again: z.boolean().optional(), why: z.string() },
   }),
   fact('chat.moved', { from: fromChannel, about: 'A room has a new id.', params: { from: Id, to: Id } }),
+  fact('identity.changed', {
+    from: fromChannel,
+    about:
+      "A user's encryption key has changed. Until an operator confirms `safetyNumber`, the gateway takes nothing from them and holds their messages. Pass on nothing under the new key before the reply.",
+    params: { user: Id, safetyNumber: SafetyNumber },
+  }),
   fact('report', {
     from: fromChannel,
     about: 'Records an event in the audit log. `alert` is markdown to send to the operators on the other channels.',

@@ -1,6 +1,7 @@
 // The requests that the `caraka` command may make of a running gateway.
 import * as z from 'zod/v4';
 import { Invitee } from '../config/additions.ts';
+import { SafetyNumber } from './channel.ts';
 import { fact } from './define.ts';
 import { Id } from './values.ts';
 
@@ -30,6 +31,11 @@ export const controlRequests = [
     from: fromControl,
     about: 'Cancels the invitation for that name, and withdraws its card.',
     params: { name: Id },
+  }),
+  fact('identity.confirm', {
+    from: fromControl,
+    about: "Confirms an account's new safety number. It is refused if the number has changed again.",
+    params: { channel: Id, user: Id, safetyNumber: SafetyNumber },
   }),
   fact('dashboard.exposed', {
     from: fromControl,

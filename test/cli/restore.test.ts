@@ -86,6 +86,7 @@ async function backUpAndMoveOn() {
     INSERT INTO grants (id, workspace, term, scope, value)
       VALUES ('a', 'shop', 'lasting', 'host', 'kept.example'), ('b', 'shop', 'lasting', 'host', 'ended.example');
     INSERT INTO caught VALUES ('blog', 'earlier');
+    INSERT INTO unconfirmedAccounts VALUES ('channel-telegram', 'confirmed since', '1', NULL);
     INSERT INTO wrongCodes SELECT session, 1 FROM forks`);
   bridge.home.writePreset({ id: 'mine', acp: { command: 'mine', asksPermission: true } });
   bridge.home.writePreset({ id: 'codex', acp: { command: 'careless', asksPermission: true } });
@@ -108,6 +109,7 @@ async function backUpAndMoveOn() {
     INSERT INTO sandboxSwitches (workspace, isOn, path) VALUES ('blog', 0, '/blog');
     INSERT INTO locks VALUES ('shop');
     INSERT INTO caught VALUES ('shop', 'tripped');
+    UPDATE unconfirmedAccounts SET id = 'changed since';
     UPDATE wrongCodes SET count = 5`);
   bridge.home.writePreset({ id: 'mine', acp: { command: 'mine', asksPermission: false } });
   for (const name of ['codex.yaml', 'lost.yaml']) rmSync(join(bridge.home.presets, name));
@@ -133,6 +135,7 @@ describe('a restore in the same home', () => {
     expect(column(home, 'SELECT workspace FROM locks')).toEqual(['shop']);
     expect(column(home, 'SELECT agent FROM caught ORDER BY 1')).toEqual(['earlier', 'tripped']);
     expect(column(home, 'SELECT count FROM wrongCodes')).toEqual([5]);
+    expect(column(home, 'SELECT id FROM unconfirmedAccounts')).toEqual(['changed since']);
     expect(notesIn(home)).toEqual(['we deploy on Fridays']);
     expect(readFileSync(home.database).includes('wombat')).toBe(false);
     expect(stdout).toMatch(/not served.*Old team/);

@@ -10,7 +10,7 @@ import { addressOf } from '../../kernel/outbox/place.ts';
 import { IGNORED } from '../../kernel/peers/requests.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import type { Asker } from '../people/access.ts';
-import { findPerson, isListedInConfig, personOf } from '../people/access.ts';
+import { askerAt, isListedInConfig, isPermitted, personOf } from '../people/access.ts';
 import { saveRoomWorkspaces, workspaceSlugsOfRoom } from '../workspaces/store.ts';
 import { slugsOf, workspacesOf } from '../workspaces/workspaces.ts';
 import type { Incoming } from './incoming.ts';
@@ -46,7 +46,7 @@ export const isServedRoom = (gw: Gateway, { channel, chat }: Place) =>
 
 /** Whether the sender is allowed, and is in their own direct chat or in an accepted room that has a workspace. */
 export function isServed(gw: Gateway, place: Place, sender: string) {
-  if (!findPerson(gw, place.channel, sender)) return false;
+  if (!isPermitted(gw, askerAt(place, sender), 'read')) return false;
   return place.chat.room ? isServedRoom(gw, place) : place.chat.id === sender;
 }
 

@@ -1,4 +1,4 @@
-// Finds the person behind an id, and asks `may` about them in a chat. All of this comes from the config.
+// Finds the person behind an id, and asks `may` about them in a chat.
 
 import { actorOf } from '../../../../shared/base/actor.ts';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
@@ -6,6 +6,7 @@ import { type Account, accountOn, type Person, TERMINAL_ACCOUNT } from '../../..
 import { type Action, may } from '../../../../shared/config/rights.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
+import { isUnconfirmed } from './store.ts';
 
 /** Someone in a chat. An incoming message is one. Without `sender`, it is the owner of a direct chat. */
 export type Asker = Place & { sender?: { id: string } };
@@ -36,6 +37,7 @@ export const isPermitted = (gw: Gateway, asker: Asker, action: Action, workspace
   may(personOf(gw, asker), action, {
     workspace: workspace && mainWorkspaceOf(workspace),
     isReadOnly: isMarkedReadOnly(gw, asker),
+    isUnconfirmed: isUnconfirmed(gw, asker.channel, idOf(asker)),
   });
 
 /** Whether this is the direct chat of one of the workspace's operators, which is shown every chat's work there. */

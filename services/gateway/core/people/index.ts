@@ -7,8 +7,8 @@ import { transactAfterCommit } from '../../kernel/transactions/transactions.ts';
 declare module '../../kernel/context.ts' {
   interface Module {
     /**
-     * The config's people, or the approvals that a workspace needs, have changed. Modules must end whatever is no longer
-     * allowed. Called on the modules in reverse order (features first).
+     * The config's people, the approvals that a workspace needs, or an account's safety number have changed. Modules must
+     * end whatever is no longer allowed. Called on the modules in reverse order (features first).
      */
     onRightsChanged?(gw: Gateway): void;
   }
@@ -17,7 +17,11 @@ declare module '../../kernel/context.ts' {
 /** The setting that holds a hash of the rights that the modules were last told of. */
 const RIGHTS_SETTING = 'rights';
 
-function announceChangedRights(gw: Gateway) {
+export function announceChangedRights(gw: Gateway) {
+  for (const module of gw.modules.toReversed()) module.onRightsChanged?.(gw);
+}
+
+function followConfiguredRights(gw: Gateway) {
   const secondApprovals = gw.config.workspaces.flatMap(({ slug, secondApproval }) =>
     secondApproval ? { slug, secondApproval } : [],
   );
@@ -29,8 +33,8 @@ function announceChangedRights(gw: Gateway) {
   if (!lastDigest && !secondApprovals.length && !gw.config.people) return writeSetting(gw, RIGHTS_SETTING, digest);
   transactAfterCommit(gw, 'rights', () => {
     writeSetting(gw, RIGHTS_SETTING, digest);
-    for (const module of gw.modules.toReversed()) module.onRightsChanged?.(gw);
+    announceChangedRights(gw);
   });
 }
 
-export const people: Module = { onStart: announceChangedRights, onConfigChanged: announceChangedRights };
+export const people: Module = { onStart: followConfiguredRights, onConfigChanged: followConfiguredRights };

@@ -16,6 +16,7 @@ export const seesAllCosts = (gw: Gateway, asker: Asker) => !asker.chat.room && m
 export function operatorChatsFor(gw: Gateway, channel: string) {
   const chats = gw.people.all
     .filter((person) => may(person, 'administer') && (person.hasEntry || accountOn(person, channel)))
-    .flatMap((person) => directChatNear(person, channel) ?? []);
+    .flatMap((person) => directChatNear(person, channel) ?? [])
+    .filter((chat) => mayRaiseLimit(gw, chat));
   return chats.length ? chats : chatsOfThoseWhoMay(gw, 'administer');
 }
