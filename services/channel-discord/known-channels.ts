@@ -1,7 +1,7 @@
 // Caches Discord's channels, and maps them to and from the wire's addresses.
-// On the wire, a direct chat has its person's id, and a thread belongs to the chat of its parent channel.
+// The wire addresses a person or a room. This file finds a person's DM channel, and takes a thread's parent as its room.
 import { ChannelType } from '@discordjs/core/http-only';
-import type { Address } from '../../shared/wire/channel.ts';
+import { type Address, chatWith } from '../../shared/wire/channel.ts';
 import type { Client } from './client/client.ts';
 import type { KnownChannel, StateFile } from './state.ts';
 
@@ -66,13 +66,13 @@ export function createDiscordChannelCache({ api }: Client, { state }: StateFile)
   }
 
   /**
-   * Converts a Discord channel id to the chat and thread that the gateway uses. If there is no guild, the chat is the
-   * direct chat with `user`.
+   * Converts a Discord channel id to the chat and thread that the gateway uses. If there is no guild, the chat
+   * addresses `user`.
    */
   async function chatAndThreadOf(id: string, guild: string | undefined, user: string) {
     if (!guild) {
       updateCache(id, { type: ChannelType.DM, user });
-      return { chat: { id: user, room: false }, threads: false };
+      return { chat: chatWith(user), threads: false };
     }
     const { parent: parentId } = await getOrFetchChannel(id);
     const { type, name } = await getOrFetchChannel(parentId ?? id);

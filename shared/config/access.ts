@@ -22,6 +22,6 @@ export function accessByChannel(config: Config) {
  */
 export function acceptedRoomsIn(access: Access | undefined, confirmedIds: string[]) {
   const ids = new Set([...confirmedIds, ...(access?.allowChats ?? [])]);
-  // `allowChats` may also list direct chats. A direct chat's id is its user's id, so drop the ids of known users.
+  // Older configs also list people in `allowChats`, by their user ids. Those ids name no room.
   return [...ids].filter((id) => !access?.allowFrom.includes(id));
 }

@@ -30,7 +30,7 @@ export interface Where {
   workspace?: string;
   /** In a room, the slugs of the workspaces that the room may use. */
   roomWorkspaces?: string[];
-  /** Whether the channel's `modes` mark the chat, or the person's id, as read-only. */
+  /** Whether the channel's `modes` mark the room, or the person's id, as read-only. */
   isReadOnly?: boolean;
   /** Whether the account's safety number has changed and is not confirmed yet, so that anyone may be behind it. */
   isUnconfirmed?: boolean;

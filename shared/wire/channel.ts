@@ -23,12 +23,20 @@ export const Capabilities = z.object({
 export type Capabilities = z.infer<typeof Capabilities>;
 
 /**
- * A chat; `room` is true for a group. On every platform a direct chat's id is its user's id, so the gateway can message
- * an operator who has never written to the bot.
+ * A person or a room. A person is addressed by their user id, so the gateway can message someone who has never written.
+ * The channel finds or opens its conversation with them, and that conversation's own id never crosses the wire. A room is
+ * addressed by an id that no user of its channel can have.
  */
 export const Chat = z.object({ id: Id, room: z.boolean() });
 export type Chat = z.infer<typeof Chat>;
 
+/** Addresses a person. */
+export const chatWith = (userId: string): Chat => ({ id: userId, room: false });
+
+/** The user id of the person whom the chat addresses. Undefined for a room. */
+export const addressedUserOf = ({ id, room }: Chat) => (room ? undefined : id);
+
+/** A person or a room, and perhaps a thread of the conversation with them. */
 export const Address = z.object({ chat: Chat, thread: Id.optional() });
 export type Address = z.infer<typeof Address>;
 
@@ -135,7 +143,7 @@ export const channelRequests = [
   }),
   query('backlog', {
     from: fromChannel,
-    about: 'Counts the pending messages, unfinished tasks and unsent replies of a chat.',
+    about: 'Counts the pending messages, unfinished tasks and unsent replies in the direct chat of the user `chat`.',
     params: { chat: Id },
     result: { count: z.number() },
   }),

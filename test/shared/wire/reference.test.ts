@@ -54,7 +54,7 @@ it('docs/reference/protocol.md lists every message', async () => {
 
 Version ${PROTOCOL}. This page is generated from the definitions in \`shared/wire/\`, whose comments explain single fields.
 [Architecture](../architecture.md#the-wire) describes the transport. A field with no type is a string, and \`?\` marks an
-optional one.
+optional one. A \`chat\` addresses a room, or else a person by their user id, whose conversation the channel finds.
 
 ## Facts
 

@@ -2,6 +2,7 @@
 
 import { acceptedRoomsIn } from '../../../../shared/config/access.ts';
 import { may } from '../../../../shared/config/rights.ts';
+import { addressedUserOf } from '../../../../shared/wire/channel.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -47,7 +48,7 @@ export const isServedRoom = (gw: Gateway, { channel, chat }: Place) =>
 /** Whether the sender is allowed, and is in their own direct chat or in an accepted room that has a workspace. */
 export function isServed(gw: Gateway, place: Place, sender: string) {
   if (!isPermitted(gw, askerAt(place, sender), 'read')) return false;
-  return place.chat.room ? isServedRoom(gw, place) : place.chat.id === sender;
+  return place.chat.room ? isServedRoom(gw, place) : addressedUserOf(place.chat) === sender;
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Module } from '../../kernel/context.ts';
 import { bindRoomsToOnlyWorkspace, moveChat } from './chats.ts';
 import { addressToSession, onChannelReport, onDeliveryResult, onMessageBounced, retryDelivery } from './delivery.ts';
 import { showResult } from './messages.ts';
-import { chatAt, pruneSessions } from './store.ts';
+import { isChatHeld, pruneSessions } from './store.ts';
 import { onThreadOpened } from './threads.ts';
 
 export const conversations: Module = {
@@ -12,7 +12,7 @@ export const conversations: Module = {
   results: { send: onDeliveryResult, edit: onDeliveryResult, 'thread.open': onThreadOpened, inspect: showResult },
   retryOnResult: retryDelivery,
   completeOrder: addressToSession,
-  isChatHeld: (gw, channel, id) => Boolean(chatAt(gw, { channel, chat: { id, room: false } }).held),
+  isChatHeld,
   onStart: bindRoomsToOnlyWorkspace,
   onConfigChanged: bindRoomsToOnlyWorkspace,
   onPrune: pruneSessions,

@@ -13,6 +13,9 @@ export type Session = Row<'sessions'>;
 export const chatAt = (gw: Gateway, { channel, chat }: Place): Partial<Row<'chats'>> =>
   sqlOf(gw).from('chats').get`WHERE channel = ${channel} AND id = ${chat.id}` ?? {};
 
+export const isChatHeld = (gw: Gateway, channel: string, id: string) =>
+  sqlOf(gw).exists`SELECT 1 FROM chats WHERE channel = ${channel} AND id = ${id} AND held`;
+
 export function updateChat(gw: Gateway, { channel, chat }: Place, changes: Columns<'chats'>) {
   const primaryKey = { channel, id: chat.id };
   if (!sqlOf(gw).update('chats', primaryKey, changes)) sqlOf(gw).insert('chats', { ...primaryKey, ...changes });

@@ -4,11 +4,12 @@ import { actorOf } from '../../../../shared/base/actor.ts';
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { type Account, accountOn, type Person, TERMINAL_ACCOUNT } from '../../../../shared/config/people.ts';
 import { type Action, may } from '../../../../shared/config/rights.ts';
+import { addressedUserOf, chatWith } from '../../../../shared/wire/channel.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { isUnconfirmed } from './store.ts';
 
-/** Someone in a chat. An incoming message is one. Without `sender`, it is the owner of a direct chat. */
+/** Someone in a chat. An incoming message is one. Without `sender`, it is the person whom the place addresses. */
 export type Asker = Place & { sender?: { id: string } };
 
 export const askerAt = (place: Place, id: string): Asker => ({ ...place, sender: { id } });
@@ -17,13 +18,14 @@ export const askerAt = (place: Place, id: string): Asker => ({ ...place, sender:
 export const findPerson = (gw: Gateway, channel: string, id: string | null | undefined) =>
   id ? gw.people.byActor.get(actorOf(channel, id)) : undefined;
 
-const idOf = ({ chat, sender }: Asker) => sender?.id ?? (chat.room ? undefined : chat.id);
+const idOf = ({ chat, sender }: Asker) => sender?.id ?? addressedUserOf(chat);
 
 export const personOf = (gw: Gateway, asker: Asker) => findPerson(gw, asker.channel, idOf(asker));
 
-export const directChatOf = ({ channel, id }: Account): Place => ({ channel, chat: { id, room: false } });
+/** The place that addresses the account's person. Their channel finds the conversation. */
+export const directChatOf = ({ channel, id }: Account): Place => ({ channel, chat: chatWith(id) });
 
-/** Whether the channel's `modes` mark the chat or the sender as read-only. */
+/** Whether the channel's `modes` mark the room or the person as read-only. */
 function isMarkedReadOnly(gw: Gateway, asker: Asker) {
   const modes = gw.access.get(asker.channel)?.modes ?? {};
   return [asker.chat.id, idOf(asker)].some((id) => id && modes[id] === 'read-only');

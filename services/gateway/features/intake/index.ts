@@ -2,6 +2,7 @@
 // card.
 
 import { actorOf } from '../../../../shared/base/actor.ts';
+import { chatWith } from '../../../../shared/wire/channel.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { findPerson } from '../../core/people/access.ts';
@@ -46,7 +47,7 @@ export const intake: Module = {
     message: receiveMessage,
     tap: receiveTap,
     menu: (gw) => ({ entries: menuEntries(gw) }),
-    backlog: (gw, { chat }, channel) => ({ count: countChatBacklog(gw, { channel, chat: { id: chat, room: false } }) }),
+    backlog: (gw, { chat }, channel) => ({ count: countChatBacklog(gw, { channel, chat: chatWith(chat) }) }),
   },
   choices: [staleChoice],
   timers: { inbox: (gw, seq) => releasePendingMessage(gw, Number(seq)) },

@@ -4,6 +4,7 @@ import { findInvitationCode } from '../../../../shared/base/invitation-code.ts';
 import { problemOfAddition } from '../../../../shared/config/additions.ts';
 import { literal } from '../../../../shared/markdown/write.ts';
 import { inviteeOf } from '../../../../shared/schema/invitations.ts';
+import { addressedUserOf } from '../../../../shared/wire/channel.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import { authorOf, type Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
@@ -38,7 +39,7 @@ export function interceptCode(gw: Gateway, message: Incoming) {
     if (!overheard) notify(gw, message, invitationTexts[gw.language].notForYou);
     return true;
   }
-  const row = !chat.room && chat.id === sender.id && findOpenInvitation(gw, code);
+  const row = addressedUserOf(chat) === sender.id && findOpenInvitation(gw, code);
   if (row) claim(gw, row, message);
   return Boolean(row);
 }

@@ -9,7 +9,7 @@ export const isSameOwner = (first: MemoryOwner, second: MemoryOwner) =>
 
 /** The owner itself and, in a direct chat, the same person's direct chats on their other channels. */
 export function ownersSharingWith(gw: Gateway, owner: MemoryOwner): MemoryOwner[] {
-  // A direct chat has the id of its person.
+  // The item is from a direct chat if its chat addresses its sender.
   const person = owner.chat === owner.sender ? findPerson(gw, owner.channel, owner.sender) : undefined;
   const otherAccounts = person?.accounts.filter(({ channel }) => channel !== owner.channel) ?? [];
   return [owner, ...otherAccounts.map(({ channel, id }) => ({ channel, chat: id, sender: id }))];
