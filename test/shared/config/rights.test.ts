@@ -45,6 +45,10 @@ it('allows a stranger nothing', () => {
   );
 });
 
+it('allows an unconfirmed account nothing', () => {
+  forEveryAllowed((who, what, place) => !may(who, what, { ...place, isUnconfirmed: true }));
+});
+
 it('allows nothing in a workspace that the person or the room lacks', () => {
   forEveryAllowed(
     ({ workspaces = SLUGS }, _what, { workspace, roomWorkspaces = SLUGS }) =>
