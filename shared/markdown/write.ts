@@ -44,6 +44,9 @@ export function code(text: string) {
   return raw(text && `${ticks}${padding}${toOneLine(text)}${padding}${ticks}`);
 }
 
+/** One of Caraka's chat commands as it is typed, such as `/ws add`. A channel may show it with another prefix. */
+export const chatCommand = (text: string) => code(text);
+
 export function fence(text: string, language = '') {
   const ticks = backtickDelimiterFor(text, 3);
   return `${ticks}${language}\n${text.replace(/\n$/, '')}\n${ticks}`;

@@ -161,6 +161,9 @@ const HeldResult = tagged('held', {});
 /** The results that any order can have when its thread or chat cannot be reached. */
 const unreachableChatResults = [ThreadGoneResult, HeldResult];
 
+/** Whether the text holds an agent's own markdown, in which a `/word` is not one of Caraka's commands. */
+const verbatim = z.boolean().optional();
+
 export const channelOrders = [
   order('send', {
     to: toChannel,
@@ -181,13 +184,14 @@ export const channelOrders = [
       files: z.array(BlobFile).optional(),
       /** How many parts of the message an earlier attempt has already delivered. */
       partsSent: z.number().int().optional(),
+      verbatim,
     },
     results: [SentResult, Done, ...unreachableChatResults],
   }),
   order('edit', {
     to: toChannel,
     about: "Replaces a short message's text and buttons. `sent` has a new id if it had to be posted anew.",
-    params: { to: Address, message: Id, text: z.string(), buttons: z.array(Button).optional() },
+    params: { to: Address, message: Id, text: z.string(), buttons: z.array(Button).optional(), verbatim },
     results: [SentResult, ...unreachableChatResults],
   }),
   order('remove', {

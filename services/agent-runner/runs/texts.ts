@@ -1,7 +1,7 @@
 // Markdown messages about a run, for the chat.
 
 import { catalogue } from '../../../shared/base/catalogue.ts';
-import { code, md, paragraphs, raw } from '../../../shared/markdown/write.ts';
+import { chatCommand, code, md, paragraphs, raw } from '../../../shared/markdown/write.ts';
 import type { Preset } from '../../../shared/presets/presets.ts';
 
 export const runTexts = catalogue(
@@ -9,7 +9,7 @@ export const runTexts = catalogue(
     usedFallback: (agent: string, why: string) =>
       paragraphs(md`⚠️ ${agent} had to start in its command-line mode, where it cannot ask you before it acts.`, why),
     tripped: (agent: string, call: string) =>
-      md`⚠️ ${agent} did this without approval, so it was ended: ${code(call)}. Nothing was undone; ${code('/diff')} shows what changed. From now on you are asked before it starts here.`,
+      md`⚠️ ${agent} did this without approval, so it was ended: ${code(call)}. Nothing was undone; ${chatCommand('/diff')} shows what changed. From now on you are asked before it starts here.`,
     denied: (call: string, file: string) =>
       md`🚫 ${code(call)} was refused, because a rule in ${code(file)} forbids it.`,
     tooMuch: (megabytes: number) =>
@@ -45,7 +45,7 @@ export const runTexts = catalogue(
         why,
       ),
     tripped: (agent, call) =>
-      md`⚠️ ${agent} melakukan ini tanpa izin, jadi dihentikan: ${code(call)}. Tidak ada yang dibatalkan; lihat dengan ${code('/diff')}. Mulai sekarang Anda ditanya sebelum ia dijalankan di sini.`,
+      md`⚠️ ${agent} melakukan ini tanpa izin, jadi dihentikan: ${code(call)}. Tidak ada yang dibatalkan; lihat dengan ${chatCommand('/diff')}. Mulai sekarang Anda ditanya sebelum ia dijalankan di sini.`,
     denied: (call, file) => md`🚫 ${code(call)} ditolak, karena dilarang oleh aturan di ${code(file)}.`,
     tooMuch: (megabytes) =>
       `Agen menulis lebih dari ${megabytes} MB dalam satu tugas, jadi dihentikan. Jawabannya sejauh ini tetap disimpan.`,

@@ -1,11 +1,11 @@
 // Texts for /resume and /handoff. All are markdown.
 
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, fence, md, paragraphs } from '../../../../shared/markdown/write.ts';
+import { chatCommand, code, fence, md, paragraphs } from '../../../../shared/markdown/write.ts';
 
 export const deskTexts = catalogue(
   {
-    cannotList: (agent: string) => md`${agent} cannot list its sessions. ${code('/sessions')} lists this chat's own.`,
+    cannotList: (agent: string) => md`${agent} cannot list its sessions. ${chatCommand('/sessions')} lists this chat's own.`,
     mayNotAsk: (agent: string) =>
       md`${agent} might act without asking here, so Caraka does not start it just to list its sessions. /sessions lists those of this chat.`,
     otherAgent: (agent: string) =>
@@ -30,7 +30,7 @@ export const deskTexts = catalogue(
   },
   {
     cannotList: (agent) =>
-      md`${agent} tidak bisa menampilkan daftar sesinya. ${code('/sessions')} menampilkan sesi chat ini.`,
+      md`${agent} tidak bisa menampilkan daftar sesinya. ${chatCommand('/sessions')} menampilkan sesi chat ini.`,
     mayNotAsk: (agent) =>
       md`${agent} bisa saja bertindak tanpa izin di sini, jadi Caraka tidak menjalankannya hanya untuk melihat daftar sesi. /sessions menampilkan sesi chat ini.`,
     otherAgent: (agent) =>

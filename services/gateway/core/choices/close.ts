@@ -32,7 +32,7 @@ export function showOutcomeAt(gw: Gateway, row: ChoiceRow, delivery: Delivery, n
   const place = placeOfDelivery(row, delivery);
   // A caller that only wants to remove the buttons passes the summary as `note`. Do not show it twice.
   const text = paragraphs(sessionLabelFor(gw, row, delivery), note !== row.summary && row.summary, note);
-  if (capabilitiesOf(gw, delivery.channel).edit) rewriteCard(gw, place, delivery.card, withoutCardMark(text));
+  if (capabilitiesOf(gw, delivery.channel).edit) rewriteCard(gw, place, delivery.card, { text: withoutCardMark(text) });
   else notify(gw, place, delivery.why === 'own' ? note : text);
 }
 

@@ -3,7 +3,7 @@
 import { actorOf } from '../../../../shared/base/actor.ts';
 import { newId } from '../../../../shared/base/ids.ts';
 import type { Person } from '../../../../shared/config/people.ts';
-import type { Button } from '../../../../shared/wire/channel.ts';
+import type { OrderOf } from '../../../../shared/wire/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { addressOf, type Place, placeOfRow } from '../../kernel/outbox/place.ts';
@@ -29,11 +29,13 @@ export const placeOfDelivery = ({ session }: ChoiceFields, delivery: Delivery): 
   session: (delivery.why === 'own' && session) || undefined,
 });
 
-export function rewriteCard(gw: Gateway, place: Place, cardId: string, text: string, buttons?: Button[]) {
+type CardContent = Pick<OrderOf<'edit'>, 'text' | 'buttons' | 'verbatim'>;
+
+export function rewriteCard(gw: Gateway, place: Place, cardId: string, content: CardContent) {
   orderInSequence(
     gw,
     place,
-    { type: 'edit', to: addressOf(place), message: cardId, text: gw.scrub(text), buttons },
+    { type: 'edit', to: addressOf(place), message: cardId, ...content, text: gw.scrub(content.text) },
     { card: cardId },
   );
 }
@@ -86,10 +88,10 @@ export function deliver(gw: Gateway, choice: Choice, newDelivery: NewDelivery, t
     audit(gw, 'choice.delivered', { session: choice.session, run: choice.run }, { choice: choice.id, ...to, why });
   }
 
-  const { text, buttons } = drawDelivery(gw, choice, delivery, tally, { heading, unstored, code });
+  const content = drawDelivery(gw, choice, delivery, tally, { heading, unstored, code });
   const destination = placeOfDelivery(choice, delivery);
-  if (delivery.card !== id) return rewriteCard(gw, destination, delivery.card, text, buttons);
-  const message = { kind: quiet ? 'notice' : 'card', text, whole: choice.whole ?? undefined, buttons } as const;
+  if (delivery.card !== id) return rewriteCard(gw, destination, delivery.card, content);
+  const message = { ...content, kind: quiet ? 'notice' : 'card', whole: choice.whole ?? undefined } as const;
   send(gw, destination, message, { card: id, run: choice.run ?? undefined });
   if (!quiet) for (const module of gw.modules) module.onCardSent?.(gw, choice, delivery);
 }
@@ -139,7 +141,6 @@ export function redrawDeliveries(gw: Gateway, choice: Choice, tally: Tally) {
     const cannotBeRedrawn = choice.shown.length > SHORT_CARD_CHARS || delivery.code !== null;
     const staysAsItIs = cannotBeRedrawn && !hasVotedAt(gw, tally, delivery);
     if (delivery.ending || staysAsItIs || !capabilitiesOf(gw, delivery.channel).edit) continue;
-    const { text, buttons } = drawDelivery(gw, choice, delivery, tally);
-    rewriteCard(gw, placeOfDelivery(choice, delivery), delivery.card, text, buttons);
+    rewriteCard(gw, placeOfDelivery(choice, delivery), delivery.card, drawDelivery(gw, choice, delivery, tally));
   }
 }

@@ -110,5 +110,5 @@ export function drawDelivery(gw: Gateway, choice: Choice, delivery: Delivery, ta
     ),
     ...(body.length > SHORT_CARD_CHARS ? [instructions, body] : [body, instructions]),
   );
-  return { text, buttons: buttonsFor(gw, choice, delivery, tally) };
+  return { text, buttons: buttonsFor(gw, choice, delivery, tally), verbatim: Boolean(choice.request) };
 }

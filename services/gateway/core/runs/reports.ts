@@ -72,10 +72,11 @@ function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, report: Reque
   const texts = runTexts[gw.language];
   const place = placeFor(gw, run);
   const folded = narration && { ...narration, text: paragraphs(texts.narrationHeading, narration.text) };
+  const kind = state === 'done' ? 'answer' : 'notice';
   // If the agent hit its usage limit right away, its answer says only that. Skip it, since a card reports the limit.
   const isOnlyAboutLimit = report.limit?.resetsAt && !report.tools?.length && !answer.text.trim().includes('\n');
   if ((answer.text.trim() && !isOnlyAboutLimit) || files?.length)
-    send(gw, place, { ...answer, folded, files, kind: state === 'done' ? 'answer' : 'notice' }, { run: run.id });
+    send(gw, place, { ...answer, folded, files, kind, verbatim: true }, { run: run.id });
   else if (state === 'done' && run.origin !== 'agent')
     send(gw, place, { kind: 'answer', text: describeSilentRun(gw, run, report) }, { run: run.id });
   listAutoAllowedRequests(gw, run);

@@ -1,5 +1,5 @@
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, md, raw } from '../../../../shared/markdown/write.ts';
+import { chatCommand, code, md, raw } from '../../../../shared/markdown/write.ts';
 
 export const configEditTexts = catalogue(
   {
@@ -47,7 +47,7 @@ export const addTexts = catalogue(
   {
     operatorOnly: 'Only an operator of every workspace can add one, and only in their direct chat.',
     whichMachine: (machines: string[]) =>
-      md`On which machine? Send ${raw(machines.map((machine) => md`${code(`/ws add ${machine}`)}`).join(' or '))}, with the repository's name after it if you like.`,
+      md`On which machine? Send ${raw(machines.map((machine) => md`${chatCommand(`/ws add ${machine}`)}`).join(' or '))}, with the repository's name after it if you like.`,
     noRoots: (machine = 'the computer') =>
       md`Caraka does not know where your repositories are. On ${machine}, add a line such as \`projectRoots: [~/dev]\` to \`config.yaml\`. Then send \`/ws add\` again.`,
     none: 'There is no new git repository in the folders that `projectRoots` lists in `config.yaml`. /ws lists those that you have added.',
@@ -73,7 +73,7 @@ export const addTexts = catalogue(
   {
     operatorOnly: 'Hanya operator semua workspace yang bisa menambah workspace, dan hanya di chat pribadinya.',
     whichMachine: (machines) =>
-      md`Di mesin mana? Kirim ${raw(machines.map((machine) => md`${code(`/ws add ${machine}`)}`).join(' atau '))}, boleh diikuti nama repositorinya.`,
+      md`Di mesin mana? Kirim ${raw(machines.map((machine) => md`${chatCommand(`/ws add ${machine}`)}`).join(' atau '))}, boleh diikuti nama repositorinya.`,
     noRoots: (machine = 'komputer') =>
       md`Caraka tidak tahu letak repositori Anda. Di ${machine}, tambahkan baris seperti \`projectRoots: [~/dev]\` ke \`config.yaml\`. Lalu kirim \`/ws add\` lagi.`,
     none: 'Tidak ada repositori git baru di folder yang tercantum pada `projectRoots` di `config.yaml`. Lihat yang sudah ditambahkan dengan /ws.',

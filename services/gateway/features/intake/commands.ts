@@ -2,7 +2,7 @@
 // same list of commands.
 
 import type { Language } from '../../../../shared/base/catalogue.ts';
-import { code, lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
+import { chatCommand, lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 import type { MenuEntry } from '../../../../shared/wire/channel.ts';
 import type { Command } from '../../core/conversations/command.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
@@ -35,7 +35,7 @@ export const usageOf = (command: Command, language: Language = 'en') =>
 /** The command's name stands alone as code, since only then can a channel make it tappable. */
 function helpLine({ language }: Gateway, command: Command) {
   const argument = command.argument ? md` ${command.argument}` : '';
-  return md`${code(`/${localizedName(language, command)}`)}${raw(argument)}: ${command.about[language]}`;
+  return md`${chatCommand(`/${localizedName(language, command)}`)}${raw(argument)}: ${raw(command.about[language])}`;
 }
 
 export const helpCommand: Command = {

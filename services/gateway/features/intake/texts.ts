@@ -1,6 +1,6 @@
 import { duration, plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, md } from '../../../../shared/markdown/write.ts';
+import { chatCommand, md } from '../../../../shared/markdown/write.ts';
 import { ROLE_MENTION, VIEW_ONCE } from '../../../../shared/wire/unsupported.ts';
 
 export const intakeTexts = catalogue(
@@ -38,9 +38,9 @@ export const intakeTexts = catalogue(
     everydayHeading: '**Every day**',
     moreHeading: '**More**',
     operatorOnly: (name: string) =>
-      md`Only the operator can use ${code(`/${name}`)}. That is the person in charge of this bot.`,
+      md`Only the operator can use ${chatCommand(`/${name}`)}. That is the person in charge of this bot.`,
     takesNoArgument: (name: string) =>
-      md`${code(`/${name}`)} takes nothing after it, so nothing was done. Send it alone.`,
+      md`${chatCommand(`/${name}`)} takes nothing after it, so nothing was done. Send it alone.`,
   },
   {
     unsupported: (kind) => {
@@ -75,8 +75,8 @@ export const intakeTexts = catalogue(
     everydayHeading: '**Sehari-hari**',
     moreHeading: '**Lainnya**',
     operatorOnly: (name) =>
-      md`Hanya operator yang bisa memakai ${code(`/${name}`)}. Operator adalah pengelola bot ini.`,
+      md`Hanya operator yang bisa memakai ${chatCommand(`/${name}`)}. Operator adalah pengelola bot ini.`,
     takesNoArgument: (name) =>
-      md`${code(`/${name}`)} tidak menerima apa pun sesudahnya, jadi tidak ada yang dilakukan. Kirim perintahnya saja.`,
+      md`${chatCommand(`/${name}`)} tidak menerima apa pun sesudahnya, jadi tidak ada yang dilakukan. Kirim perintahnya saja.`,
   },
 );

@@ -1,6 +1,6 @@
 import { plural } from '../../../../shared/base/amounts.ts';
 import { catalogue } from '../../../../shared/base/catalogue.ts';
-import { code, lines, md } from '../../../../shared/markdown/write.ts';
+import { chatCommand, code, lines, md } from '../../../../shared/markdown/write.ts';
 
 const exampleBullets = (...upcomingTimes: string[]) => upcomingTimes.map((time) => `- \`${time}\``);
 
@@ -15,7 +15,7 @@ export const scheduleTexts = catalogue(
     never: (whenText: string) =>
       md`Nothing was scheduled: ${code(whenText)} never comes. Check its hours, minutes and days.`,
     noTask: (whenText: string) =>
-      md`Put the task after the time, as in ${code(`/cron add ${whenText} run the tests`)}.`,
+      md`Put the task after the time, as in ${chatCommand(`/cron add ${whenText} run the tests`)}.`,
     tooLong: (most: number) =>
       `Nothing was scheduled: the task may have at most ${most} characters. Put the rest in a file, and name that.`,
     tooMany: (most: number) => `There are ${most} schedules already. Remove one with \`/cron remove <number>\`.`,
@@ -45,7 +45,7 @@ export const scheduleTexts = catalogue(
       'Tidak ada yang dijadwalkan: awalnya bukan waktu yang bisa dibaca Caraka. Jika aplikasi Anda membuang tanda bintang pada ekspresi cron, tulis waktunya dengan kata-kata.',
     never: (whenText) =>
       md`Tidak ada yang dijadwalkan: ${code(whenText)} tidak pernah tiba. Periksa jam, menit, dan harinya.`,
-    noTask: (whenText) => md`Tulis tugasnya setelah waktu, misalnya ${code(`/cron add ${whenText} jalankan tes`)}.`,
+    noTask: (whenText) => md`Tulis tugasnya setelah waktu, misalnya ${chatCommand(`/cron add ${whenText} jalankan tes`)}.`,
     tooLong: (most) =>
       `Tidak ada yang dijadwalkan: tugas paling banyak ${most} karakter. Taruh sisanya di berkas, lalu sebut berkas itu.`,
     tooMany: (most) => `Sudah ada ${most} jadwal. Hapus salah satu dengan \`/cron remove <nomor>\`.`,

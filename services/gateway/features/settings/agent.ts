@@ -1,7 +1,7 @@
 // The commands that show or change a session's agent, model and mode, and that list the agent's own commands.
 
 import * as z from 'zod/v4';
-import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
+import { chatCommand, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import { loadPresets } from '../../../../shared/presets/presets.ts';
 import { inWorkspace } from '../../core/addressing/which-workspace.ts';
 import type { Option } from '../../core/choices/kind.ts';
@@ -151,7 +151,7 @@ export const agentCommandsCommand: Command = {
     const texts = settingTexts[gw.language];
     const { commands = [] } = reportedAgentOptions(gw, message, workspace);
     if (!commands.length) return texts.noAgentCommands;
-    const rows = commands.map(({ name, description }) => md`- ${code(`/${name}`)}: ${shorten(description, 80)}`);
+    const rows = commands.map(({ name, description }) => md`- ${chatCommand(`/${name}`)}: ${shorten(description, 80)}`);
     return paragraphs(texts.agentCommands, lines(...rows));
   }),
 };
