@@ -14,9 +14,12 @@ async function pickAccount(context: Context, nameOrId?: string) {
   const texts = peopleTexts[context.language];
   const config = loadConfig(context.home, CHANNELS);
   const ids = nameOrId && findPeople(config, normalizeTyped(nameOrId)).flatMap((person) => person.ids);
-  const matches = (await readUnconfirmedAccounts(context, config)).filter(({ account }) => !ids || ids.includes(account));
+  const matches = (await readUnconfirmedAccounts(context, config)).filter(
+    ({ account }) => !ids || ids.includes(account),
+  );
   const [match] = matches;
-  if (!match) throw new Refusal(nameOrId ? texts.nothingToConfirmFor(escapeControls(nameOrId)) : texts.nothingToConfirm);
+  if (!match)
+    throw new Refusal(nameOrId ? texts.nothingToConfirmFor(escapeControls(nameOrId)) : texts.nothingToConfirm);
   if (matches.length > 1) throw new Refusal(texts.severalToConfirm(matches.map(({ account }) => account).join(', ')));
   return match;
 }

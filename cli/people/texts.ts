@@ -51,7 +51,7 @@ export const peopleTexts = catalogue(
       `Several accounts have a new safety number. Give one of them to \`caraka people confirm\`: ${accounts}.`,
     newSafetyNumber: (name: string) => `${name} has a new safety number:`,
     howToCompare:
-      "Compare it with the number that their app shows for its chat with Caraka. Ask in person or on another app, never through that account.",
+      'Compare it with the number that their app shows for its chat with Caraka. Ask in person or on another app, never through that account.',
     isSameNumber: 'Is it the same number?',
     confirmed: (name: string) => `Confirmed. ${name} can use that account again.`,
 

@@ -361,6 +361,12 @@ export interface Tables {
     failures: number;
     dueAt: number;
   };
+  unconfirmedAccounts: {
+    channel: string;
+    id: string;
+    safetyNumber: string;
+    choice: string | null;
+  };
   undoNotes: {
     seq: number;
     session: string;
@@ -431,6 +437,7 @@ export interface RequiredColumns {
   spending: 'day' | 'channel' | 'chat' | 'currency' | 'amount';
   timers: 'kind' | 'subject' | 'dueAt';
   titenJobs: 'kind' | 'content' | 'dueAt';
+  unconfirmedAccounts: 'channel' | 'id' | 'safetyNumber';
   undoNotes: 'session' | 'text';
   usageLimits: 'agent' | 'name' | 'alternatives';
   votes: 'choice' | 'channel' | 'voter' | 'name' | 'value' | 'at';

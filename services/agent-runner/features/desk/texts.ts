@@ -5,7 +5,8 @@ import { chatCommand, code, fence, md, paragraphs } from '../../../../shared/mar
 
 export const deskTexts = catalogue(
   {
-    cannotList: (agent: string) => md`${agent} cannot list its sessions. ${chatCommand('/sessions')} lists this chat's own.`,
+    cannotList: (agent: string) =>
+      md`${agent} cannot list its sessions. ${chatCommand('/sessions')} lists this chat's own.`,
     mayNotAsk: (agent: string) =>
       md`${agent} might act without asking here, so Caraka does not start it just to list its sessions. /sessions lists those of this chat.`,
     otherAgent: (agent: string) =>

@@ -36,7 +36,8 @@ export const chatsForVoting = (gw: Gateway, person: Person, needs: Action = 'rea
   person.accounts
     .map(directChatOf)
     .filter(
-      (chat) => chat.channel !== TERMINAL_ACCOUNT.channel && isPermitted(gw, chat, needs === 'read' ? 'read' : 'approve'),
+      (chat) =>
+        chat.channel !== TERMINAL_ACCOUNT.channel && isPermitted(gw, chat, needs === 'read' ? 'read' : 'approve'),
     );
 
 export interface ChoiceQuorum extends Quorum {

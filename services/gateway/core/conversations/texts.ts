@@ -16,7 +16,8 @@ export const conversationTexts = catalogue(
     seeLogs: 'Something went wrong inside Caraka. Try again. On the computer, `caraka ctl logs` has the details.',
     roomMoved: (from: string, to: string) =>
       md`The chat app gave this read-only group a new id. To use Caraka here again, replace ${code(from)} with ${code(to)} in \`config.yaml\`.`,
-    wordsUnused: (name: string) => md`The words after ${chatCommand(`/${name}`)} were not used, and did not reach the agent.`,
+    wordsUnused: (name: string) =>
+      md`The words after ${chatCommand(`/${name}`)} were not used, and did not reach the agent.`,
   },
   {
     undelivered: (why) => paragraphs('⚠️ Ada pesan yang tidak bisa dikirim ke sini.', why),

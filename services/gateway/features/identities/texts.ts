@@ -49,6 +49,7 @@ export const identityTexts = catalogue(
     changedAgain: '🚫 Nomor keamanannya berubah lagi, jadi kartu ini ditutup.',
     expired:
       '⌛ Tidak ada yang mengonfirmasi nomornya, jadi akun itu tetap ditutup aksesnya. Kartu baru dikirim saat akun itu menulis lagi.',
-    notAwaited: 'Nomor itu bukan lagi yang sedang menunggu, jadi tidak ada yang dikonfirmasi. Jalankan perintahnya lagi.',
+    notAwaited:
+      'Nomor itu bukan lagi yang sedang menunggu, jadi tidak ada yang dikonfirmasi. Jalankan perintahnya lagi.',
   },
 );

@@ -45,7 +45,8 @@ export const scheduleTexts = catalogue(
       'Tidak ada yang dijadwalkan: awalnya bukan waktu yang bisa dibaca Caraka. Jika aplikasi Anda membuang tanda bintang pada ekspresi cron, tulis waktunya dengan kata-kata.',
     never: (whenText) =>
       md`Tidak ada yang dijadwalkan: ${code(whenText)} tidak pernah tiba. Periksa jam, menit, dan harinya.`,
-    noTask: (whenText) => md`Tulis tugasnya setelah waktu, misalnya ${chatCommand(`/cron add ${whenText} jalankan tes`)}.`,
+    noTask: (whenText) =>
+      md`Tulis tugasnya setelah waktu, misalnya ${chatCommand(`/cron add ${whenText} jalankan tes`)}.`,
     tooLong: (most) =>
       `Tidak ada yang dijadwalkan: tugas paling banyak ${most} karakter. Taruh sisanya di berkas, lalu sebut berkas itu.`,
     tooMany: (most) => `Sudah ada ${most} jadwal. Hapus salah satu dengan \`/cron remove <nomor>\`.`,
