@@ -22,6 +22,14 @@ interface BotManifest {
   secrets: { token: Secret };
 }
 
+/** Validates `--api-root` and `--allow-from`. Without its flag, the API root is the config's or the default. */
+export function parseBotFlags({ language, flags, config }: Setup, { name, settings: { shape } }: BotManifest) {
+  return {
+    apiRoot: parseSetting('--api-root', flags.apiRoot ?? config.channels[name]?.apiRoot, shape.apiRoot, language),
+    senderIdsFromFlag: flags.allowFrom && parseSetting('--allow-from', flags.allowFrom, shape.allowFrom, language),
+  };
+}
+
 /**
  * Gets a bot token and verifies it with `openBot`. In the result, `senderIdsFromFlag` holds the sender ids from
  * `--allow-from`, and `shouldPair` is true if the caller must still pair a sender with a one-time code.
@@ -32,18 +40,9 @@ export async function obtainBot<Bot>(
   texts: BotSetupTexts,
   openBot: (token: string, apiRoot: string) => Promise<Bot>,
 ) {
-  const { home, language, flags, dialog, config } = setup;
-  const settingSchemas = channel.settings.shape;
-  const currentSettings = config.channels[channel.name];
+  const { home, flags, dialog, config } = setup;
   const hasSenders = sendersOf(config, channel.name).length > 0;
-  const apiRoot = parseSetting(
-    '--api-root',
-    flags.apiRoot ?? currentSettings?.apiRoot,
-    settingSchemas.apiRoot,
-    language,
-  );
-  const senderIdsFromFlag =
-    flags.allowFrom && parseSetting('--allow-from', flags.allowFrom, settingSchemas.allowFrom, language);
+  const { apiRoot, senderIdsFromFlag } = parseBotFlags(setup, channel);
   if (!senderIdsFromFlag && !hasSenders && !dialog.interactive) throw new SetupError(texts.needsSender);
 
   const choices = REPEAT_SETUP_OPTIONS.map((value) => ({ value, label: texts.again[value] }));

@@ -18,6 +18,8 @@ interface PairingMethod {
   invite(code: string): void;
   /** The spinner's label. It stays on the last line, so it is visible even in a small terminal. */
   hint: string;
+  /** How many characters the code has. The default is 20. */
+  codeLength?: number;
   /**
    * Waits for a message with the code and returns its sender. It must consume that message first, or the bridge would
    * later receive it as a task.
@@ -32,10 +34,10 @@ export function qrCode(text: string) {
 }
 
 /** Shows a one-time code, and resolves to the person who sends it to the bot once the user confirms who that is. */
-export async function pair({ language, dialog }: Setup, { invite, hint, listen }: PairingMethod) {
+export async function pair({ language, dialog }: Setup, { invite, hint, codeLength = 20, listen }: PairingMethod) {
   const texts = initTexts[language].pairing;
   for (;;) {
-    const code = randomBytes(10).toString('hex');
+    const code = randomBytes(codeLength / 2).toString('hex');
     invite(code);
     const expirySignal = AbortSignal.timeout(PAIRING_TIMEOUT_MINUTES * 60_000);
     const person = await dialog

@@ -24,28 +24,41 @@ interface SecretRequest<Verified> {
   verify(secret: string): Promise<Verified>;
 }
 
+function refusePasteMistake({ language }: Setup, secret: string) {
+  const pasteMistake = pasteMistakeIn(secret);
+  if (pasteMistake) throw new SetupError(secretTexts[language].pasteMistakes[pasteMistake]);
+  return secret;
+}
+
+/** Reads the secret in the file that `flag` named, or on standard input if the file is `-`. */
+export async function readSecretFile(setup: Setup, flag: string, file: string) {
+  const content = file === '-' ? await text(process.stdin) : readText(expandTilde(file));
+  // The error omits the file's name, because the user may have passed the secret itself by mistake.
+  if (content === undefined) throw new SetupError(initTexts[setup.language].secret.noFile(flag));
+  return refusePasteMistake(setup, content.trim());
+}
+
+/** Warns if the secret's environment variable would be used in place of the value that set-up saves. */
+export function warnIfOverridden({ language, dialog }: Setup, { variable }: Secret, value: string) {
+  const valueFromEnvironment = process.env[variable]?.trim();
+  if (valueFromEnvironment && valueFromEnvironment !== value)
+    dialog.warn(initTexts[language].secret.overridden(variable));
+}
+
 /**
  * Gets and verifies a secret. It tries the given file, the environment variable, secrets/, and then a masked prompt.
  */
-export async function obtainSecret<Verified>({ home, language, dialog }: Setup, request: SecretRequest<Verified>) {
-  const texts = initTexts[language].secret;
-  const { variable: envVariableName } = request.secret;
-  const secretFromEnvironment = process.env[envVariableName]?.trim();
+export async function obtainSecret<Verified>(setup: Setup, request: SecretRequest<Verified>) {
+  const { home, language, dialog } = setup;
 
   async function verifySecret(secret: string) {
-    const pasteMistake = pasteMistakeIn(secret);
-    if (pasteMistake) throw new SetupError(secretTexts[language].pasteMistakes[pasteMistake]);
-    const verificationResult = await request.verify(secret);
-    if (secretFromEnvironment && secretFromEnvironment !== secret) dialog.warn(texts.overridden(envVariableName));
+    const verificationResult = await request.verify(refusePasteMistake(setup, secret));
+    warnIfOverridden(setup, request.secret, secret);
     return { secret, proof: verificationResult };
   }
 
-  if (request.file !== undefined) {
-    const content = request.file === '-' ? await text(process.stdin) : readText(expandTilde(request.file));
-    // The error omits the file's name, because the user may have passed the secret itself by mistake.
-    if (content === undefined) throw new SetupError(texts.noFile(request.fileFlag ?? '--token-file'));
-    return verifySecret(content.trim());
-  }
+  if (request.file !== undefined)
+    return verifySecret(await readSecretFile(setup, request.fileFlag ?? '--token-file', request.file));
   const savedSecret = request.fresh ? undefined : findSecret(home, request.secret);
   if (savedSecret) {
     try {
@@ -57,7 +70,8 @@ export async function obtainSecret<Verified>({ home, language, dialog }: Setup, 
       dialog.warn(rejectionMessage);
     }
   }
-  if (!dialog.interactive) throw new SetupError(`${request.howTo}\n${texts.needed(envVariableName)}`);
+  if (!dialog.interactive)
+    throw new SetupError(`${request.howTo}\n${initTexts[language].secret.needed(request.secret.variable)}`);
   dialog.say(request.howTo);
   return dialog.ask(request.question, verifySecret, { secret: true });
 }

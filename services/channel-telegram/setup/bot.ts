@@ -1,7 +1,8 @@
 // The Bot API calls that set-up makes, with each failure turned into a message for the user.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Update } from 'grammy/types';
+import type { Update, User } from 'grammy/types';
+import type { RawApi } from 'grammy/web';
 import { SetupError } from '../../../shared/base/errors.ts';
 import { ChannelError, failureOf } from '../../../shared/channel-kit/failure.ts';
 import { proxyFor } from '../../../shared/channel-kit/proxy.ts';
@@ -12,8 +13,15 @@ import { Refusal } from '../../../shared/cli-kit/verb.ts';
 import { openApi, Refusal as TelegramRefusal } from '../api.ts';
 import { initTelegramTexts } from './texts.ts';
 
+type PollOptions = NonNullable<Parameters<RawApi['getUpdates']>[0]>;
+
 const POLL_TIMEOUT_SECONDS = 15;
 const RETRY_DELAY_MS = 2000;
+
+export const personOf = ({ id, first_name, last_name, username }: User): Person => ({
+  id: `${id}`,
+  name: [first_name, last_name, username && `(@${username})`].filter(Boolean).join(' '),
+});
 
 /**
  * Returns the sender if this update is the `/start CODE` message that the pairing link sends. The message must be in a
@@ -21,12 +29,17 @@ const RETRY_DELAY_MS = 2000;
  */
 function pairingSenderOf({ message }: Update, code: string): Person | undefined {
   if (message?.text !== `/start ${code}` || message.chat.type !== 'private' || message.forward_origin) return;
-  const { id, first_name, last_name, username } = message.from;
-  return { id: `${id}`, name: [first_name, last_name, username && `(@${username})`].filter(Boolean).join(' ') };
+  return personOf(message.from);
 }
 
-export async function openBot({ language, config, dialog }: Setup, token: string, apiRoot: string) {
-  const texts = initTelegramTexts[language];
+/** Checks the token. `ownTexts` replaces the messages that are wrong for a bot other than Caraka's own. */
+export async function openBot(
+  { language, config, dialog }: Setup,
+  token: string,
+  apiRoot: string,
+  ownTexts: Partial<Record<'refused' | 'otherPoller', string>> = {},
+) {
+  const texts = { ...initTelegramTexts[language], ...ownTexts };
   if (!/^\d+:[\w-]+$/.test(token)) throw new SetupError(texts.malformed);
   const proxy = proxyFor(apiRoot, config.proxy);
   const { call } = openApi(token, apiRoot, config.proxy);
@@ -41,16 +54,10 @@ export async function openBot({ language, config, dialog }: Setup, token: string
   }
 
   /** Polls once, and retries through network failures. Telegram discards every update before `offset`. */
-  async function poll(nextUpdateId: number | undefined, timeoutSeconds: number, signal: AbortSignal) {
+  async function poll(options: PollOptions, signal: AbortSignal) {
     for (;;) {
       try {
-        // Telegram remembers `allowed_updates` for later polls. Pass an empty list, which selects the default update
-        // types. Those include all that the bridge needs.
-        return await call(
-          'getUpdates',
-          { offset: nextUpdateId, timeout: timeoutSeconds, allowed_updates: [] },
-          { signal },
-        );
+        return await call('getUpdates', { timeout: POLL_TIMEOUT_SECONDS, ...options }, { signal });
       } catch (error) {
         const failure = failureOf(error);
         const isPermanent = error instanceof TelegramRefusal && error.code < 500 && error.code !== 429;
@@ -65,7 +72,9 @@ export async function openBot({ language, config, dialog }: Setup, token: string
   );
   return {
     me: botUser,
-    fetchWebhookUrl: async () => (await call('getWebhookInfo', {}).catch(throwReadableError)).url,
+    poll,
+    fetchWebhookInfo: () => call('getWebhookInfo', {}).catch(throwReadableError),
+    fetchManagedBotToken: (botId: number) => call('getManagedBotToken', { user_id: botId }).catch(throwReadableError),
     deleteWebhook: () => call('deleteWebhook', {}).catch(throwReadableError),
     /** Sends a chat message. A failure is ignored, because set-up has succeeded whether or not the message arrives. */
     tell: (chatId: string, text: string) => call('sendMessage', { chat_id: chatId, text }).catch(() => {}),
@@ -79,7 +88,10 @@ export async function openBot({ language, config, dialog }: Setup, token: string
       let nextUpdateId: number | undefined;
       let pairedPerson: Person | undefined;
       for (;;) {
-        const updates = await poll(nextUpdateId, pairedPerson ? 0 : POLL_TIMEOUT_SECONDS, signal);
+        // Telegram remembers `allowed_updates` for later polls. Pass an empty list, which selects the default update
+        // types. Those include all that the bridge needs.
+        const timeout = pairedPerson ? 0 : POLL_TIMEOUT_SECONDS;
+        const updates = await poll({ offset: nextUpdateId, timeout, allowed_updates: [] }, signal);
         const confirmedOffset = nextUpdateId;
         for (const update of updates) {
           const sender = pairingSenderOf(update, code);

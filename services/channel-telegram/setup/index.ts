@@ -15,7 +15,7 @@ import { initTelegramTexts } from './texts.ts';
 /** Deletes the bot's webhook, which blocks polling. Asks first, because another program may depend on it. */
 async function clearWebhook({ language, flags, dialog }: Setup, bot: Bot) {
   const texts = initTelegramTexts[language];
-  const webhookUrl = await bot.fetchWebhookUrl();
+  const { url: webhookUrl } = await bot.fetchWebhookInfo();
   if (!webhookUrl) return;
   // Show only the host, because the rest of the URL often holds that program's secret.
   const host = URL.canParse(webhookUrl) ? new URL(webhookUrl).host : escapeControls(webhookUrl.split('/')[0] ?? '');
@@ -43,16 +43,24 @@ function pairOperator(setup: Setup, bot: Bot) {
   });
 }
 
+async function findOrCreateBot(setup: Setup) {
+  const { managerTokenFile } = setup.flags;
+  if (typeof managerTokenFile === 'string')
+    return (await import('./managed.ts')).createManagedBot(setup, managerTokenFile);
+  const { senderIdsFromFlag, ...found } = await obtainBot(
+    setup,
+    telegram,
+    initTelegramTexts[setup.language],
+    async (token, root) => (await import('./bot.ts')).openBot(setup, token, root),
+  );
+  return { ...found, knownSenderIds: senderIdsFromFlag };
+}
+
 async function connect(setup: Setup): Promise<ChannelSetupResult> {
   const { home, language, flags, dialog, config } = setup;
   const texts = initTelegramTexts[language];
   const { allowChats = [], botUsername, topics: topicsEnabled = true } = settingsOf(config, telegram) ?? {};
-  const { secret, bot, apiRoot, senderIdsFromFlag, shouldPair } = await obtainBot(
-    setup,
-    telegram,
-    texts,
-    async (token, root) => (await import('./bot.ts')).openBot(setup, token, root),
-  );
+  const { secret, bot, apiRoot, knownSenderIds, shouldPair } = await findOrCreateBot(setup);
   const { username, has_topics_enabled } = bot.me;
   dialog.done(texts.connected(username));
   if (topicsEnabled && !has_topics_enabled) dialog.warn(texts.topicsOff(username));
@@ -62,7 +70,7 @@ async function connect(setup: Setup): Promise<ChannelSetupResult> {
   if (shouldPair && isBridgePolling) throw new Refusal(texts.bridgePolling(commandLineFor('stop')));
   await clearWebhook(setup, bot);
   const pairedPerson = shouldPair ? await pairOperator(setup, bot) : undefined;
-  const senderIds = new Set(pairedPerson ? [pairedPerson.id] : senderIdsFromFlag);
+  const senderIds = new Set(pairedPerson ? [pairedPerson.id] : knownSenderIds);
 
   return {
     secrets: { [telegram.secrets.token.file]: secret },
@@ -81,6 +89,9 @@ async function connect(setup: Setup): Promise<ChannelSetupResult> {
 
 export const telegramSetup: ChannelSetup = {
   ...telegram,
-  flags: (language) => [new Option('--delete-webhook', initTelegramTexts[language].deleteWebhookFlag)],
+  flags: (language) => [
+    new Option('--delete-webhook', initTelegramTexts[language].deleteWebhookFlag),
+    new Option('--manager-token-file <path>', initTelegramTexts[language].manager.flag).conflicts('tokenFile'),
+  ],
   connect,
 };

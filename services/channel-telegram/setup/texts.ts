@@ -35,6 +35,25 @@ export const initTelegramTexts = catalogue(
     invite: 'Scan the code or open the link, then press Start in Telegram',
     paired: 'Paired. Once Caraka is started on the computer, send a task here.',
     next: (bot: string) => `Send your first task to https://t.me/${bot}`,
+    manager: {
+      flag: 'make a new Telegram bot through the manager bot whose token is in this file',
+      needsTerminal:
+        'A new bot is confirmed in a terminal, so --manager-token-file needs one, and a path in place of -. In a script, use --token-file.',
+      refused: "Telegram does not know the manager's token. Copy it again from BotFather (/mybots, then API Token).",
+      cannotManage: (manager: string) =>
+        `@${manager} cannot manage bots. Turn on Bot Management Mode for it in BotFather's Mini App, then run this again.`,
+      hasWebhook: (manager: string) =>
+        `@${manager} has a webhook, so its updates belong to another program. Make the bot with that program or with BotFather, and pass its token with --token-file.`,
+      isOwnBot: (manager: string, stop: string) => `Caraka is running as @${manager}. First run:\n  ${stop}`,
+      isStopped: (manager: string) => `Is the program that runs @${manager} stopped?`,
+      running:
+        "Set-up cannot read the manager's updates while another program does. Stop that program and run this again, or make the bot with BotFather.",
+      backlog: (manager: string) =>
+        `Too many updates are waiting for @${manager}, and set-up will not discard them. Let its program read them, stop it, and run this again.`,
+      keepsAccess: (manager: string) =>
+        `Whoever holds the token of @${manager} can always get the new bot's token, and so read and write its chats. Use only a manager of your own.`,
+      invite: 'Scan the code or open the link, and keep the suggested username',
+    },
   },
   {
     deleteWebhookFlag: 'hapus webhook bot Telegram bila ada',
@@ -70,5 +89,24 @@ export const initTelegramTexts = catalogue(
     invite: 'Pindai kode atau buka tautannya, lalu tekan Start di Telegram',
     paired: 'Sudah dipasangkan. Setelah Caraka dijalankan di komputer, kirim tugas ke sini.',
     next: (bot) => `Kirim tugas pertama Anda ke https://t.me/${bot}`,
+    manager: {
+      flag: 'buat bot Telegram baru lewat bot pengelola yang tokennya ada di berkas ini',
+      needsTerminal:
+        'Bot baru dikonfirmasi di terminal, jadi --manager-token-file memerlukan terminal, dan path sebagai ganti -. Di dalam skrip, pakai --token-file.',
+      refused: 'Telegram tidak mengenali token bot pengelola. Salin ulang dari BotFather (/mybots, lalu API Token).',
+      cannotManage: (manager) =>
+        `@${manager} tidak bisa mengelola bot. Aktifkan Bot Management Mode untuknya di Mini App BotFather, lalu jalankan ini lagi.`,
+      hasWebhook: (manager) =>
+        `@${manager} punya webhook, jadi pembaruannya milik program lain. Buat bot lewat program itu atau BotFather, lalu berikan tokennya dengan --token-file.`,
+      isOwnBot: (manager, stop) => `Caraka sedang berjalan sebagai @${manager}. Jalankan dulu:\n  ${stop}`,
+      isStopped: (manager) => `Apakah program yang menjalankan @${manager} sudah dihentikan?`,
+      running:
+        'Penyiapan tidak bisa membaca pembaruan bot pengelola selama program lain membacanya. Hentikan program itu lalu jalankan ini lagi, atau buat bot lewat BotFather.',
+      backlog: (manager) =>
+        `Terlalu banyak pembaruan yang menunggu @${manager}, dan penyiapan tidak akan membuangnya. Biarkan programnya membaca semuanya, hentikan program itu, lalu jalankan ini lagi.`,
+      keepsAccess: (manager) =>
+        `Pemegang token @${manager} selalu bisa mengambil token bot baru, lalu membaca dan menulis di chat-nya. Pakai hanya bot pengelola milik Anda sendiri.`,
+      invite: 'Pindai kode atau buka tautannya, dan jangan ubah username yang disarankan',
+    },
   },
 );

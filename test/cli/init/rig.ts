@@ -53,6 +53,13 @@ export async function newUser(options?: TelegramOptions) {
     return { child, ended, screen: () => stripVTControlCharacters(output) };
   }
 
+  /** Runs `caraka` with these arguments, without a terminal. */
+  function run(args: string[], { env = {}, input = '', cwd = shop } = {}) {
+    const { child, ended } = launch(process.execPath, [bundle('caraka'), ...args], env, cwd);
+    child.stdin.end(input);
+    return ended;
+  }
+
   /** Runs `caraka` with these arguments in a terminal. */
   function inTerminal(args: string[], env = {}) {
     const words = [process.execPath, bundle('caraka'), ...args];
@@ -93,13 +100,8 @@ export async function newUser(options?: TelegramOptions) {
       env: { CARAKA_TELEGRAM_TOKEN: tg.token },
     },
 
-    /** Runs the command without a terminal. */
-    init(args: string[], { env = {}, input = '', cwd = shop } = {}) {
-      const { child, ended } = launch(process.execPath, [bundle('caraka'), 'init', ...args], env, cwd);
-      child.stdin.end(input);
-      return ended;
-    },
-
+    run,
+    init: (args: string[], options?: Parameters<typeof run>[1]) => run(['init', ...args], options),
     inTerminal,
     initInTerminal: (args: string[] = [], env = {}, channel = 'telegram') =>
       inTerminal(['init', channel, '--api-root', tg.apiRoot, ...args], env),

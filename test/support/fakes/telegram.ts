@@ -39,6 +39,8 @@ export interface TelegramOptions {
   appTopics?: boolean;
   /** False for an app that shows a rich message as "not supported", as the web app does. */
   showsRich?: boolean;
+  /** Whether the bot has Bot Management Mode turned on. */
+  managesBots?: boolean;
 }
 
 const isProgress = ({ buttons }: Message) => onlyStops(buttons.map(({ text }) => text));
@@ -59,10 +61,13 @@ export async function startTelegram(options: TelegramOptions = {}) {
     privateTopics: topics,
     appTopics: topics && Boolean(options.appTopics),
     showsRich: options.showsRich ?? true,
+    managesBots: Boolean(options.managesBots),
   });
   const updates = createUpdates();
   const methods = createMethods(world, updates);
   const people = createPeople(world, updates);
+  /** The methods of each bot on this server, by its token. */
+  const bots = new Map([[token, methods]]);
   const calls: Call[] = [];
   const faults = new Set<Fault>();
   let downUntil = 0;
@@ -73,12 +78,13 @@ export async function startTelegram(options: TelegramOptions = {}) {
     const url = new URL(request.url ?? '', 'http://127.0.0.1');
     const [, download, given = '', name = ''] = /^(\/file)?\/bot([^/]+)\/(.+)$/.exec(url.pathname) ?? [];
     call.method = download ? 'download' : name;
-    if (decodeURIComponent(given) !== token) throw new Refusal(401, 'Unauthorized');
+    const botMethods = bots.get(decodeURIComponent(given));
+    if (!botMethods) throw new Refusal(401, 'Unauthorized');
     call.params = decodeParams(url, request.headers['content-type'] ?? '', body);
     for (const fault of faults) await fault(call);
     const file = download && world.files.get(name.replace('files/', ''));
     if (file) return file.bytes;
-    const method = methods[call.method];
+    const method = botMethods[call.method];
     if (!method) throw new Refusal(404, 'Not Found');
     return JSON.stringify({ ok: true, result: await method(call.params) });
   }
@@ -110,6 +116,18 @@ export async function startTelegram(options: TelegramOptions = {}) {
     return () => void faults.delete(fault);
   }
 
+  /** A person makes a bot that this one manages. The new bot has no chats yet. Returns its token. */
+  function createManagedBot(username: string, from = OWNER) {
+    const id = world.bot.id + bots.size;
+    const itsToken = token.replace(/^.*:.{4}/, `${id}:new-`);
+    const itsWorld = createWorld(id, { privateTopics: false, appTopics: false, showsRich: true, managesBots: false });
+    itsWorld.bot.username = username;
+    bots.set(itsToken, createMethods(itsWorld, createUpdates()));
+    world.managedTokens.set(id, itsToken);
+    updates.push('managed_bot', { user: world.wireUser(from), bot: itsWorld.bot });
+    return itsToken;
+  }
+
   const leftIn = (chat: number) =>
     [...world.messages.values()].filter((sent) => sent.from === world.bot.id && sent.chat === chat && !sent.deleted);
 
@@ -119,6 +137,7 @@ export async function startTelegram(options: TelegramOptions = {}) {
     bot: world.bot,
     close,
     ...people,
+    createManagedBot,
     updates,
     /** Every request, refused or not. */
     calls,

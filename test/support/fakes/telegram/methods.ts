@@ -137,12 +137,19 @@ export function createMethods(world: World, updates: Updates): Record<string, (p
       can_read_all_group_messages: false,
       has_topics_enabled: world.privateTopics,
       allows_users_to_create_topics: world.appTopics,
+      can_manage_bots: world.managesBots,
     }),
+    getManagedBotToken({ user_id }) {
+      const token = world.managedTokens.get(Number(user_id));
+      need(token, 'bot not found');
+      return token;
+    },
     getUpdates: updates.poll,
     getWebhookInfo: () => ({
       ...updates.webhook,
       has_custom_certificate: false,
       pending_update_count: updates.pending(),
+      ...(updates.allowed().length && { allowed_updates: updates.allowed() }),
     }),
     deleteWebhook(params) {
       if (isTrue(params.drop_pending_updates)) updates.drop();

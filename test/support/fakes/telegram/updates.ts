@@ -48,6 +48,8 @@ export function createUpdates() {
       wake?.();
       return t;
     },
+    /** The update types that the last poll chose. Empty means the default types. */
+    allowed: () => allowed,
     /** How many updates the bot has not confirmed. */
     pending: () => queue.length,
     polling: () => wake !== undefined,

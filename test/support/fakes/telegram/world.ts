@@ -64,7 +64,7 @@ export const unixTime = () => Math.floor(Date.now() / 1000);
 
 export function createWorld(
   botId: number,
-  settings: { privateTopics: boolean; appTopics: boolean; showsRich: boolean },
+  settings: { privateTopics: boolean; appTopics: boolean; showsRich: boolean; managesBots: boolean },
 ) {
   const bot = { id: botId, is_bot: true, first_name: 'Caraka', username: 'caraka_test_bot' };
   const chats = new Map<number, Chat>();
@@ -107,6 +107,8 @@ export function createWorld(
     messages,
     files,
     shown,
+    /** The tokens of the bots that this one manages, by their ids. */
+    managedTokens: new Map<number, string>(),
     /** Taps that the bot has not answered. */
     openTaps: new Set<string>(),
     /** When each draft fades, by chat and thread. */
