@@ -56,7 +56,7 @@ function confinementSettingsOf(home: Home): ConfinementSettings {
     return loadAppliedConfig(home, CHANNELS).config;
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    return { containment: true, workspaces: [] };
+    return { containment: true, workspaces: [], channels: {} };
   }
 }
 

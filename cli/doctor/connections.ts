@@ -65,9 +65,10 @@ export const checkChannels: Check<ContextWithConfig> = async (context, report) =
 export const checkProxy: Check<ContextWithConfig> = async (context, report) => {
   const { config, language } = context;
   const texts = doctorTexts[language];
-  const proxies = configuredChannels(context).flatMap(
-    ({ name }) => proxyFor(config.channels[name]?.apiRoot ?? '', config.proxy) ?? [],
-  );
+  const proxies = configuredChannels(context).flatMap(({ name }) => {
+    const apiRoot = config.channels[name]?.apiRoot;
+    return (apiRoot ? proxyFor(apiRoot, config.proxy) : config.proxy) ?? [];
+  });
   for (const proxy of new Set(proxies)) {
     const { protocol, hostname, port, host } = new URL(proxy);
     const proxySource = config.proxy ? 'config.yaml' : 'HTTPS_PROXY';

@@ -34,6 +34,13 @@ export const currentProcessStamp = (): ProcessStamp => ({
   birth: readProcessStartId(process.pid),
 });
 
+/** The stamp of a child process that has only just been started. */
+export const stampOfNewProcess = (pid: number): ProcessStamp => ({
+  pid,
+  startedAt: Date.now(),
+  birth: readProcessStartId(pid),
+});
+
 export function isAlive({ pid, startedAt, birth }: ProcessStamp) {
   if (birth) return readProcessStartId(pid) === birth;
   try {

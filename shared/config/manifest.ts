@@ -19,7 +19,8 @@ export interface Access {
 
 /** What every channel's section of the config holds. */
 export interface ChannelSettings extends Access {
-  apiRoot: string;
+  /** The address of the platform's API, if the channel calls that itself. */
+  apiRoot?: string;
 }
 
 export interface ChannelManifest {
@@ -39,6 +40,8 @@ export interface ChannelManifest {
   secrets: Record<string, Secret>;
   /** A folder in secrets/ that the channel itself writes, such as the keys of a linked device. */
   secretsFolder?: string;
+  /** The programs that the channel runs, each as a path or a name on PATH. Its confinement shows those that exist. */
+  programs?(settings: ChannelSettings): string[];
   /** If set, the channel is handed a key that is derived for this purpose, to encrypt what it stores. */
   storageKeyPurpose?: string;
   /** What the channel's set-up installs directly in Caraka's home. The channel only reads it. */

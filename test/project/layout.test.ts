@@ -73,9 +73,13 @@ it('lets only the gateway and the dashboard open the database, and the gateway s
   expect(breaking((each) => opensDatabase(each) || spawns(each), IMPORTS)).toEqual([]);
 });
 
+/** "signal" is also an everyday word of the code, so only its uses as the app's name count. */
+const NAME_PATTERNS = { signal: /channel-signal|signal-cli|init signal|\bSignal('s|\.| (is|has|does)\b)/ };
+
 it.each(CHANNELS.map(({ name }) => name))('names %s in at most three source files outside its folder', (name) => {
   const naming = SOURCES.filter(
-    ({ path, text }) => !path.startsWith(`services/channel-${name}/`) && text.toLowerCase().includes(name),
+    ({ path, text }) =>
+      !path.startsWith(`services/channel-${name}/`) && (NAME_PATTERNS[name] ?? new RegExp(name, 'i')).test(text),
   );
   expect(naming.slice(3).length > 0 ? naming.map(({ path }) => path) : []).toEqual([]);
 });

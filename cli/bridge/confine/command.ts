@@ -15,7 +15,7 @@ import { statusFile } from '../../../shared/runtime/status.ts';
 import { peerFolder } from '../../../shared/secrets/peers.ts';
 import { systemFlags } from './system.ts';
 
-export type ConfinementSettings = Pick<Config, 'containment' | 'workspaces' | 'projectRoots'>;
+export type ConfinementSettings = Pick<Config, 'containment' | 'workspaces' | 'projectRoots' | 'channels'>;
 
 /** The descriptor on which launch.sh takes bubblewrap's record of the channel's pid. */
 const INFO_DESCRIPTOR = '5';
@@ -23,7 +23,7 @@ const INFO_DESCRIPTOR = '5';
 const asAssignments = (environment: NodeJS.ProcessEnv) =>
   Object.entries(environment).map(([name, value]) => `${name}=${value}`);
 
-/** Checks that Node runs inside the confinement. If it does, returns bubblewrap's path and its flags for the system. */
+/** Checks that Node runs inside the confinement. If it does, returns bubblewrap's path and each channel's flags for the system. */
 export function probeConfinement(home: Home, settings: ConfinementSettings, environment: NodeJS.ProcessEnv) {
   let flags: string[] = [];
   const containment = probeContainment(settings.containment, undefined, (program) => {
@@ -32,7 +32,12 @@ export function probeConfinement(home: Home, settings: ConfinementSettings, envi
     const nodeArguments = environment.NODE_OPTIONS ? ['-e', 'process.exit()'] : ['--version'];
     return bubblewrapError(program, flags, [process.execPath, ...nodeArguments], environment);
   });
-  return { ...containment, flags };
+  function flagsFor(channel: ChannelManifest) {
+    const channelSettings = settings.channels[channel.name];
+    const programs = channelSettings && channel.programs?.(channelSettings);
+    return programs ? systemFlags(home, settings, environment, programs) : flags;
+  }
+  return { ...containment, flagsFor };
 }
 
 /**
@@ -63,7 +68,7 @@ function homeFlags(home: Home, channel: ChannelManifest) {
 export function confinedCommand(
   home: Home,
   channel: ChannelManifest,
-  { program, flags }: { program: string; flags: string[] },
+  { program, flagsFor }: { program: string; flagsFor(channel: ChannelManifest): string[] },
   environment: NodeJS.ProcessEnv,
   argv: string[],
 ) {
@@ -75,6 +80,6 @@ export function confinedCommand(
   };
   return [
     ...[join(packageRoot(), 'dist', 'launch-channel.sh'), '/usr/bin/env', '-i', ...asAssignments(variables)],
-    ...[program, '--info-fd', INFO_DESCRIPTOR, ...flags, ...homeFlags(home, channel), '--', ...argv],
+    ...[program, '--info-fd', INFO_DESCRIPTOR, ...flagsFor(channel), ...homeFlags(home, channel), '--', ...argv],
   ];
 }

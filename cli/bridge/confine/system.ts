@@ -7,6 +7,7 @@ import { isInFolder } from '../../../shared/base/paths.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import { isRoot } from '../../../shared/presets/programs.ts';
 import { NAME_SERVICE_FILES } from '../../../shared/runtime/confined.ts';
+import { pathsOfPrograms } from './programs.ts';
 
 const LIBRARY_PATHS = [
   ...['/usr/lib', '/usr/lib64', '/usr/share', '/lib', '/lib64', '/etc/ld.so.cache'],
@@ -73,31 +74,38 @@ function planMounts(home: Home, visiblePaths: string[], hiddenFolders: string[])
       if (isVisible(maskPath)) mounts.push({ path: maskPath, isVisible: false });
     }
   }
-  return mounts;
+  return { mounts, isVisible };
 }
 
-/** bubblewrap's flags for all that is outside Caraka's home. The network is the machine's own. */
+/**
+ * bubblewrap's flags for all that is outside Caraka's home, for a channel that runs these `programs`. The network is the
+ * machine's own.
+ */
 export function systemFlags(
   home: Home,
   config: Pick<Config, 'workspaces' | 'projectRoots'>,
   environment: NodeJS.ProcessEnv,
+  programs: string[] = [],
 ) {
+  const hiddenFolders = privateFolders(home, config);
+  const { paths: programPaths, links } = pathsOfPrograms(programs, environment.PATH, hiddenFolders);
   // A link among these may lead out of a visible folder, so its target is shown too.
   const userPaths = existing([process.execPath, ...codePaths(), ...pathsNamedIn(environment)]);
   const visiblePaths = existing([
     ...LIBRARY_PATHS,
     ...NETWORK_PATHS,
     ...nodeLibraryFolders(),
+    ...programPaths,
     ...userPaths.flatMap((path) => [path, realpathSync(path)]),
   ]);
+  const { mounts, isVisible } = planMounts(home, visiblePaths, hiddenFolders);
   return [
     ...['--unshare-pid', '--as-pid-1', '--unshare-ipc', '--die-with-parent', '--cap-drop', 'ALL'],
     // A webhook may listen on a port below 1024.
     ...(isRoot() ? ['--cap-add', 'CAP_NET_BIND_SERVICE'] : []),
     // Root needs no capability to change kernel settings through /proc.
     ...['--proc', '/proc', '--remount-ro', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
-    ...planMounts(home, visiblePaths, privateFolders(home, config)).flatMap(({ path, isVisible }) =>
-      isVisible ? ['--ro-bind-try', path, path] : ['--tmpfs', path],
-    ),
+    ...mounts.flatMap(({ path, isVisible }) => (isVisible ? ['--ro-bind-try', path, path] : ['--tmpfs', path])),
+    ...links.flatMap(({ path, target }) => (isVisible(path) ? [] : ['--symlink', target, path])),
   ];
 }

@@ -2,6 +2,7 @@ import { type BaileysOptions, startBaileys } from '../../support/fakes/whatsapp/
 import { type Call, type CloudOptions, Refusal, startCloud } from '../../support/fakes/whatsapp/cloud.ts';
 import { OWNER, STRANGER, transcriptOf } from '../../support/fakes/whatsapp/phone.ts';
 import type { Platform, Who } from '../driver.ts';
+import { repliesIn } from './codes.ts';
 
 const phoneOf = (who: Who = 'operator') => (who === 'operator' ? OWNER : STRANGER);
 const services = ['channel-whatsapp'];
@@ -46,10 +47,6 @@ export async function cloudPlatform(options: CloudOptions = {}) {
     },
   } satisfies Platform & { fake: unknown };
 }
-
-/** Each line of a card that says how to answer it, as `[what to type, label]`. */
-export const repliesIn = (text: string) =>
-  [...text.matchAll(/^(\w+ \w{4}) → (.+)$/gm)].map(([, reply = '', label = '']) => [reply, label] as const);
 
 export async function baileysPlatform(options?: BaileysOptions) {
   const fake = await startBaileys(options);

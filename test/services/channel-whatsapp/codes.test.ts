@@ -1,7 +1,8 @@
 import { afterEach, expect, it } from 'vitest';
 import { sha256 } from '../../../shared/base/ids.ts';
 import { filesHolding } from '../../cli/fixture.ts';
-import { baileysPlatform, repliesIn } from '../../conformance/drivers/whatsapp.ts';
+import { repliesIn } from '../../conformance/drivers/codes.ts';
+import { baileysPlatform } from '../../conformance/drivers/whatsapp.ts';
 import { shell } from '../../support/fakes/agent.ts';
 import { startRig } from './rig.ts';
 

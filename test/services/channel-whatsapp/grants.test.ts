@@ -1,6 +1,7 @@
 // Grants, the sandbox and the budget on a channel that has no buttons, where each card is answered with its code.
 import { afterEach, expect, it } from 'vitest';
-import { baileysPlatform, repliesIn } from '../../conformance/drivers/whatsapp.ts';
+import { repliesIn } from '../../conformance/drivers/codes.ts';
+import { baileysPlatform } from '../../conformance/drivers/whatsapp.ts';
 import { confinedShell, withSandboxedAgent } from '../../support/agent-with-sandbox.ts';
 import { startRig } from './rig.ts';
 

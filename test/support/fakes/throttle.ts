@@ -1,4 +1,4 @@
-// The rate limit that the Telegram and Discord fakes share.
+// The rate limit that the fakes share.
 
 /** A client's timer may fire a little early. */
 const GRACE_MS = 20;
