@@ -2,11 +2,12 @@
 import { terminalPlatform } from '../test/conformance/drivers/terminal.ts';
 import { startBridge, TENFOLD, USUAL } from './support/bridge.ts';
 import { above, median, medians, repeat } from './support/figure.ts';
-import { STEP_MARGIN_MS, trips } from './support/floors.ts';
+import { STEP_MARGIN_MS, STEP_SAMPLES, trips } from './support/floors.ts';
 import { baileys, networked } from './support/platforms.ts';
 import { approvedTask, exchange, stoppedTask } from './support/steps.ts';
 
-const SAMPLES = 5;
+/** Baileys takes seconds over each reply. */
+const BAILEYS_SAMPLES = 5;
 
 export default async function* benchChannels() {
   const [loopback, trip] = [await trips(0), await trips(1)];
@@ -14,7 +15,7 @@ export default async function* benchChannels() {
     const platforms = { ...(await networked()), Terminal: terminalPlatform() };
     await using bridge = await startBridge(Object.values(platforms), { size });
     for (const [channel, platform] of Object.entries(platforms)) {
-      const samples = await repeat(SAMPLES, async () => ({
+      const samples = await repeat(STEP_SAMPLES, async () => ({
         ...(await approvedTask(bridge, platform, size.answer)),
         ...(await stoppedTask(bridge, platform)),
       }));
@@ -27,8 +28,8 @@ export default async function* benchChannels() {
   // What Baileys sends waits on purpose, at a person's pace, so only what comes in says anything.
   const phone = await baileys();
   await using bridge = await startBridge([phone]);
-  const messages = await repeat(SAMPLES, async () => (await exchange(bridge, phone)).message);
+  const messages = await repeat(BAILEYS_SAMPLES, async () => (await exchange(bridge, phone)).message);
   yield above('Baileys: message to agent', median(messages), trip, STEP_MARGIN_MS);
-  for (const [step, ms] of medians(await repeat(SAMPLES, () => stoppedTask(bridge, phone))))
+  for (const [step, ms] of medians(await repeat(BAILEYS_SAMPLES, () => stoppedTask(bridge, phone))))
     yield above(`Baileys: ${step}`, ms, trip, STEP_MARGIN_MS);
 }

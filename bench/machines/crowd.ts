@@ -11,7 +11,7 @@ import { mark, prose } from '../support/inputs.ts';
 import { isCardFor } from '../support/steps.ts';
 import type { JoinedMachine, Rig } from './rig.ts';
 
-const ROUNDS = 2;
+const ROUNDS = 4;
 /** Any closer, and a message would wait at Telegram for the next poll, which no bridge can help. */
 const GAP_MS = ROUND_TRIP_MS + 10;
 const MARGIN_MS = 25;

@@ -13,8 +13,9 @@ import type { MeasuredLink, Rig } from './rig.ts';
 
 const FILE_BYTES = 20_000_000;
 const QUIET_SAMPLES = 7;
-/** The fake chat's clock stands still while it takes the file, so one card can seem this much later than it was. */
 const SLOWEST_MARGIN_MS = 100;
+/** The fake chat runs in this process, and sees no card while it decodes the file. Such a card says nothing of Caraka. */
+const MAX_OWN_WORK_MS = 50;
 const MAX_CARDS = 1000;
 
 /** Starts a task that asks once for each call of `nextCard`, which allows the request and returns its time to the chat. */
@@ -26,12 +27,14 @@ async function startAsking(bridge: Bridge, chat: Platform) {
   return {
     async nextCard() {
       const [index, since] = [cards++, now()];
+      const usage = performance.eventLoopUtilization();
       task.release();
       const card = await bridge.sees(chat, since, isCardFor(commands[index]));
+      const ownWorkMs = performance.eventLoopUtilization(usage).active;
       await chat.choose(card, 'Allow');
       await settle();
       await task.event('outcome', index);
-      return card.t - (await task.event('ask', index)).t;
+      return { ms: card.t - (await task.event('ask', index)).t, ownWorkMs };
     },
     async stop() {
       await chat.say('/stop');
@@ -77,7 +80,8 @@ export async function* cardsBesideFile(rig: Rig, link: MeasuredLink) {
   const ways = waysOfFile(rig, link, content);
   await exchange(rig.bridgeTo(machine.slugs[1]), rig.chat);
   const asking = await startAsking(rig.bridgeTo(machine.slugs[0]), rig.chat);
-  const quiet = { value: median(await repeat(QUIET_SAMPLES, asking.nextCard)), what: 'with no file' };
+  const quietCards = await repeat(QUIET_SAMPLES, asking.nextCard);
+  const quiet = { value: median(quietCards.map(({ ms }) => ms)), what: 'with no file' };
 
   for (const [way, tripCount] of [
     ['to', 5],
@@ -87,7 +91,10 @@ export async function* cardsBesideFile(rig: Rig, link: MeasuredLink) {
     const cards: number[] = [];
     let hasArrived = false;
     async function askMeanwhile() {
-      while (!hasArrived) cards.push(await asking.nextCard());
+      while (!hasArrived) {
+        const { ms, ownWorkMs } = await asking.nextCard();
+        if (ownWorkMs <= MAX_OWN_WORK_MS) cards.push(ms);
+      }
     }
     const moved = ways[way]().finally(() => {
       hasArrived = true;

@@ -10,13 +10,12 @@ import { telegramPlatform } from '../../test/conformance/drivers/telegram.ts';
 import { cpuMs } from '../../test/support/processes.ts';
 import { type Bridge, EMPTY, startBridge } from '../support/bridge.ts';
 import { above, median, medians, repeat, timed } from '../support/figure.ts';
-import { STEP_MARGIN_MS, trips } from '../support/floors.ts';
+import { STEP_MARGIN_MS, STEP_SAMPLES, trips } from '../support/floors.ts';
 import { approvedTask, exchange } from '../support/steps.ts';
 import { pssMiB } from '../support/usage.ts';
 import { program } from './rig.ts';
 
 const COUNTS = [0, 100, 1000];
-const SAMPLES = 5;
 const PATIENCE_MS = 120_000;
 
 async function startFleet({ home }: Bridge) {
@@ -64,7 +63,7 @@ async function* gatewayWith(count: number) {
   await exchange(bridge, chat);
 
   const floor = await trips(0);
-  for (const [step, ms] of medians(await repeat(SAMPLES, () => approvedTask(bridge, chat, EMPTY.answer))))
+  for (const [step, ms] of medians(await repeat(STEP_SAMPLES, () => approvedTask(bridge, chat, EMPTY.answer))))
     yield above(`${title}: ${step}, on a real one`, ms, floor, STEP_MARGIN_MS);
   const taskCpuMs = await cpuMsDuring(() => approvedTask(bridge, chat, EMPTY.answer));
   yield { name: `${title}: the gateway's CPU time for that task`, value: taskCpuMs, unit: 'ms' };

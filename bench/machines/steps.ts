@@ -4,12 +4,10 @@ import { shell } from '../../test/support/fakes/agent.ts';
 import { now } from '../../test/support/until.ts';
 import { type Bridge, settle, USUAL } from '../support/bridge.ts';
 import { above, medians, repeat } from '../support/figure.ts';
-import { ROUND_TRIP_MS, STEP_MARGIN_MS } from '../support/floors.ts';
+import { ROUND_TRIP_MS, STEP_MARGIN_MS, STEP_SAMPLES } from '../support/floors.ts';
 import { mark } from '../support/inputs.ts';
 import { approvedTask, exchange, isCardFor, stoppedTask } from '../support/steps.ts';
 import type { MeasuredLink, Rig } from './rig.ts';
-
-const SAMPLES = 5;
 
 /** The agent never pauses, so it speaks while the runner's earlier facts are still on their way. */
 async function hurriedTask(bridge: Bridge, chat: Platform) {
@@ -32,7 +30,7 @@ export async function* eachStep(rig: Rig, { name, machine, tripMs, floor }: Meas
   const bridge = rig.bridgeTo(machine.slugs[0]);
   yield { name: `${name}: one trip over its link`, value: tripMs, unit: 'ms' };
   await exchange(bridge, rig.chat);
-  const samples = await repeat(SAMPLES, async () => ({
+  const samples = await repeat(STEP_SAMPLES, async () => ({
     ...(await approvedTask(bridge, rig.chat, USUAL.answer)),
     ...(await stoppedTask(bridge, rig.chat)),
     // On a quicker link, these would only time the wait for the chat's own earlier call, such as a topic's creation.

@@ -10,6 +10,8 @@ import { median, repeat, timed } from './figure.ts';
 export const ROUND_TRIP_MS = 40;
 /** What a step may cost beyond its floor. */
 export const STEP_MARGIN_MS = 10;
+/** Tasks behind each step's median. With fewer, it would time only code that has not warmed up. */
+export const STEP_SAMPLES = 21;
 
 /** Bare HTTP requests on loopback that are held back as the fakes do it, once for each one-way trip. */
 export async function trips(count: number, bytes = 0) {
