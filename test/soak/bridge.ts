@@ -13,7 +13,7 @@ import { startNetwork } from '../support/machines/network.ts';
 import { descendantsOf } from '../support/processes.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
-import type { Platform } from './platforms.ts';
+import type { Platform } from './platforms/platform.ts';
 import { GUARDED_WORKSPACE, MACHINES, REVIEWER, WORKSPACES } from './record.ts';
 
 export const PATIENCE = { timeoutMs: 60_000 };

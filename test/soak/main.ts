@@ -10,7 +10,7 @@ import { type Bridge, startBridge } from './bridge.ts';
 import { calmStretch, judgeFlatness } from './flatness.ts';
 import { type Complain, judge, type Row } from './oracle.ts';
 import { createPeople } from './people.ts';
-import { startPlatforms } from './platforms.ts';
+import { startPlatforms } from './platforms/index.ts';
 import type { Story } from './record.ts';
 import { findLeftProgress, findRepeats } from './repeats.ts';
 import { createStorm } from './storm.ts';

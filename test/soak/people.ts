@@ -3,7 +3,7 @@ import { idFromButtonData } from '../../services/gateway/core/choices/signing.ts
 import { sha256 } from '../../shared/base/ids.ts';
 import { type Step, shell } from '../support/fakes/agent.ts';
 import { type Bridge, PATIENCE } from './bridge.ts';
-import type { Desk, Platform } from './platforms.ts';
+import type { Desk, Platform } from './platforms/platform.ts';
 import { type Random, randomFor } from './random.ts';
 import {
   type Attempt,

@@ -6,7 +6,7 @@ import { until } from '../support/until.ts';
 import { type Bridge, PATIENCE } from './bridge.ts';
 import { createMachineFaults } from './machine-faults.ts';
 import type { People } from './people.ts';
-import type { Platform } from './platforms.ts';
+import type { Platform } from './platforms/platform.ts';
 import { type Random, randomFor } from './random.ts';
 import type { Fault, Story } from './record.ts';
 

@@ -1,0 +1,27 @@
+// What the soak needs of a fake platform: four people at their desks, and the ways in which it can go wrong.
+import type { ChannelName, Post } from '../record.ts';
+
+export interface Desk {
+  /** Goes on in the last thread unless `anew`. Returns how to have the platform deliver the message again. */
+  write(text: string, anew: boolean): () => void;
+}
+
+export interface Platform {
+  name: ChannelName;
+  config: { allowChats?: string[]; [setting: string]: unknown };
+  env: NodeJS.ProcessEnv;
+  desks: Desk[];
+  intercept(fault: (call: { holdMs?: number; loseAnswer?: boolean }) => void): unknown;
+  outage(ms: number): unknown;
+  throttle(): void;
+  close(): Promise<unknown>;
+}
+
+export type Show = (post: Omit<Post, 'at' | 'channel'>) => void;
+
+export const SEATS = [1, 2, 3, 4];
+
+/** A fake keeps all that it sees, for tests to search. Here each entry is read once, as it comes. */
+export function divert<Entry>(list: Entry[], take: (entry: Entry) => unknown = () => {}) {
+  list.push = (entry) => Number(take(entry));
+}
