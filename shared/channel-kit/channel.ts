@@ -51,6 +51,11 @@ export interface Channel {
   hasLargeScreen?: boolean;
   /** The file type for a text that is too long to send as messages. The default is `md`. */
   longTextAs?: 'md' | 'txt';
+  /**
+   * What users type before a command's name, if the app keeps the slash for itself. Caraka's own texts then show
+   * commands in that form. The channel must still pass them to the gateway with a slash.
+   */
+  commandPrefix?: string;
 
   /**
    * Passes users' messages and taps to the gateway through `say`, until `signal` aborts. Give each fact an id that is
@@ -70,8 +75,11 @@ export interface Channel {
   edit?(messageId: string, part: Part): Promise<void>;
   remove?(to: Address, messageId: string): Promise<void>;
   threads?: {
-    /** Creates a thread and resolves to its id. `firstMessageId` is the message that began the session. */
-    open(to: Address, name: string, firstMessageId?: string): Promise<string>;
+    /**
+     * Creates a thread and resolves to its id. `firstMessageId` is the message that began the session, and `key` is an
+     * idempotency key as in Envelope.
+     */
+    open(to: Address, name: string, firstMessageId: string | undefined, key: string): Promise<string>;
     rename(to: Address, name: string): Promise<void>;
     close(to: Address): Promise<void>;
     /** Deletes a thread and its messages. Needed only by a channel that sets `newThread` on incoming messages. */

@@ -3,7 +3,7 @@ import type { Address } from '../wire/channel.ts';
 import type { Order, ResultOf } from '../wire/messages.ts';
 import { ChannelError, tolerate } from './failure.ts';
 import { download } from './files.ts';
-import type { Kit } from './kit.ts';
+import { idempotencyKeyOf, type Kit } from './kit.ts';
 import { setAndEvictOldest } from './recent.ts';
 import { edit, send } from './send.ts';
 
@@ -54,9 +54,11 @@ export function createOrderHandler(kit: Kit) {
           .deliver({ to: order.to, kind: 'notice' }, async () => channel.remove?.(order.to, order.message))
           .catch(tolerate('message-gone', 'thread-gone'));
         return DONE_RESULT;
-      case 'thread.open':
+      case 'thread.open': {
         if (!threads) return unsupportedResult;
-        return { type: 'thread', thread: await retrier.retry(() => threads.open(order.to, order.name, order.from)) };
+        const open = () => threads.open(order.to, order.name, order.from, idempotencyKeyOf(orderId));
+        return { type: 'thread', thread: await retrier.retry(open) };
+      }
       case 'thread.rename':
         await rename(order.to, order.name);
         return DONE_RESULT;

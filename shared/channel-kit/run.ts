@@ -4,6 +4,7 @@ import type { Service } from '../runtime/service.ts';
 import { type Link, openLink } from '../wire/link.ts';
 import type { Request } from '../wire/messages.ts';
 import type { Channel, Say } from './channel.ts';
+import { createCommandPrefixer } from './command-prefix.ts';
 import type { Kit } from './kit.ts';
 import { createOrderHandler } from './orders.ts';
 import { createPreviews } from './previews.ts';
@@ -25,6 +26,7 @@ type ChannelHost = Pick<Service, 'name' | 'home' | 'log'> & {
 /** Starts the channel, and returns the function that stops it, as `runService` expects. */
 export function runChannel({ name, home, log, config, fail }: ChannelHost, channel: Channel) {
   const retrier = createRetrier(channel, log);
+  const prefixer = createCommandPrefixer(channel.commandPrefix);
   /**
    * In a `bounced` (delivery failed) request, replaces the id of one part of a long message with the id of the whole
    * message. The gateway knows only the latter.
@@ -38,7 +40,11 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
   }
   const say: Say = async (request, id) => {
     if (request.type === 'message' || request.type === 'tap') retrier.noteUserAction();
-    return gatewayLink.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
+    const reply = await gatewayLink.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
+    // A reply's text is a toast.
+    return 'text' in reply && typeof reply.text === 'string'
+      ? { ...reply, text: await prefixer.inText(reply.text) }
+      : reply;
   };
   const stopController = new AbortController();
   let ordersInFlight = 0;
@@ -49,6 +55,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     const reply = await gatewayLink.say({ type: 'menu' });
     if (reply.refused) return;
     const { entries: menuEntries } = reply;
+    prefixer.setNames(menuEntries.map((entry) => entry.name));
     const menuJson = JSON.stringify(menuEntries);
     if (menuJson === publishedMenuJson) return;
     publishedMenuJson = menuJson;
@@ -66,10 +73,13 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     capabilities: channel.capabilities,
     onOrder(order, id) {
       ordersInFlight++;
-      return carryOutOrder(order, id).finally(() => {
-        ordersInFlight--;
-        lastWorkAt = Date.now();
-      });
+      return prefixer
+        .inOrder(order)
+        .then((shownOrder) => carryOutOrder(shownOrder, id))
+        .finally(() => {
+          ordersInFlight--;
+          lastWorkAt = Date.now();
+        });
     },
     onSignal(frame) {
       if (!stopController.signal.aborted) previews.receive(frame);

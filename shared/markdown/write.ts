@@ -1,4 +1,5 @@
 // Builds markdown safely: text from a user, an agent or a tool is escaped, so that it is never read as markup.
+import { looksLikeCommand } from './commands.ts';
 import { isGlob } from './emphasis.ts';
 import { FORCE_ESCAPES_MARKER, keepsBackslashes } from './escapes.ts';
 
@@ -23,7 +24,7 @@ export function literal(text: string) {
   const escapedText = toOneLine(text).trim().replace(MARKUP_CHARACTERS, '\\$&');
   const looksLikePathOrGlob = isGlob(escapedText) || escapedText.split(/\s/).some(keepsBackslashes);
   // Append the invisible marker at the end. In the middle of a secret, it would keep the scrubber from matching.
-  return looksLikePathOrGlob ? escapedText + FORCE_ESCAPES_MARKER : escapedText;
+  return looksLikePathOrGlob || looksLikeCommand(escapedText) ? escapedText + FORCE_ESCAPES_MARKER : escapedText;
 }
 
 /** A markdown template that escapes its values, unless they come from `raw` or `code`. */
@@ -38,14 +39,19 @@ function backtickDelimiterFor(text: string, minLength: number) {
   return '`'.repeat(longestRun + 1);
 }
 
-export function code(text: string) {
+function codeSpan(text: string) {
   const ticks = backtickDelimiterFor(text, 1);
   const padding = ticks.length > 1 ? ' ' : '';
-  return raw(text && `${ticks}${padding}${toOneLine(text)}${padding}${ticks}`);
+  return text && `${ticks}${padding}${toOneLine(text)}${padding}${ticks}`;
+}
+
+export function code(text: string) {
+  const span = codeSpan(text);
+  return raw(looksLikeCommand(span) ? span + FORCE_ESCAPES_MARKER : span);
 }
 
 /** One of Caraka's chat commands as it is typed, such as `/ws add`. A channel may show it with another prefix. */
-export const chatCommand = (text: string) => code(text);
+export const chatCommand = (text: string) => raw(codeSpan(text));
 
 export function fence(text: string, language = '') {
   const ticks = backtickDelimiterFor(text, 3);
