@@ -5,6 +5,7 @@ import { createReader } from '../../../services/agent-runner/agents/cli/reader.t
 import { assess } from '../../../services/agent-runner/assess/index.ts';
 import { makeVisible } from '../../../services/agent-runner/base/visible.ts';
 import * as discord from '../../../services/channel-discord/format.ts';
+import * as slack from '../../../services/channel-slack/format.ts';
 import { plainMessage } from '../../../services/channel-telegram/entities.ts';
 import * as telegram from '../../../services/channel-telegram/format.ts';
 import * as whatsapp from '../../../services/channel-whatsapp/markup.ts';
@@ -189,6 +190,7 @@ export const subjectsIn = (workspace: string): Record<string, Subject> => ({
     ({ blocks }) => plainMessage(blocks),
   ),
   'An answer for Discord': sending(discord.fitsInOneMessage, ({ blocks }) => discord.toDiscordMarkdown(blocks)),
+  'An answer for Slack': sending(slack.fitsInOneMessage, (content) => slack.blocksOf(content, { hasLinks: true })),
   'An answer for WhatsApp': sending(
     (content) => whatsapp.format(content).length <= whatsapp.MAX_TEXT_CHARS,
     whatsapp.format,

@@ -1,0 +1,4 @@
+import { slackPlatform } from './drivers/slack.ts';
+import { conformance } from './suite.ts';
+
+conformance('Slack', slackPlatform);
