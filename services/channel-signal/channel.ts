@@ -1,6 +1,6 @@
 // Puts the Channel for Signal together.
 import type { Channel } from '../../shared/channel-kit/channel.ts';
-import { followServedIds } from '../../shared/channel-kit/served.ts';
+import { followAppliedConfig, followServedIds } from '../../shared/channel-kit/served.ts';
 import { stopWithAlert } from '../../shared/channel-kit/stop.ts';
 import { wait } from '../../shared/channel-kit/wait.ts';
 import { stateFolderOf } from '../../shared/runtime/channel-state.ts';
@@ -31,12 +31,15 @@ export function createChannel(service: Service, settings: Settings, account: Acc
   const servedIds = followServedIds(service, signal.name);
   const isServed = (uuid: string) => servedIds().includes(uuid);
   const isPersonalAccount = () => isServed(account.uuid);
+  const workspaceSlugs = followAppliedConfig(service, ({ workspaces }) =>
+    workspaces.map(({ slug }) => slug.toLowerCase()),
+  );
 
   const sent = openSentMessages(stateFolder, log);
   const attachments = openAttachments(dataFolder(home), texts, log);
   const connection = createConnection(service, installationOf(home, settings, config.proxy), account, sent.record);
   const keys = createKeyWatch(stateFolder, account, servedIds, log);
-  const translate = createTranslator({ account, isServed, isPersonalAccount, sent, attachments });
+  const translate = createTranslator({ account, isServed, isPersonalAccount, workspaceSlugs, sent, attachments });
   const { showTyping, ...outgoing } = createOutgoing({ account, stateFolder, connection, sent, keys, texts, log });
 
   const channel: Channel = {

@@ -83,9 +83,9 @@ export function createConnection(
       if (!running) throw new ChannelError({ kind: 'unreachable' }, 'signal-cli is not running');
       return running;
     },
-    /** Only a send shows whether signal-cli reaches the server. */
-    noteReach(isReached: boolean) {
-      if (running) reportProblem(isReached ? undefined : texts.offline);
+    /** Only a send shows whether signal-cli reaches the server, and is allowed to write. */
+    noteSend(problem?: string) {
+      if (running) reportProblem(problem);
     },
     stop: async () => running?.stop(STOP_TIMEOUT_MS),
   };

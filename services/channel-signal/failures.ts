@@ -22,10 +22,16 @@ export function failureOfResults(results: SendResult['results'], texts: SignalTe
   const find = (wanted: (typeof results)[number]['type']) => results.find(({ type }) => type === wanted);
   if (!results[0] || find('SUCCESS')) return undefined;
   const limit = find('RATE_LIMIT_FAILURE');
-  if (limit) return rateLimited(limit.retryAfterSeconds ?? 0, limit.token ? 'Signal wants a captcha' : limit.type);
+  if (limit) return rateLimited(limit.retryAfterSeconds ?? 0, limit.type);
   if (find('NETWORK_FAILURE')) return new ChannelError({ kind: 'unreachable' }, 'NETWORK_FAILURE');
   const text = find('UNREGISTERED_FAILURE') && texts.notRegistered;
   return new ChannelError({ kind: 'refused', text }, results[0].type);
+}
+
+/** What `caraka status` should say after a send that reached nobody, if the cause is not that one chat's. */
+export function problemOfResults(results: SendResult['results'], texts: SignalTexts) {
+  if (results.some(({ token }) => token)) return texts.captcha;
+  return results.some(({ type }) => type === 'NETWORK_FAILURE') ? texts.offline : undefined;
 }
 
 /** For a call that has no result for any recipient. */
@@ -34,6 +40,7 @@ export function failureOfError(error: unknown, texts: SignalTexts) {
   if (!(error instanceof RpcError)) return new ChannelError({ kind: 'unreachable' }, message);
   const { code } = error.failure;
   if (code === RATE_LIMIT_ERROR) return rateLimited(0, message);
+  if (/too large|size exceeds/i.test(message)) return new ChannelError({ kind: 'too-large' }, message);
   if (code === IO_ERROR || code === INTERNAL_ERROR) return new ChannelError(SERVER_ERROR_FAILURE, message);
   const isOutsideGroup = /Group not found|not a member in group|not allowed to send message to group/.test(message);
   return new ChannelError({ kind: 'refused', text: isOutsideGroup ? texts.notInGroup : undefined }, message);

@@ -10,6 +10,7 @@ import { readEnvelope, type Written } from './envelope.ts';
 import type { SentMessages } from './sent.ts';
 
 const COMMAND = /^\s*\/[a-z]\w*(\s|$)/i;
+const LEADING_NAME = /^\s*@([\w-]+)[,:]?(\s|$)/;
 /** Among other people's talk a code counts only in capitals, as its card shows it. "No idea" is not an answer. */
 const ANSWER_WITH_CODE = /^\s*([Oo][Kk]|[Nn][Oo]|\d{1,2})[.,]?\s+[A-Z\d]{4}[\s.!]*$/;
 const UNSUPPORTED_KINDS = { sticker: 'sticker', contacts: 'contact', pollCreate: 'poll', payment: 'payment' } as const;
@@ -19,6 +20,8 @@ interface TranslatorParts {
   isServed(uuid: string): boolean;
   /** Whether the account is a served person's own, and not one that was registered for Caraka. */
   isPersonalAccount(): boolean;
+  /** In lower case. */
+  workspaceSlugs(): string[];
   sent: Pick<SentMessages, 'has'>;
   attachments: Pick<Attachments, 'read' | 'discard'>;
 }
@@ -44,11 +47,23 @@ function quotedTextOf({ text, mentions, attachments }: Quote) {
 const unsupportedKindOf = (content: DataMessage) =>
   Object.entries(UNSUPPORTED_KINDS).find(([field]) => field in content)?.[1];
 
-export function createTranslator({ account, isServed, isPersonalAccount, sent, attachments }: TranslatorParts) {
+export function createTranslator({
+  account,
+  isServed,
+  isPersonalAccount,
+  workspaceSlugs,
+  sent,
+  attachments,
+}: TranslatorParts) {
   /** An edit names the edit before it, but the gateway knows a message by its first timestamp. */
   const messageIdByRevision = new Map<string, string>();
   /** A quote carries only thumbnails of the quoted files. */
   const filesByRevision = new Map<string, Attachment[]>();
+
+  function isWordedForCaraka(text: string) {
+    const leadingName = LEADING_NAME.exec(text)?.[1]?.toLowerCase();
+    return COMMAND.test(text) || ANSWER_WITH_CODE.test(text) || (leadingName && workspaceSlugs().includes(leadingName));
+  }
 
   /**
    * Whatever does not pass here never leaves the channel. On a personal account, people write to its owner, so a mention
@@ -61,7 +76,7 @@ export function createTranslator({ account, isServed, isPersonalAccount, sent, a
     if (isPersonal && !isServed(sender.id)) return !chat.room && findInvitationCode(message ?? '') !== undefined;
     const isReply = quote?.authorUuid === account.uuid && (!isPersonal || sent.has(quote.id));
     const isMentioned = !isPersonal && mentions?.some(({ uuid }) => uuid === account.uuid);
-    return isReply || isMentioned || COMMAND.test(message ?? '') || ANSWER_WITH_CODE.test(message ?? '');
+    return isReply || isMentioned || isWordedForCaraka(message ?? '');
   }
 
   function factOf({ sender, chat, content, editOf, sentAt }: Written): Of<ChannelRequest, 'message'> | undefined {

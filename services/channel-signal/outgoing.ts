@@ -11,7 +11,7 @@ import type { Account } from './account.ts';
 import type { SignalCli } from './client/client.ts';
 import { type Destination, type Outgoing, RpcError, type SendResult } from './client/protocol.ts';
 import type { Connection } from './connection.ts';
-import { failureOfError, failureOfResults } from './failures.ts';
+import { failureOfError, failureOfResults, problemOfResults } from './failures.ts';
 import { format } from './format.ts';
 import type { KeyWatch } from './keys.ts';
 import { editRequestId, postRequestId, type SentMessages } from './sent.ts';
@@ -54,7 +54,7 @@ export function createOutgoing({ account, stateFolder, connection, sent, keys, t
       return response;
     });
     const failure = failureOfResults(results, texts);
-    connection.noteReach(failure?.failure.kind !== 'unreachable');
+    connection.noteSend(failure && problemOfResults(results, texts));
     const peopleWithNewKey = results
       .flatMap(({ type, recipientAddress: { uuid } }) => (type === 'IDENTITY_FAILURE' && uuid ? uuid : []))
       .filter(keys.isWatched);

@@ -10,15 +10,16 @@ export const signalTexts = catalogue(
     notLinked: `No Signal account is linked. Run ${INIT_COMMAND}.`,
     locked: "Another signal-cli is using Caraka's account. Stop it, and Caraka carries on by itself.",
     offline: 'Signal cannot be reached. Check the network and the proxy. Caraka keeps trying.',
+    captcha: 'Signal has limited this account and asks for a captcha. Caraka sends again when the limit ends.',
     restarting: (reason: string) =>
       `signal-cli has ended (${reason}). Caraka keeps starting it. If this lasts, check the network and the proxy.`,
     notRegistered: 'That person is no longer on Signal.',
     notInGroup: "Caraka's Signal account may not write in that group. Add it again, or let it send messages there.",
     fileMissing: (name: string) => md`${name} did not arrive from Signal, or has been cleared away. Send it again.`,
     hearsInGroup:
-      "In this group I read commands, a card's code, replies to me and messages that mention me. Signal has no threads.",
+      "In this group I read commands, a card's code, replies to me, and messages that mention me or start with `@workspace`.",
     hearsInGroupAsOwner:
-      "In this group I read commands, a card's code and replies to my messages. Start a task with `/new`. I write under the name of this account's owner, and a mention of them is not for me.",
+      "In this group I read commands, a card's code, replies to my messages, and messages that start with `@workspace`. I write under the name of this account's owner, and a mention of them is not for me.",
 
     stopped: {
       missing: (program: string) =>
@@ -38,6 +39,7 @@ export const signalTexts = catalogue(
     notLinked: `Belum ada akun Signal yang tertaut. Jalankan ${INIT_COMMAND}.`,
     locked: 'Ada signal-cli lain yang memakai akun Caraka. Hentikan program itu, dan Caraka akan lanjut sendiri.',
     offline: 'Signal tidak terjangkau. Periksa jaringan dan proxy. Caraka terus mencoba.',
+    captcha: 'Signal membatasi akun ini dan meminta captcha. Caraka mengirim lagi setelah batasnya berakhir.',
     restarting: (reason) =>
       `signal-cli berhenti (${reason}). Caraka terus menjalankannya lagi. Jika berlanjut, periksa jaringan dan proxy.`,
     notRegistered: 'Orang itu tidak lagi memakai Signal.',
@@ -45,9 +47,9 @@ export const signalTexts = catalogue(
       'Akun Signal Caraka tidak boleh menulis di grup itu. Tambahkan lagi, atau izinkan mengirim pesan di sana.',
     fileMissing: (name) => md`${name} tidak sampai dari Signal, atau sudah dibersihkan. Silakan kirim lagi.`,
     hearsInGroup:
-      'Di grup ini saya membaca perintah, kode kartu, balasan untuk saya, dan pesan yang menyebut saya. Signal tidak punya utas.',
+      'Di grup ini saya membaca perintah, kode kartu, balasan untuk saya, dan pesan yang menyebut saya atau diawali `@workspace`.',
     hearsInGroupAsOwner:
-      'Di grup ini saya membaca perintah, kode kartu, dan balasan untuk pesan saya. Mulai tugas dengan `/new`. Saya menulis atas nama pemilik akun ini, dan pesan yang menyebutnya bukan untuk saya.',
+      'Di grup ini saya membaca perintah, kode kartu, balasan untuk pesan saya, dan pesan yang diawali `@workspace`. Saya menulis atas nama pemilik akun ini, dan pesan yang menyebutnya bukan untuk saya.',
 
     stopped: {
       missing: (program) =>

@@ -20,7 +20,7 @@ it('styles an answer by ranges, and leaves its text as it is', async () => {
   send([{ say: '🎉 **Done** with `a_b` and 2*3*4, ~~not~~ *this*' }]);
   const { text, styles } = await sees('Done with');
   expect(text).toContain('🎉 Done with a_b and 2*3*4, not this');
-  expect(styles.slice(0, 4)).toEqual([
+  expect(styles.slice(-4)).toEqual([
     { style: 'BOLD', text: 'Done' },
     { style: 'MONOSPACE', text: 'a_b' },
     { style: 'STRIKETHROUGH', text: 'not' },
@@ -96,7 +96,7 @@ it('ignores receipts, typing and reactions, and says what it cannot take', async
 it('takes from a group only what is addressed to it', async () => {
   const countBefore = receivedCount();
   const inGroup = { group: GROUP, from: COLLEAGUE };
-  for (const text of ['Lunch at noon?', 'no idea', '/usr/bin is full']) fake.say(text, inGroup);
+  for (const text of ['Lunch at noon?', 'no idea', '/usr/bin is full', '@ayu are you in?']) fake.say(text, inGroup);
   fake.say(`${MENTION} are you there?`, { ...inGroup, mentions: [OWNER] });
   const steps = [{ ask: shell('npm run docs') }, { say: 'For the group.' }];
   const task = send(steps, { ...inGroup, before: `${MENTION} ask ${MENTION} `, mentions: [BOT, OWNER] });

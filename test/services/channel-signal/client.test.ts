@@ -79,7 +79,7 @@ it('chains ten edits, across a restart too, and then asks for a new message', as
   const { home, fake, start } = await prepare();
   let sent = openSentMessages(home.base, log);
   const cli = await start({ onResult: (id, result) => sent.record(id, result) });
-  const connection = { current: async () => cli, noteReach() {} };
+  const connection = { current: async () => cli, noteSend() {} };
   const outgoing = () =>
     createOutgoing({ account: fake.account, stateFolder: home.base, connection, sent, keys: { isWatched() {} }, log });
   const part = (text: string) => ({ to: { chat: { id: OWNER } }, kind: 'notice', key: text, blocks: parse(text) });

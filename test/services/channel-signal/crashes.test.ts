@@ -96,6 +96,16 @@ it('keeps an answer while the network is down, and says that it is', async () =>
   await health('ready');
 });
 
+it('says that Signal wants a captcha, and sends when the limit has ended', async () => {
+  const lift = fake.intercept((call) => {
+    call.failure = { type: 'RATE_LIMIT_FAILURE', token: 'made-up-challenge', retryAfterSeconds: 1 };
+  });
+  const task = send([{ say: 'After the limit.' }]);
+  await health('degraded', 'captcha').finally(lift);
+  await expectRunOnce(task, 'After the limit.');
+  await health('ready');
+});
+
 it('gives up on a person who has left Signal, and goes on serving the others', async () => {
   fake.world.unregistered.add(COLLEAGUE);
   await send([{ say: 'For nobody.' }], { from: COLLEAGUE }).event('end');

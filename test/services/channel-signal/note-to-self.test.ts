@@ -54,8 +54,8 @@ it('never takes what other people write to the owner, and keeps none of their fi
   expect(fake.shown.filter(({ to }) => to !== OWNER)).toEqual([]);
 });
 
-it("serves a command in a group, and a colleague's reply to what Caraka wrote", async () => {
-  send([{ say: 'Seen by all.' }], { group: GROUP, before: '/new ' });
+it("serves a task for a workspace in a group, and a colleague's reply to what Caraka wrote", async () => {
+  send([{ say: 'Seen by all.' }], { group: GROUP, before: '@shop ' });
   const answer = await sees('Seen by all.', GROUP);
   await bridge.settled();
   send([{ say: 'For Budi.' }], { from: COLLEAGUE, group: GROUP, quote: answer });

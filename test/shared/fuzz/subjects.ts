@@ -5,6 +5,7 @@ import { createReader } from '../../../services/agent-runner/agents/cli/reader.t
 import { assess } from '../../../services/agent-runner/assess/index.ts';
 import { makeVisible } from '../../../services/agent-runner/base/visible.ts';
 import * as discord from '../../../services/channel-discord/format.ts';
+import * as signal from '../../../services/channel-signal/format.ts';
 import * as slack from '../../../services/channel-slack/format.ts';
 import { plainMessage } from '../../../services/channel-telegram/entities.ts';
 import * as telegram from '../../../services/channel-telegram/format.ts';
@@ -195,6 +196,7 @@ export const subjectsIn = (workspace: string): Record<string, Subject> => ({
     (content) => whatsapp.format(content).length <= whatsapp.MAX_TEXT_CHARS,
     whatsapp.format,
   ),
+  'An answer for Signal': sending(signal.fits, signal.format),
   'An answer for the terminal': { ...MARKDOWN, run: drawInTerminal },
   'Keeping text as text': {
     marks: [...MARKDOWN.marks, '\u001b', '\u001b[', '\u001b]', '\u200d'],

@@ -242,4 +242,3 @@ export async function startSignal({ latency = 0, account = BOT }: SignalOptions 
     },
   };
 }
-export type Signal = Awaited<ReturnType<typeof startSignal>>;
