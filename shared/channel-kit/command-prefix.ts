@@ -1,17 +1,20 @@
 // Shows Caraka's commands as they are typed in an app that keeps the slash for itself, such as `!stop` for `/stop`.
-import { lineWithCommandPrefix, looksLikeCommand } from '../markdown/commands.ts';
+import { lineWithCommandPrefix } from '../markdown/commands.ts';
 import { dialect } from '../markdown/dialect.ts';
 import type { Order } from '../wire/messages.ts';
 
-/** Gives the named commands another prefix, except in code blocks. */
+/** The blocks that hold somebody else's words. */
+const FOREIGN_BLOCKS = ['fence', 'code_block', 'blockquote_open'];
+
+/** Gives the named commands another prefix, except in code blocks and quotations. */
 export function withCommandPrefix(markdown: string, prefix: string, names: string[]) {
-  const codeLineRanges = dialect
+  const foreignLineRanges = dialect
     .parse(markdown, {})
-    .flatMap(({ type, map }) => (map && (type === 'fence' || type === 'code_block') ? [map] : []));
-  const isCode = (index: number) => codeLineRanges.some(([start, end]) => index >= start && index < end);
+    .flatMap(({ type, map }) => (map && FOREIGN_BLOCKS.includes(type) ? [map] : []));
+  const isForeign = (index: number) => foreignLineRanges.some(([start, end]) => index >= start && index < end);
   return markdown
     .split(/\r\n?|\n/)
-    .map((line, index) => (isCode(index) ? line : lineWithCommandPrefix(line, prefix, names)))
+    .map((line, index) => (isForeign(index) ? line : lineWithCommandPrefix(line, prefix, names)))
     .join('\n');
 }
 
@@ -22,7 +25,7 @@ export function createCommandPrefixer(prefix?: string) {
     setNames = resolve;
   });
   const inText = async (text: string) =>
-    prefix && looksLikeCommand(text) ? withCommandPrefix(text, prefix, await namesPromise) : text;
+    prefix && text.includes('/') ? withCommandPrefix(text, prefix, await namesPromise) : text;
   const hasOwnWords = (order: Order): order is Extract<Order, { type: 'send' | 'edit' }> =>
     (order.type === 'send' || order.type === 'edit') && !order.verbatim;
   return {

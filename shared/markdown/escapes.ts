@@ -2,8 +2,7 @@
 
 /**
  * An invisible character that makes the parser treat every backslash on its line as an escape. `literal` in write.ts
- * adds it when escaped text could be mistaken for a Windows path or a regex. It also tells commands.ts that the
- * text before it is not Caraka's own.
+ * adds it when escaped text could be mistaken for a Windows path or a regex.
  */
 export const FORCE_ESCAPES_MARKER = '\u2063';
 

@@ -1,5 +1,5 @@
 // Builds markdown safely: text from a user, an agent or a tool is escaped, so that it is never read as markup.
-import { looksLikeCommand } from './commands.ts';
+import { escapeCommands, startsWithCommand } from './commands.ts';
 import { isGlob } from './emphasis.ts';
 import { FORCE_ESCAPES_MARKER, keepsBackslashes } from './escapes.ts';
 
@@ -21,10 +21,10 @@ const MARKUP_CHARACTERS = /[\\`_[\]<>|~&#]|(?<![a-z\d])\*|\*(?![a-z\d])|^[-+=]|[
 
 /** Escapes text so that markdown shows exactly these characters, on one line. */
 export function literal(text: string) {
-  const escapedText = toOneLine(text).trim().replace(MARKUP_CHARACTERS, '\\$&');
+  const escapedText = escapeCommands(toOneLine(text).trim().replace(MARKUP_CHARACTERS, '\\$&'));
   const looksLikePathOrGlob = isGlob(escapedText) || escapedText.split(/\s/).some(keepsBackslashes);
   // Append the invisible marker at the end. In the middle of a secret, it would keep the scrubber from matching.
-  return looksLikePathOrGlob || looksLikeCommand(escapedText) ? escapedText + FORCE_ESCAPES_MARKER : escapedText;
+  return looksLikePathOrGlob ? escapedText + FORCE_ESCAPES_MARKER : escapedText;
 }
 
 /** A markdown template that escapes its values, unless they come from `raw` or `code`. */
@@ -39,19 +39,16 @@ function backtickDelimiterFor(text: string, minLength: number) {
   return '`'.repeat(longestRun + 1);
 }
 
-function codeSpan(text: string) {
-  const ticks = backtickDelimiterFor(text, 1);
+function codeSpan(text: string, minTicks: number) {
+  const ticks = backtickDelimiterFor(text, minTicks);
   const padding = ticks.length > 1 ? ' ' : '';
-  return text && `${ticks}${padding}${toOneLine(text)}${padding}${ticks}`;
+  return raw(text && `${ticks}${padding}${toOneLine(text)}${padding}${ticks}`);
 }
 
-export function code(text: string) {
-  const span = codeSpan(text);
-  return raw(looksLikeCommand(span) ? span + FORCE_ESCAPES_MARKER : span);
-}
+export const code = (text: string) => codeSpan(text, startsWithCommand(text) ? 2 : 1);
 
 /** One of Caraka's chat commands as it is typed, such as `/ws add`. A channel may show it with another prefix. */
-export const chatCommand = (text: string) => raw(codeSpan(text));
+export const chatCommand = (text: string) => codeSpan(text, 1);
 
 export function fence(text: string, language = '') {
   const ticks = backtickDelimiterFor(text, 3);

@@ -19,6 +19,7 @@ it.each([
     '/tmp /stop/x /stop.js /stopped a/stop https://a.example/stop',
     '/tmp /stop/x /stop.js /stopped a/stop https://a.example/stop',
   ],
+  [md`${chatCommand('/stop')} ${'<text>'}: ${code('ls /ws')}\n\n> /ws`, '!stop <text>: ls /ws\n\n> /ws'],
   [paragraphs(fence('/stop\n```\n/ws'), '/ws'), '/stop\n```\n/ws\n\n!ws'],
 ])('shows %j as %j', (markdown, text) => {
   expect(shown(markdown)).toBe(text);
