@@ -57,6 +57,8 @@ const TRIPS: Record<string, { in: number; out: number }> = {
   Telegram: { in: 5, out: 2 },
   Discord: { in: 3, out: 2 },
   'WhatsApp Cloud API': { in: 5, out: 4 },
+  Slack: { in: 3, out: 6 },
+  Signal: { in: 1, out: 2 },
 };
 
 export default async function* benchTransfers() {

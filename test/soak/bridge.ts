@@ -43,6 +43,7 @@ export async function startBridge(platforms: Platform[], hasMachines: boolean) {
     ...Object.fromEntries(platforms.map(({ name, config }) => [name, config])),
     limits: { messagesPerMinute: 1000 },
   });
+  for (const platform of platforms) platform.prepare?.(home);
   const probe = fileURLToPath(new URL('probe.cjs', import.meta.url));
   const own = { ...home.env, TMPDIR: folder('tmp'), NODE_OPTIONS: `--require "${probe}"` };
   const env = Object.assign(own, ...platforms.map((platform) => platform.env));

@@ -57,12 +57,23 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
     if (randomFor(seed, name, label).chance(0.05)) card.tap(label);
   }
 
+  /** A typed code does not name its choice. Its chat has one task at a time, so the choice is the newest there. */
+  function choiceOf({ channel, place, buttons }: Post, kind: string) {
+    if (channel !== 'signal') return idFromButtonData(Object.values(buttons)[0]);
+    return bridge.query<{ id: string }>(
+      `SELECT choices.id FROM deliveries JOIN choices ON choices.id = deliveries.choice
+       WHERE deliveries.chat = ? AND kind = ? ORDER BY deliveries.rowid DESC LIMIT 1`,
+      place,
+      kind,
+    )[0].id;
+  }
+
   function decide(card: Post, attempt: Attempt) {
     const ask = attempt.asks.find(({ command }) => card.text.includes(command));
     if (!ask) return;
     const answer = ask.second && card.place.startsWith(`${REVIEWER}/`) ? ask.second : ask;
     answer.tappedAt ??= Date.now();
-    if (answer === ask) ask.choice ??= idFromButtonData(card.buttons[ask.wanted]);
+    if (answer === ask) ask.choice ??= choiceOf(card, 'permission');
     tap(card, answer.wanted, ask.command);
   }
 
@@ -71,7 +82,7 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
     const [found] = bridge.query<{ run: string; hash: string }>(
       `SELECT run, detail ->> 'sha256' AS hash FROM audit
        WHERE event = 'run.queued' AND run = (SELECT run FROM choices WHERE id = ?)`,
-      idFromButtonData(card.buttons.Retry),
+      choiceOf(card, 'retry'),
     );
     const attempt = tasksByHash.get(found?.hash)?.attempts.at(-1);
     if (!attempt) return;

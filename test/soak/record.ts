@@ -1,7 +1,7 @@
 // What the soak did and saw, from outside the product. Times are on the wall clock, as in the audit log.
 import { onlyStops } from '../support/progress.ts';
 
-export type ChannelName = 'telegram' | 'discord' | 'whatsapp';
+export type ChannelName = 'telegram' | 'discord' | 'whatsapp' | 'slack' | 'signal';
 
 /** A message as the bot sent it. */
 export interface Post {
@@ -14,7 +14,7 @@ export interface Post {
   isFile: boolean;
   /** Made no sound, where the platform can tell: a notice or a preview. */
   silent: boolean;
-  /** What each button carries, by its label. */
+  /** What each button carries, or the reply that stands for it, by its label. */
   buttons: Record<string, string>;
   isDeleted(): boolean;
   tap(label: string): void;

@@ -7,10 +7,12 @@ const CUTTING: Fault['kind'][] = ['kill', 'outage', 'lost answer'];
 /** How long the id of a post may take to reach the gateway, which can be restarting. */
 const POSTING_MS = 3000;
 
-/** WhatsApp has no toast, so each tap on a closed card gets a message of its own, and so does each first vote. */
+const { refusals, noOpenCard, wrongCode } = choiceTexts.en;
+
+/** Where there is no toast, each answer to a closed card gets a message of its own, and so does each first vote. */
 const answersTap = ({ channel, text, buttons }: Post) =>
-  text === choiceTexts.en.refusals.spent ||
-  (channel === 'whatsapp' && !Object.keys(buttons).length && /Waiting for reviewer/.test(text));
+  [refusals.spent, noOpenCard, wrongCode].includes(text) ||
+  (['whatsapp', 'signal'].includes(channel) && !Object.keys(buttons).length && /Waiting for reviewer/.test(text));
 
 const contentOf = ({ place, text, buttons, isFile }: Post) => JSON.stringify([place, text, buttons, isFile]);
 
@@ -41,8 +43,8 @@ export function findRepeats({ posts, faults }: Story, complain: Complain) {
       continue;
     }
     const explains = (fault: Fault) => fault.at <= post.at && fault.until >= first.at && !spent.get(fault)?.has(lane);
-    // Discord takes an idempotency key, so nothing excuses a repeat there.
-    const excusable = isNeighbour && post.channel !== 'discord';
+    // Discord takes an idempotency key and Slack's history can be searched, so nothing excuses a repeat there.
+    const excusable = isNeighbour && !['discord', 'slack'].includes(post.channel);
     const cause = excusable ? cutsOf(`channel-${post.channel}`).find(explains) : undefined;
     if (cause) spent.get(cause)?.add(lane);
     else {

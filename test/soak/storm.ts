@@ -18,6 +18,8 @@ const VICTIMS = Object.entries({
   'channel-telegram': 2,
   'channel-discord': 2,
   'channel-whatsapp': 2,
+  'channel-slack': 2,
+  'channel-signal': 2,
 }).flatMap(([name, cards]) => Array<string>(cards).fill(name));
 const AGENT = /^scripted-agent/;
 const MISHAPS = { duplicate: 10, 'lost answer': 5, outage: 2, 429: 2 };

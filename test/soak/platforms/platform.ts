@@ -1,4 +1,5 @@
 // What the soak needs of a fake platform: four people at their desks, and the ways in which it can go wrong.
+import type { TestHome } from '../../support/home.ts';
 import type { ChannelName, Post } from '../record.ts';
 
 export interface Desk {
@@ -9,7 +10,8 @@ export interface Desk {
 export interface Platform {
   name: ChannelName;
   config: { allowChats?: string[]; [setting: string]: unknown };
-  env: NodeJS.ProcessEnv;
+  env?: NodeJS.ProcessEnv;
+  prepare?(home: TestHome): void;
   desks: Desk[];
   intercept(fault: (call: { holdMs?: number; loseAnswer?: boolean }) => void): unknown;
   outage(ms: number): unknown;
