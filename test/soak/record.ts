@@ -71,7 +71,9 @@ export interface Story {
   faults: Fault[];
 }
 
-export const isProgress = ({ buttons }: Post) => onlyStops(Object.keys(buttons));
+/** On Signal, a progress message has no Stop button, and shows what it was only by being deleted. */
+export const isProgress = ({ channel, buttons, isDeleted }: Post) =>
+  onlyStops(Object.keys(buttons)) || (channel === 'signal' && isDeleted());
 
 /** The name of the attempt that a text belongs to. */
 export const attemptIn = (text: string) => /\bt\d+a\d+(?=[qwz])/.exec(text)?.[0];

@@ -1,5 +1,8 @@
+import type { Message } from '../../support/fakes/slack/world.ts';
 import { startSlack } from '../../support/fakes/slack.ts';
 import { divert, type Platform, SEATS, type Show } from './platform.ts';
+
+const TAP_DEADLINE_MS = 3000;
 
 /** Two people write in direct chats, and two in rooms. Each session is a thread. */
 export async function slack(show: Show): Promise<Omit<Platform, 'name'>> {
@@ -8,6 +11,15 @@ export async function slack(show: Show): Promise<Omit<Platform, 'name'>> {
     from: `U0SOAK0000${seat}`,
     room: seat > 2 ? sl.createChannel().id : undefined,
   }));
+
+  /** Slack drops a tap that the bot does not take within 3 s, and shows a warning. The person then taps again. */
+  function tapUntilTaken(card: Message, value: string, from?: string) {
+    sl.tap(card, value, from);
+    setTimeout(() => {
+      if (card.buttons.some((button) => button.value === value)) tapUntilTaken(card, value, from);
+    }, TAP_DEADLINE_MS).unref();
+  }
+
   divert(sl.calls);
   divert(sl.shown, ({ kind, message, channel, thread, text }) => {
     if (kind !== 'send' || !message) return;
@@ -20,7 +32,7 @@ export async function slack(show: Show): Promise<Omit<Platform, 'name'>> {
       silent: false,
       buttons,
       isDeleted: () => Boolean(message.deleted),
-      tap: (label) => void sl.tap(message, buttons[label], from),
+      tap: (label) => tapUntilTaken(message, buttons[label], from),
     });
   });
   const allowChats = people.flatMap(({ room }) => room ?? []);
