@@ -10,7 +10,7 @@ import { createAgent } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
 import type { Machine } from '../support/machines/machine.ts';
 import { startNetwork } from '../support/machines/network.ts';
-import { descendantsOf } from '../support/processes.ts';
+import { descendsFrom } from '../support/processes.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
 import type { Platform } from './platforms/platform.ts';
@@ -58,7 +58,7 @@ export async function startBridge(platforms: Platform[], hasMachines: boolean) {
   /** Only ever a living descendant of the pm2 that was started here. */
   function pidOf(service: string) {
     const pid = readStatus(home, service)?.pid;
-    return descendantsOf(pm2).find((child) => child === pid);
+    return pid && descendsFrom(pid, pm2) ? pid : undefined;
   }
 
   /** A connection that stayed open would spare a killed gateway the recovery of its log. */

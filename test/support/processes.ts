@@ -21,6 +21,10 @@ export const childrenOf = (pid: number) =>
   readEachThread(pid, 'children').join(' ').split(' ').filter(Boolean).map(Number);
 export const descendantsOf = (pid: number): number[] =>
   childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
+export function descendsFrom(pid: number, ancestor: number): boolean {
+  const parent = Number(/^PPid:\s*(\d+)$/m.exec(read(pid, 'status'))?.[1]);
+  return parent === ancestor || (parent > 1 && descendsFrom(parent, ancestor));
+}
 /** False of a process that is stopped or has ended, or that waits in the kernel, as one does for a child that it forks. */
 export const canRun = (pid: number) => /State:\s*[RS]/.test(read(pid, 'status'));
 /** A process's id in its own pid namespace. */
