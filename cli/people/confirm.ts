@@ -34,5 +34,5 @@ export async function confirmAccount(context: Context, nameOrId: string | undefi
     await confirm(context, texts.isSameNumber);
   }
   await askGateway(context, { type: 'identity.confirm', channel, user: id, safetyNumber });
-  print(texts.confirmed(name));
+  print(texts.confirmed);
 }

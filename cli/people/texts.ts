@@ -53,7 +53,7 @@ export const peopleTexts = catalogue(
     howToCompare:
       'Compare it with the number that their app shows for its chat with Caraka. Ask in person or on another app, never through that account.',
     isSameNumber: 'Is it the same number?',
-    confirmed: (name: string) => `Confirmed. ${name} can use that account again.`,
+    confirmed: 'The number is confirmed, and the account works again.',
 
     unknown: (typed: string) => `Nobody has the name or id "${typed}". \`caraka people\` lists everyone.`,
     ambiguous: (ids: string) => `Several people have that id. Give it with its channel: ${ids}.`,
@@ -121,7 +121,7 @@ export const peopleTexts = catalogue(
     howToCompare:
       'Bandingkan dengan nomor yang ditampilkan aplikasinya untuk chat dengan Caraka. Tanyakan langsung atau lewat aplikasi lain, jangan lewat akun itu.',
     isSameNumber: 'Apakah nomornya sama?',
-    confirmed: (name) => `Dikonfirmasi. ${name} bisa memakai akun itu lagi.`,
+    confirmed: 'Nomornya sudah dikonfirmasi, dan akun itu bisa dipakai lagi.',
 
     unknown: (typed) => `Tidak ada orang dengan nama atau id "${typed}". Lihat daftarnya dengan \`caraka people\`.`,
     ambiguous: (ids) => `Id itu dimiliki beberapa orang. Tulis bersama kanalnya: ${ids}.`,
