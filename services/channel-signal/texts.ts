@@ -2,6 +2,7 @@ import { catalogue } from '../../shared/base/catalogue.ts';
 import { md } from '../../shared/markdown/write.ts';
 
 const INIT_COMMAND = '`caraka init signal`';
+const LINK_AGAIN_COMMAND = '`caraka init signal --link-again`';
 const RESTART_COMMAND = '`caraka ctl restart channel-signal`';
 
 export const signalTexts = catalogue(
@@ -31,7 +32,7 @@ export const signalTexts = catalogue(
       outdated: (_reason: string) =>
         `Signal has stopped: its server no longer accepts this version of signal-cli. Update signal-cli, then run ${RESTART_COMMAND}.`,
       unlinked: (_reason: string) =>
-        `Signal has unlinked Caraka. To link it again, run ${INIT_COMMAND} on the computer, then ${RESTART_COMMAND}.`,
+        `Signal has unlinked Caraka. To link it again, run ${LINK_AGAIN_COMMAND} on the computer, then ${RESTART_COMMAND}.`,
     },
   },
   {
@@ -61,7 +62,7 @@ export const signalTexts = catalogue(
       outdated: () =>
         `Signal berhenti: servernya tidak lagi menerima versi signal-cli ini. Perbarui signal-cli, lalu jalankan ${RESTART_COMMAND}.`,
       unlinked: () =>
-        `Signal telah memutus tautan Caraka. Untuk menautkannya lagi, jalankan ${INIT_COMMAND} di komputer, lalu ${RESTART_COMMAND}.`,
+        `Signal telah memutus tautan Caraka. Untuk menautkannya lagi, jalankan ${LINK_AGAIN_COMMAND} di komputer, lalu ${RESTART_COMMAND}.`,
     },
   },
 );

@@ -127,6 +127,6 @@ it.each([
 
 it('stops when the phone unlinks it, and tells the operator on another channel', async () => {
   fake.unlink();
-  await health('failed', 'caraka init signal');
+  await health('failed', 'caraka init signal --link-again');
   await bridge.users.telegram.sees('Signal has unlinked Caraka');
 });
