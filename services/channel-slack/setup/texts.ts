@@ -10,7 +10,7 @@ export const initSlackTexts = catalogue(
     },
     botToken: {
       howTo: (link: string) =>
-        `Open this link, choose your Slack workspace and create the app. Everything is filled in.\n  ${link}\nThen open Install App, install it, and copy the Bot User OAuth Token.`,
+        `If you have no Slack app for Caraka yet, open this link, choose your workspace and create it. Everything is filled in.\n  ${link}\nOn the app's Install App page, install it and copy the Bot User OAuth Token.`,
       question: 'The bot token (xoxb-…)',
       checking: 'Checking the bot token',
       swapped:
@@ -72,7 +72,7 @@ export const initSlackTexts = catalogue(
     },
     botToken: {
       howTo: (link) =>
-        `Buka tautan ini, pilih workspace Slack Anda, lalu buat aplikasinya. Semuanya sudah terisi.\n  ${link}\nLalu buka Install App, pasang aplikasinya, dan salin Bot User OAuth Token.`,
+        `Jika belum punya aplikasi Slack untuk Caraka, buka tautan ini, pilih workspace Anda, lalu buat aplikasinya. Semuanya sudah terisi.\n  ${link}\nDi halaman Install App, pasang aplikasinya lalu salin Bot User OAuth Token.`,
       question: 'Token bot (xoxb-…)',
       checking: 'Memeriksa token bot',
       swapped:
