@@ -44,9 +44,10 @@ export function createEventHandler(bot: Bot, say: Say) {
   async function onEvent(event: MessageEvent | undefined) {
     if (event?.type !== 'message') return;
     const place = { channel: event.channel, isRoom: event.channel_type !== 'im' };
-    const needsSaving = event.message
-      ? await onChange({ ...place, message: event.message }, event.previous_message?.text)
-      : await onMessage({ ...place, message: event });
+    const needsSaving =
+      event.subtype === 'message_changed' && event.message
+        ? await onChange({ ...place, message: event.message }, event.previous_message?.text)
+        : await onMessage({ ...place, message: event });
     if (needsSaving) saveState(bot);
   }
 

@@ -1,6 +1,5 @@
 // What is particular to talking with Caraka in Slack: threads, channels, commands, files, and what it may never send.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { shell } from '../../support/fakes/agent.ts';
 import { OWNER, Refusal, ROOM } from '../../support/fakes/slack.ts';
@@ -206,13 +205,12 @@ describe('what comes in', () => {
     expect(rig.sl.calls.slice(callCount).filter(({ method }) => !method.startsWith('chat.'))).toEqual([]);
   });
 
-  it('keeps no text and no stranger in its state', () => {
+  it('keeps no text and no stranger in its state', async () => {
     rig.sl.say('Let me in', { from: STRANGER });
-    return rig.idle().then(() => {
-      const state = readFileSync(join(rig.home.channels, 'slack', 'slack.json'), 'utf8');
-      expect(state).toContain(OWNER);
-      expect(state).not.toMatch(/STRANGE|Let me in/);
-    });
+    await rig.idle();
+    const state = readFileSync(rig.statePath, 'utf8');
+    expect(state).toContain(OWNER);
+    expect(state).not.toMatch(/STRANGE|Let me in/);
   });
 });
 

@@ -1,4 +1,6 @@
 // A bridge on the fake Slack, and the waits that its tests share.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { startBridgeOn } from '../../conformance/driver.ts';
 import { slackPlatform } from '../../conformance/drivers/slack.ts';
 import type { CoreOptions } from '../../support/core.ts';
@@ -13,9 +15,12 @@ export const SERVICE = 'channel-slack';
 const isProgress = ({ buttons }: Message) => onlyStops(buttons.map(({ label }) => label));
 
 export async function startRig(options: CoreOptions & SlackOptions = {}) {
-  const platform = await slackPlatform(options);
+  // Slack's own retries are minutes apart, and `idle` waits for them.
+  const platform = await slackPlatform({ retryDelays: [0, 0, 0], ...options });
   const bridge = await startBridgeOn({ platform }, options);
   const { sl } = platform;
+  const statePath = join(bridge.home.channels, 'slack', 'slack.json');
+  await bridge.until('the first catch-up to end', () => existsSync(statePath));
   /** The bot's messages that hold the text, but for progress. */
   const holding = (text: string, channel?: string) =>
     sl.view(channel).filter((message) => !isProgress(message) && message.text.includes(text));
@@ -23,6 +28,7 @@ export async function startRig(options: CoreOptions & SlackOptions = {}) {
   return {
     ...bridge,
     sl,
+    statePath,
     holding,
     /** Sends a task that plays these steps. `before` is typed in front of it. */
     task(steps: Step[], { before = '', ...sending }: Sending & { before?: string } = {}) {

@@ -48,9 +48,10 @@ export function createPeople(world: World, socket: Socket) {
       const change = { subtype: 'message_changed', message: world.wireMessage(message), previous_message };
       socket.announce(message, { type: 'message', hidden: true, ts, ...change });
     },
-    /** Deletes a message. If it began a thread, the replies go too. */
+    /** Deletes a message and every reply under it, as an admin can. */
     remove(message: Message) {
-      for (const each of world.history(message.channel)) each.deleted = [each.ts, each.thread].includes(message.ts);
+      for (const each of world.history(message.channel))
+        if ([each.ts, each.thread].includes(message.ts)) each.deleted = true;
     },
     /** Taps the button that carries `value`. Returns the time of sending. */
     tap(message: Message, value: string, from = OWNER) {
