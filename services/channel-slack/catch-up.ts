@@ -1,4 +1,5 @@
 // Slack forgets an event after about five minutes, so missed messages are read from the history of known conversations.
+import { chatWith } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import { type Message, readMessages, type TryRead } from './history.ts';
 import { type Conversation, compareTs, isAfter, timeOf, tsAt } from './state.ts';
@@ -42,7 +43,7 @@ export async function missedMessages(bot: Bot, tryRead: TryRead) {
   const { directory, stateFile, settings } = bot;
   const servedIds = bot.servedIds();
   for (const id of settings.allowChats) if (!/^[UW]/.test(id)) stateFile.keep(id);
-  await Promise.all(servedIds.map((id) => tryRead(() => directory.conversationIdOf({ id, room: false }))));
+  await Promise.all(servedIds.map((id) => tryRead(() => directory.conversationIdOf(chatWith(id)))));
 
   const conversations = Object.entries(stateFile.state.conversations).filter(
     ([, { user }]) => !user || servedIds.includes(user),

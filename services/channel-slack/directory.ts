@@ -1,5 +1,5 @@
 // Caches what Slack's events leave out: the names of people and channels, and the id of a person's direct chat.
-import type { Chat } from '../../shared/wire/channel.ts';
+import { addressedUserOf, type Chat } from '../../shared/wire/channel.ts';
 import type { Client } from './client/client.ts';
 import type { StateFile } from './state.ts';
 
@@ -29,9 +29,10 @@ export function createDirectory({ api }: Client, stateFile: StateFile) {
       return channel?.name && `#${channel.name}`;
     });
 
-  /** The id of a chat's conversation. On the wire, a direct chat has its person's id instead. */
-  async function conversationIdOf({ id, room }: Chat) {
-    if (room) return id;
+  /** The id of a room, or of the bot's direct chat with the person whom the chat addresses. */
+  async function conversationIdOf(chat: Chat) {
+    const id = addressedUserOf(chat);
+    if (!id) return chat.id;
     const [keptId] = Object.entries(stateFile.state.conversations).find(([, { user }]) => user === id) ?? [];
     if (keptId) return keptId;
     const { channel: { id: openedId = '' } = {} } = await api.conversations.open({ users: id });

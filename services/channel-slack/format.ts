@@ -62,7 +62,7 @@ const joinAsLines = (pieces: Piece[]) =>
 
 /** Slack previews a link to one of its own messages even when previews are off. */
 const isSafeToLink = (url: string) =>
-  url.length <= MAX_URL_CHARS && !/(^|\.)slack\.com\.?$/.test(new URL(url).hostname);
+  url.length <= MAX_URL_CHARS && URL.canParse(url) && !/(^|\.)slack\.com\.?$/.test(new URL(url).hostname);
 
 function elementsOf(spans: Span[], hasLinks: boolean): RichTextElement[] {
   const elements: RichTextElement[] = [];

@@ -10,7 +10,7 @@ import { mentionedIdsIn, readMarkup, withoutMention } from './markup.ts';
 
 /** Any other subtype is a notice by Slack itself, such as that someone has joined. */
 const TYPED_SUBTYPES = [undefined, 'file_share', 'thread_broadcast', 'me_message'];
-const PREFIXED_COMMAND = new RegExp(`^${COMMAND_PREFIX}(\\w[\\w:-]*)(?=\\s|$)`);
+const PREFIXED_COMMAND = new RegExp(`^${COMMAND_PREFIX}(\\w+(?:[:-]\\w+)*)(?=\\s|$)`);
 /** Each name takes a call, so a message that mentions a crowd keeps their ids. */
 const MAX_NAMES_TO_LOOK_UP = 10;
 

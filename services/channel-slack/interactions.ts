@@ -1,6 +1,7 @@
 // Passes taps and slash commands to the gateway.
 import { messageOf } from '../../shared/base/errors.ts';
 import type { Say } from '../../shared/channel-kit/channel.ts';
+import { chatWith } from '../../shared/wire/channel.ts';
 import { SLASH_COMMAND } from './app.ts';
 import type { Bot } from './bot.ts';
 import { plainBlocksOf } from './format.ts';
@@ -28,7 +29,7 @@ export interface SlashCommand {
 }
 
 const chatOf = (channel: string, user: string) =>
-  channel.startsWith('D') ? { id: user, room: false } : { id: channel, room: true };
+  channel.startsWith('D') ? chatWith(user) : { id: channel, room: true };
 
 export async function onTap({ api, directory, log }: Bot, say: Say, { type, user, channel, message, actions }: Tap) {
   const [action] = actions ?? [];

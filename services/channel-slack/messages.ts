@@ -1,6 +1,7 @@
 // Passes messages and their edits to the gateway, and records how far each conversation has been handled.
 import type { Say } from '../../shared/channel-kit/channel.ts';
 import { setAndEvictOldest } from '../../shared/channel-kit/recent.ts';
+import { chatWith } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import type { Arrival } from './catch-up.ts';
 import type { TryRead } from './history.ts';
@@ -45,7 +46,7 @@ export function createMessageHandler(bot: Bot, say: Say, tryRead: TryRead) {
     await say(
       {
         type: 'message',
-        chat: { id: isRoom ? channel : user, room: isRoom },
+        chat: isRoom ? { id: channel, room: true } : chatWith(user),
         thread,
         chatTitle,
         threads: settings.threads,

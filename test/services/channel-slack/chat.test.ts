@@ -93,7 +93,7 @@ describe('a channel', () => {
     const card = await rig.card('#ops');
     expect(card.text).toContain('Person 001');
     rig.tap(card, card.buttons[0].label);
-    await rig.sees('only messages that mention me', channel);
+    await rig.sees('I read messages that mention me', channel);
   });
 });
 
@@ -164,7 +164,7 @@ describe('commands', () => {
 
 describe('what comes in', () => {
   it('reaches the agent as it was typed', async () => {
-    const typed = 'Is a < b && README.md at https://example.com/?a=1&b=2 for dev@example.com?';
+    const typed = '!important: is a < b && README.md at https://example.com/?a=1&b=2 for dev@example.com?';
     const task = rig.task([], { before: `${typed} Ask @${MEMBER}. ` });
     expect((await task.event('prompt')).text).toContain(`${typed} Ask @Person 001.`);
   });
