@@ -79,7 +79,9 @@ function judgeUniqueness({ rows }: Case, complain: Complain) {
 
 /** Only the death of its own runner or agent may cost a turn, and each costs a workspace at most one. */
 function judgeInterruptions({ faults }: Story, audit: Row[], rowsOf: (run: string) => Row[], complain: Complain) {
-  const starts = audit.filter(({ event }) => event === 'run.started');
+  const isStart = ({ event }: Row) => event === 'run.started';
+  // A run starts again if its first start never reached its machine, but it can be interrupted only once.
+  const starts = audit.filter((row) => isStart(row) && row === rowsOf(row.run).findLast(isStart));
   for (const workspace of new Set(starts.map(({ detail }) => detail.workspace))) {
     const kills = faults.filter((fault) => fault.workspaces.includes(workspace)).reverse();
     let since = 0;
