@@ -53,8 +53,7 @@ const { outputFiles, metafile } = await build({
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
   external: NOT_BUNDLED,
-  // Discord's library has an older undici of its own, which it never calls here. One copy is enough to load.
-  alias: { undici: 'undici' },
+  alias: { undici: './scripts/undici.cjs' },
   plugins: [asciiSources],
   logLevel: 'warning',
 }).catch(() => process.exit(1));
