@@ -129,7 +129,7 @@ describe('commands', () => {
     rig.sl.say('!stop');
     await rig.sees('Nothing is running here. !status shows');
     expect(rig.holding('Add a /status page, then /stop').filter(({ editedTs }) => !editedTs)).toHaveLength(1);
-    expect(rig.sl.shown.filter(({ text }) => /!status page|!queue page|!undo [/!]diff/.test(text))).toEqual([]);
+    expect(rig.sl.shown.filter(({ text }) => /!status page|!queue page|!undo [/!]diff|U\+2063/.test(text))).toEqual([]);
   });
 
   it('gives a task from the slash command a thread, which its sender follows', async () => {
