@@ -122,6 +122,7 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     const text = { length: 20 + Math.floor(random() * 400), sha256: digest };
     session = nextSession();
     const { workspace } = session;
+    const title = `${VERBS[digest.charCodeAt(0) % VERBS.length]} ${SUBJECTS[digest.charCodeAt(1) % SUBJECTS.length]}`;
     audit('message.received', { chat: owner, ...text }, null, ownerActor);
     audit('run.queued', { workspace, origin: 'typed', ...text }, run, ownerActor);
     audit('run.started', { workspace, agent: 'claude-code', bypass: random() < 0.002 ? newId() : undefined }, run);
@@ -139,9 +140,9 @@ export function buildHistory(home: Home, size: HistorySize = {}) {
     last.at += stepMs();
     audit('run.ended', { state }, run);
     audit('message.sent', { chat: owner, kind: 'answer', ...text }, run);
-    db.run`INSERT INTO runs (id, session, workspace, sender, origin, message, state, agent, cost, currency, createdAt, startedAt, endedAt)
+    db.run`INSERT INTO runs (id, session, workspace, sender, origin, message, state, agent, title, cost, currency, createdAt, startedAt, endedAt)
       VALUES (${run}, ${session.id}, ${workspace}, ${owner}, 'typed', ${`past-${last.id}`}, ${state}, 'claude-code',
-        ${0.02 + random() * 0.4}, 'USD', ${createdAt}, ${createdAt}, ${last.at})`;
+        ${title}, ${0.02 + random() * 0.4}, 'USD', ${createdAt}, ${createdAt}, ${last.at})`;
     db.run`UPDATE sessions SET usedAt = ${createdAt} WHERE id = ${session.id}`;
     for (let fact = end - last.at < 7 * DAY ? 10 : 0; fact > 0; fact--)
       db.run`INSERT INTO seen (peer, fact, at) VALUES (${pick(['channel-telegram', 'agent-runner'])}, ${newId()}, ${last.at})`;

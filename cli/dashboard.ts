@@ -18,6 +18,7 @@ import {
   type Address,
   DASHBOARD_HOST,
   findDashboard,
+  findDashboardOnAnyPort,
   LOGIN_LINK_LIFETIME_MINUTES,
   loginLink,
   type RunningDashboard,
@@ -62,12 +63,12 @@ async function openDashboard(context: Context, options: Partial<Address> & { jso
     else print(`${texts.open(LOGIN_LINK_LIFETIME_MINUTES)}\n\n  ${paint('cyan', url)}\n\n${expandCommands(footer)}`);
   }
 
-  const runningServer = findDashboard(home, port);
+  const address = { host: host ?? DASHBOARD_HOST, port };
+  const runningServer = port ? findDashboard(home, port) : findDashboardOnAnyPort(home, address.host);
   if (runningServer) {
     if (host && host !== runningServer.host) throw new Refusal(texts.elsewhere(runningServer.host, port));
     return printLoginLink(runningServer, texts.alreadyRunning);
   }
-  const address = { host: host ?? DASHBOARD_HOST, port };
   if (address.host !== DASHBOARD_HOST) await recordExposure(context, address);
   const { server, ended: serverExited } = await startServer(context, address);
   printLoginLink(server, texts.inForeground);

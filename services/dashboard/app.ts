@@ -19,8 +19,8 @@ import { runPanel } from './panels/run.ts';
 import { runsPanel } from './panels/runs.ts';
 import { sessionsPanel } from './panels/sessions.ts';
 import { readStore } from './store/open.ts';
-import { createFormats } from './view/formats.ts';
-import { drawFrame, drawNoticePage } from './view/frame.ts';
+import { FORMATS } from './view/formats.ts';
+import { drawFrame, drawNoticePage, drawSignedInPage } from './view/frame.ts';
 import type { Panel } from './view/page.ts';
 import { dashboardTexts } from './view/texts.ts';
 
@@ -43,52 +43,56 @@ const PANELS_BY_PATH: Record<string, Panel> = {
   memory: memoryPanel,
 };
 
-export function createApp({ home, config, reloadConfig, onError }: AppOptions, secrets: DashboardSecrets) {
-  const { language } = config;
+export function createApp({ home, config: firstConfig, reloadConfig, onError }: AppOptions, secrets: DashboardSecrets) {
   const { basePath, instanceId } = secrets;
+  /** The last config that could be loaded. Only a signed-in request loads it again. */
+  let config = firstConfig;
   function currentConfig() {
     try {
-      return reloadConfig();
+      config = reloadConfig();
     } catch (error) {
-      if (error instanceof SetupError) return config;
-      throw error;
+      if (!(error instanceof SetupError)) throw error;
     }
+    return config;
   }
-  const texts = dashboardTexts[language];
-  const format = createFormats(language);
+  const texts = () => dashboardTexts[config.language];
   const guard = createGuard(secrets);
   const app = new Hono<{ Bindings: HttpBindings }>();
   const respondNotFound = (context: Context) =>
-    context.html(drawNoticePage(language, texts.missing, `${basePath}/`), 404);
+    context.html(drawNoticePage(config.language, texts().missing, `${basePath}/`), 404);
 
   app.use(async (context, next) => {
     for (const [name, value] of Object.entries(SECURITY_HEADERS)) context.header(name, value);
-    if (!isOwnHost(context.env)) return context.text(texts.foreignHost, 403);
-    if (context.req.method !== 'GET') return context.text(texts.onlyGet, 405, { Allow: 'GET' });
+    if (!isOwnHost(context.env)) return context.text(texts().foreignHost, 403);
+    if (context.req.method !== 'GET') return context.text(texts().onlyGet, 405, { Allow: 'GET' });
     return next();
   });
   for (const [name, [type, content]] of Object.entries(ASSETS))
     app.get(`/assets/${name}`, (context) => context.body(content, 200, { 'Content-Type': `${type}; charset=utf-8` }));
-  app.get('/', (context, next) => (guard.logIn(context) ? context.redirect(`${basePath}/`, 303) : next()));
+  app.get('/', async (context, next) =>
+    guard.logIn(context) ? context.html(drawSignedInPage(config.language, `${basePath}/`)) : next(),
+  );
   app.use(async (context, next) =>
-    guard.isLoggedIn(context) ? next() : context.html(drawNoticePage(language, texts.locked), 401),
+    guard.isLoggedIn(context) ? next() : context.html(drawNoticePage(config.language, texts().locked), 401),
   );
 
   app.get(`${basePath}/changes`, (context) =>
-    streamChanges(context, instanceId, () => readStore(home, language, (store) => contentRevisionOf(home, store))),
+    streamChanges(context, instanceId, () =>
+      readStore(home, config.language, (store) => contentRevisionOf(home, store)),
+    ),
   );
   for (const [path, panel] of Object.entries(PANELS_BY_PATH))
     app.get(`${basePath}/${path}`, (context) =>
-      readStore(home, language, (store) => {
+      readStore(home, currentConfig().language, (store) => {
         const query = { ...context.req.query(), ...context.req.param() };
-        const latestConfig = withMachineWorkspaces(store.db, currentConfig());
+        const latestConfig = withMachineWorkspaces(store.db, config);
         const page = {
           ...store,
           home,
           config: latestConfig,
           people: rosterOf(latestConfig),
-          texts,
-          format,
+          texts: texts(),
+          format: FORMATS[config.language],
           basePath,
           query,
           path: context.req.path,
@@ -104,7 +108,7 @@ export function createApp({ home, config, reloadConfig, onError }: AppOptions, s
   app.notFound(respondNotFound);
   app.onError((error, context) => {
     if (!(error instanceof SetupError)) onError(error);
-    return context.html(drawNoticePage(language, texts.broken(error.message)), 500);
+    return context.html(drawNoticePage(config.language, texts().broken(error.message)), 500);
   });
   return app;
 }

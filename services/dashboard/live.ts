@@ -1,4 +1,5 @@
 // Tells an open page when to reload its content, over server-sent events. Nothing is polled unless a page is visible.
+import { statSync } from 'node:fs';
 import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import type { Home } from '../../shared/base/home.ts';
@@ -16,6 +17,7 @@ const FORCED_REFRESH_MS = 30_000;
 export const contentRevisionOf = (home: Home, { db }: Store) =>
   [
     db.count`SELECT max(id) FROM audit`,
+    statSync(home.config, { throwIfNoEntry: false })?.mtimeMs,
     ...readServiceStatuses(home).map(({ state }) => state),
     Math.floor(Date.now() / FORCED_REFRESH_MS),
   ].join('-');
@@ -24,8 +26,8 @@ export const streamChanges = (context: Context, instanceId: string, readRevision
   streamSSE(
     context,
     async (stream) => {
-      // Send the content's revision on every poll, even if it is unchanged. A page skips updates while the user selects
-      // text, and the next message lets it catch up.
+      // Send the content's revision on every poll, even if it is unchanged. A page skips an update while a link is
+      // pressed, and the next message lets it catch up.
       while (!stream.aborted) {
         await stream.writeSSE({ data: `${instanceId} ${readRevision()}` });
         await stream.sleep(POLL_INTERVAL_MS);

@@ -34,6 +34,7 @@ export async function serve(options: AppOptions, { host, port }: Address) {
     host,
     port: (server.address() as AddressInfo).port,
     key: secrets.ticketKey,
+    isOnAnyPort: port === 0,
   };
   const file = dashboardFile(home, runningDashboard.port);
   prepareHome(home);

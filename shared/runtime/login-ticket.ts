@@ -1,5 +1,6 @@
 // How `caraka dashboard` finds a running dashboard and makes a link that signs a browser in.
 import { createHmac } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import { readJsonFile } from '../base/files.ts';
@@ -21,6 +22,8 @@ export interface Address {
 export interface RunningDashboard extends Address, ProcessStamp {
   /** The secret key that signs login tickets. Each dashboard process generates a new key. */
   key: string;
+  /** Whether it was started with port 0, so that the system chose its port. */
+  isOnAnyPort?: boolean;
 }
 
 export const dashboardFile = (home: Home, port: number) => join(home.run, `dashboard.${port}.door`);
@@ -29,6 +32,14 @@ export const dashboardFile = (home: Home, port: number) => join(home.run, `dashb
 export function findDashboard(home: Home, port: number) {
   const dashboard = readJsonFile<RunningDashboard>(dashboardFile(home, port));
   return dashboard && isAlive(dashboard) ? dashboard : undefined;
+}
+
+/** Finds a running dashboard that listens on `host`, on a port that the system chose. */
+export function findDashboardOnAnyPort(home: Home, host: string) {
+  return (existsSync(home.run) ? readdirSync(home.run) : [])
+    .flatMap((name) => /^dashboard\.(\d+)\.door$/.exec(name)?.[1] ?? [])
+    .map((port) => findDashboard(home, Number(port)))
+    .find((dashboard) => dashboard?.isOnAnyPort && dashboard.host === host);
 }
 
 const httpOriginOf = ({ host, port }: Address) => `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;

@@ -517,4 +517,26 @@ export const MIGRATIONS = [
     PRIMARY KEY (channel, id)
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  -- The first words of the run's task, and why the run did not finish, as markdown. Both are scrubbed.
+  ALTER TABLE runs ADD COLUMN title TEXT;
+  ALTER TABLE runs ADD COLUMN problem TEXT;
+  -- Until now, the problem was only on the card that offered Retry, after its first paragraph.
+  UPDATE runs SET problem = (SELECT substr(summary, instr(summary, char(10, 10)) + 2) FROM choices
+      WHERE run = runs.id AND kind = 'retry' AND instr(summary, char(10, 10)))
+    WHERE state IN ('failed', 'interrupted');
+
+  -- The scrubbed diff of each edit that a grant allowed, for which no card has it. 'request' is the runner's id.
+  CREATE TABLE grantedEdits (
+    run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE, request TEXT NOT NULL,
+    diff TEXT NOT NULL,
+    PRIMARY KEY (run, request)
+  ) STRICT;
+
+  -- Find who made a grant, and what the agent was told after a card.
+  CREATE INDEX audit_grant ON audit (detail ->> '$.trust') WHERE event = 'trust.opened' AND json_valid(detail);
+  CREATE INDEX audit_decision ON audit (detail ->> '$.choice', event)
+    WHERE event IN ('request.allowed', 'request.rejected', 'run.consented')
+      AND instr(detail, '"choice":"') AND json_valid(detail);
+  `,
 ];

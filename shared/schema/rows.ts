@@ -44,7 +44,8 @@ interface EnumColumns {
     ending: 'replaced' | 'void' | 'failed' | null;
   };
   memories: { kind: 'note' | 'observation' };
-  cards: { outcome: (typeof CARD_OUTCOMES)[number] };
+  /** `askedAt` is computed, so tables.ts takes it for text. */
+  cards: { outcome: (typeof CARD_OUTCOMES)[number]; askedAt: number };
   sessionStates: { state: SessionState };
   runStates: { state: RunState | 'awaiting' | 'held' };
 }

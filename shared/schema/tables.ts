@@ -22,6 +22,7 @@ export interface Tables {
     expiresAt: number;
     closedAt: number | null;
     decidedBy: string | null;
+    askedAt: string;
     outcome: string;
   };
   caught: {
@@ -111,6 +112,11 @@ export interface Tables {
     summary: string;
     text: string;
     leavesSandbox: number;
+  };
+  grantedEdits: {
+    run: string;
+    request: string;
+    diff: string;
   };
   grants: {
     id: string;
@@ -261,6 +267,8 @@ export interface Tables {
     sentAt: number | null;
     pauseReason: string | null;
     machine: string | null;
+    title: string | null;
+    problem: string | null;
   };
   runStates: {
     seq: number;
@@ -397,7 +405,7 @@ export interface Tables {
 /** The columns that a new row must be given. */
 export interface RequiredColumns {
   audit: 'at' | 'event' | 'actor' | 'detail' | 'hash';
-  cards: 'seq' | 'id' | 'summary' | 'channel' | 'principal' | 'createdAt' | 'expiresAt' | 'outcome';
+  cards: 'seq' | 'id' | 'summary' | 'channel' | 'principal' | 'createdAt' | 'expiresAt' | 'askedAt' | 'outcome';
   caught: 'workspace' | 'agent';
   changedTurns: 'run' | 'workspace' | 'hasCheckpoint';
   chats: 'channel' | 'id';
@@ -407,6 +415,7 @@ export interface RequiredColumns {
   endedConfigGrants: 'id';
   forks: 'key' | 'workspace' | 'session' | 'principal' | 'state';
   foundCode: 'workspace' | 'agent' | 'digest' | 'summary' | 'text' | 'leavesSandbox';
+  grantedEdits: 'run' | 'request' | 'diff';
   grants: 'id' | 'workspace' | 'term' | 'scope';
   heldGrants: 'session' | 'grantId' | 'workspace';
   invitations: 'id' | 'name' | 'state' | 'expiresAt';

@@ -109,9 +109,10 @@ it('joins a paste whose pieces arrive on either side of a crash of the gateway',
   expect(task.events('prompt').map(({ text }) => text)).toEqual([`${opening}\nthe rest`]);
 });
 
-it('keeps no prompt in the clear, and none at all once its run is done', async () => {
+it("keeps only a prompt's title in the clear, and nothing more of it once its run is done", async () => {
   const task = bridge.agent.script([{ wait: true }, { say: 'Sealed.' }]);
-  owner.say(`${task.prompt} the plaintextmarker`);
+  const title = task.prompt.padEnd(39, ' and so on');
+  owner.say(`${title} plaintextmarker`);
   await task.event('wait');
   for (const suffix of ['', '-wal'])
     expect(readFileSync(bridge.home.database + suffix, 'latin1')).not.toContain('plaintextmarker');

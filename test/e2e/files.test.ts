@@ -65,6 +65,7 @@ it('shows what it heard in a voice note, and runs that in its turn', async () =>
       .slice(before)
       .map(({ text }) => text),
   ).toEqual(['rename the *button*', 'and then this']);
+  expect(bridge.db().prepare('SELECT title FROM runs').pluck().all()).toContain('rename the *button*');
 });
 
 it('hands a document to the agent from outside the repository', async () => {

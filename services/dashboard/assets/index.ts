@@ -5,12 +5,14 @@ import frame from './frame.css' with { type: 'text' };
 import icon from './icon.svg' with { type: 'text' };
 import listing from './listing.css' with { type: 'text' };
 import parts from './parts.css' with { type: 'text' };
+import patch from './patch.js' with { type: 'text' };
 import theme from './theme.css' with { type: 'text' };
 import timeline from './timeline.css' with { type: 'text' };
 
 export const ASSETS: Record<string, [type: string, content: string]> = {
   'htmx.js': ['text/javascript', htmx],
   'client.js': ['text/javascript', client],
+  'patch.js': ['text/javascript', patch],
   'style.css': ['text/css', theme + frame + parts + listing + timeline],
   'icon.svg': ['image/svg+xml', icon],
 };

@@ -2,7 +2,8 @@ import { html } from 'hono/html';
 import { AUDIT_KIND_SQL } from '../../../shared/schema/audit-kinds.ts';
 import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
 import { nameAndId } from '../../../shared/schema/delivery-texts.ts';
-import { readListPage, searchConditions } from '../store/list.ts';
+import { readListPage } from '../store/list.ts';
+import { jsonField, rowNumberField, searchConditions } from '../store/search.ts';
 import { untilDayCondition } from '../store/time.ts';
 import { drawDetail } from '../view/detail.ts';
 import { drawListing, drawSearchForm } from '../view/listing.ts';
@@ -36,7 +37,7 @@ export const auditPanel: Panel = (page) => {
         query.kind && [`${query.run ? '+' : ''}${AUDIT_KIND_SQL} = ?`, query.kind],
         untilDayCondition(page, 'audit', query.until),
       ],
-      filters: searchConditions(query.q, 'event', 'actor', 'run', 'detail'),
+      filters: searchConditions(query.q, 'event', 'actor', 'run', jsonField('detail'), rowNumberField),
       scanLimit: query.kind ? 5000 : 20_000,
     },
     query.before,

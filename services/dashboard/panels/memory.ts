@@ -1,6 +1,8 @@
 import { html } from 'hono/html';
-import { readListPage, searchConditionsWithSender } from '../store/list.ts';
+import { type Condition, readListPage } from '../store/list.ts';
 import { describeOwner } from '../store/people.ts';
+import { rowNumberField, searchConditions, senderField } from '../store/search.ts';
+import { inWorkspaceCondition, workspaceField } from '../store/workspaces.ts';
 import { drawListing, drawSearchForm, workspaceFilter } from '../view/listing.ts';
 import { labelFor, type Panel } from '../view/page.ts';
 import { drawTextWithCode, drawTime } from '../view/parts.ts';
@@ -10,6 +12,12 @@ import { drawTextWithCode, drawTime } from '../view/parts.ts';
  * so it is neither shown nor searched.
  */
 const NOTE_TEXT_SQL = `iif(kind = 'note', text, NULL)`;
+
+/** A note has no workspace, since it applies in all of them. */
+function appliesIn(slug: string): Condition {
+  const [sql, ...values] = inWorkspaceCondition('workspace', slug);
+  return [`workspace IS NULL OR ${sql}`, ...values];
+}
 
 export const memoryPanel: Panel = (page) => {
   const { texts, query, config } = page;
@@ -21,8 +29,14 @@ export const memoryPanel: Panel = (page) => {
       keys: ['id'],
       filters: [
         query.kind && ['kind = ?', query.kind],
-        query.workspace && ['workspace = ?', query.workspace],
-        ...searchConditionsWithSender(query.q, page.people, 'sender', NOTE_TEXT_SQL),
+        query.workspace && appliesIn(query.workspace),
+        ...searchConditions(
+          query.q,
+          NOTE_TEXT_SQL,
+          senderField(page.people, 'sender'),
+          workspaceField(config.workspaces, 'workspace'),
+          rowNumberField,
+        ),
       ],
       scanLimit: 5000,
     },
@@ -48,7 +62,7 @@ export const memoryPanel: Panel = (page) => {
           'main',
         ],
         [columns.kind, (item) => html`<span class="badge">${labelFor(texts.memoryKinds, item.kind)}</span>`],
-        [columns.workspace, (item) => item.workspace],
+        [columns.workspace, (item) => item.workspace ?? texts.inEveryWorkspace],
         [columns.from, (item) => describeOwner(page.people, item.channel, item.sender)],
         [columns.when, (item) => drawTime(page, item.createdAt)],
         [columns.row, (item) => item.id, 'figure'],

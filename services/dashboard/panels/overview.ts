@@ -34,6 +34,7 @@ import { drawTile } from '../view/tile.ts';
 import { describeAwaited } from '../view/votes.ts';
 import { linkToCard } from './approvals.ts';
 import { drawBudgetTiles } from './budget/tiles.ts';
+import { titleOf } from './runs.ts';
 
 const MAX_ITEMS_PER_SECTION = 5;
 
@@ -96,13 +97,14 @@ function cardListItem(page: Page, card: Card): ListItem {
   const expiryText =
     card.expiresAt > now ? texts.expiresIn(format.duration(card.expiresAt - now)) : texts.states.expired;
   const awaitedText = describeAwaited(page, card, readDeliveriesAndVotes(page, card.id));
-  return [linkToCard(page, card), [workspace, expiryText, awaitedText].filter(Boolean).join(' · ')];
+  return [linkToCard(page, card), [workspace, expiryText, awaitedText].filter(Boolean).join(' · '), undefined, card.id];
 }
 
 const runListItem = (page: Page, run: DescribedRun): ListItem => [
-  link(hrefToRun(page, run.id), run.title),
+  link(hrefToRun(page, run.id), titleOf(page, run)),
   `${whereRunIs(run)} · ${page.format.duration(page.now - (run.startedAt ?? run.createdAt))}`,
   drawBadge(page, run.state),
+  run.id,
 ];
 
 export const overviewPanel: Panel = (page) => {

@@ -44,6 +44,7 @@ function grantListItem(page: Page, grant: Grant): ListItem {
       expiresAt && ` · ${texts.expiresIn(format.duration(expiresAt - now))}`,
     ],
     drawBadge(page, badgeOf(grant)),
+    grant.id,
   ];
 }
 

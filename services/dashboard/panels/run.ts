@@ -5,14 +5,15 @@ import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
 import { nameAndId } from '../../../shared/schema/delivery-texts.ts';
 import type { AuditEvent } from '../../../shared/schema/events.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';
+import { describeGrantor } from '../store/grants.ts';
 import { describeSender, readDeliveriesAndVotes } from '../store/people.ts';
 import { type Card, describeRun, whereRunIs } from '../store/runs.ts';
-import { drawCardText } from '../view/card.ts';
+import { drawCardText, drawDiff } from '../view/card.ts';
 import { drawDetail } from '../view/detail.ts';
-import { type Content, hrefTo, hrefWithQuery, labelFor, type Page, type Panel } from '../view/page.ts';
+import { type Content, hrefTo, hrefToRun, labelFor, type Page, type Panel } from '../view/page.ts';
 import { drawBadge, drawDefinitionList, drawTime, link } from '../view/parts.ts';
 import { describeAwaited, describeDeciders, drawDeliveriesAndVotes } from '../view/votes.ts';
-import { durationOf } from './runs.ts';
+import { durationOf, titleOf } from './runs.ts';
 
 const MAX_ROWS_PER_PAGE = 300;
 const MAX_CHARS_PER_PAGE = 200_000;
@@ -28,14 +29,16 @@ const EVENTS_COVERED_BY_CARD: string[] = [
 interface TimelineStep {
   tone?: string;
   content: Content;
+  /** The length of a text that the step shows beyond its audit row. It counts towards the page's limit. */
+  chars?: number;
 }
 
 type CardWithText = Card & { shown: string };
 
 function timelineStepForCard(page: Page, card: CardWithText): TimelineStep {
   const { texts, format, now } = page;
-  const { outcome, closedAt, createdAt, shown: cardText } = card;
-  const waitTimeText = format.duration((closedAt ?? now) - createdAt);
+  const { outcome, closedAt, askedAt, shown: cardText } = card;
+  const waitTimeText = format.duration((closedAt ?? now) - askedAt);
   const record = readDeliveriesAndVotes(page, card.id);
   const deciders = describeDeciders(card, record);
   const recipients = new Set(record.deliveries.flatMap(({ who, ending }) => (ending === 'failed' ? [] : who)));
@@ -45,12 +48,33 @@ function timelineStepForCard(page: Page, card: CardWithText): TimelineStep {
       (recipients.size > 0 && texts.sentTo([...recipients].join(', '), waitTimeText));
   return {
     tone: 'asked',
+    chars: cardText.length,
     content: html`<article class="card" id="card-${card.id}">
       ${drawCardText(cardText)}
       ${drawDeliveriesAndVotes(page, card, record)}
       <footer>${drawBadge(page, outcome)} ${decisionText}${cardText.length > INLINE_CHARS && ` · ${texts.onlyOpening}`}</footer>
     </article>`,
   };
+}
+
+/** Says who made the grants that allowed a request. `grantIds` are separated by spaces. */
+function drawGrantors(page: Page, grantIds: string) {
+  const remarks = grantIds.split(' ').map((id) => {
+    const grantor = describeGrantor(page, id);
+    return grantor ? page.texts.grantedBy(grantor) : page.texts.grantedInConfig;
+  });
+  return html` <span class="quiet">${[...new Set(remarks)].join(', ')}</span>`;
+}
+
+/** A request that was decided without a card, with its whole command or its diff, and with who made its grant. */
+function timelineStepForRequest(page: Page, { run }: AuditRow, detail: Record<string, unknown>): TimelineStep {
+  const { by: decisionBasis, name, wholeCommand, trust: grantIds, request } = detail;
+  const diff = page.db.from('grantedEdits', ['diff']).get`WHERE run = ${run} AND request = ${String(request)}`?.diff;
+  const heading = html`<p>${labelFor(page.texts.grounds, `${decisionBasis}`)}
+    ${!wholeCommand && (name ? html`<code>${`${name}`}</code>` : drawDetail(detail))}
+    ${!!grantIds && decisionBasis !== 'sandbox' && drawGrantors(page, `${grantIds}`)}</p>`;
+  const body = diff ? drawDiff(diff) : !!wholeCommand && html`<pre>${`${wholeCommand}`}</pre>`;
+  return { content: body ? html`<div class="request">${heading}${body}</div>` : heading, chars: diff?.length };
 }
 
 /** Whether the row is a delivery or a vote of a card whose own step lists it. */
@@ -63,7 +87,7 @@ function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | unde
   const { event, actor } = row;
   const { texts } = page;
   const detail = detailOf(row);
-  const { by: decisionBasis, name, wholeCommand, state, bypass, agent, kind, why: reason } = detail;
+  const { by: decisionBasis, name, state, bypass, agent, kind, why: reason } = detail;
   const makeStep = (label: string, extraContent?: Content, tone?: string) => ({
     tone,
     content: html`<p>${label} ${extraContent}</p>`,
@@ -73,9 +97,7 @@ function timelineStepForAuditRow(page: Page, row: AuditRow): TimelineStep | unde
   if (EVENTS_COVERED_BY_CARD.includes(event) || decisionBasis === 'card') return undefined;
   if (isListedUnderCard(page, row, detail.choice)) return undefined;
   if (event === 'message.sent') return kind === 'answer' ? makeStep(label) : undefined;
-  const basisLabel = labelFor(texts.grounds, `${decisionBasis}`);
-  if (wholeCommand) return { content: html`<div><p>${basisLabel}</p><pre>${`${wholeCommand}`}</pre></div>` };
-  if (event.startsWith('request.')) return makeStep(basisLabel, subjectHtml);
+  if (event.startsWith('request.')) return timelineStepForRequest(page, row, detail);
   const actorText = actor !== 'caraka' && nameAndId(detail.person, actor);
   if (event === 'choice.refused' || event === 'run.refused')
     return makeStep(
@@ -121,10 +143,24 @@ function drawTimeline(page: Page, runId: string, firstRowId: number) {
       return { items: timelineItems, nextPageRowId: row.id };
     const card = cardOfferedBy(page, row);
     const step = card ? timelineStepForCard(page, card) : timelineStepForAuditRow(page, row);
-    if (step) timelineItems.push(html`<li class="${step.tone}">${drawTime(page, row.at, 'clock')}${step.content}</li>`);
-    totalChars += (card?.shown ?? row.detail).length;
+    if (step)
+      timelineItems.push(
+        html`<li class="${step.tone}" data-key="${row.id}">${drawTime(page, row.at, 'clock')}${step.content}</li>`,
+      );
+    totalChars += row.detail.length + (step?.chars ?? 0);
   }
   return { items: timelineItems };
+}
+
+/** Draws the page of the timeline that the address asks for: from the row `from`, or the one that has the `card`. */
+function drawRequestedTimeline(page: Page, runId: string) {
+  const { from, card } = page.query;
+  const firstRowId = Number(from) || 0;
+  const timeline = { ...drawTimeline(page, runId, firstRowId), firstRowId };
+  if (!card || !timeline.nextPageRowId) return timeline;
+  const laterCardRow = page.db.from('audit', ['id']).get`WHERE run = ${runId} AND id >= ${timeline.nextPageRowId}
+    AND event = 'choice.offered' AND instr(detail, '"choice":"' || ${card} || '"')`;
+  return laterCardRow ? { ...drawTimeline(page, runId, laterCardRow.id), firstRowId: laterCardRow.id } : timeline;
 }
 
 export const runPanel: Panel = (page) => {
@@ -134,11 +170,11 @@ export const runPanel: Panel = (page) => {
   if (!row) return undefined;
 
   const describedRun = describeRun(page, row);
-  const { items, nextPageRowId } = drawTimeline(page, describedRun.id, Number(query.from) || 0);
+  const { items, firstRowId, nextPageRowId } = drawRequestedTimeline(page, describedRun.id);
 
   return {
     panel: 'runs',
-    title: describedRun.title,
+    title: titleOf(page, describedRun),
     lead: html`${link(hrefTo(page, 'runs', { session: describedRun.session }), texts.sessionRuns)} ·
       ${link(hrefTo(page, 'audit', { run: describedRun.id }), texts.auditRows)}`,
     body: html`<div class="card">${drawDefinitionList([
@@ -151,10 +187,12 @@ export const runPanel: Panel = (page) => {
       [columns.took, durationOf(page, describedRun)],
       [columns.cost, format.money(describedRun.cost, describedRun.currency)],
     ])}</div>
+    ${describedRun.problem && html`<section class="card problem"><header><h2>${texts.whatWentWrong}</h2></header>${drawCardText(describedRun.problem)}</section>`}
+    ${firstRowId > 0 && html`<p><a class="button" href="${hrefToRun(page, describedRun.id)}">${texts.fromTheStart}</a></p>`}
     <ol class="timeline">${items}</ol>
     <footer class="pager">
       <p>${texts.sealed}</p>
-      ${nextPageRowId && html`<a class="button" rel="next" href="${hrefWithQuery(page, { id: '', from: `${nextPageRowId}` })}">${texts.later}</a>`}
+      ${nextPageRowId && html`<a class="button" rel="next" href="${hrefToRun(page, describedRun.id, { from: `${nextPageRowId}` })}">${texts.later}</a>`}
     </footer>`,
   };
 };

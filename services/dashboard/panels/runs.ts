@@ -1,7 +1,9 @@
-import { readListPage, searchConditionsWithSender } from '../store/list.ts';
+import { readListPage } from '../store/list.ts';
 import { describeSender } from '../store/people.ts';
 import { type DescribedRun, describeRun, whereRunIs } from '../store/runs.ts';
+import { searchConditions, senderField } from '../store/search.ts';
 import { untilDayCondition } from '../store/time.ts';
+import { inWorkspaceCondition, workspaceField } from '../store/workspaces.ts';
 import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
 import { hrefToRun, type Page, type Panel } from '../view/page.ts';
 import { drawBadge, drawTime, link } from '../view/parts.ts';
@@ -21,6 +23,13 @@ const FILTERABLE_STATES = [
 export const durationOf = ({ format, now }: Page, { startedAt, endedAt }: DescribedRun) =>
   startedAt && format.duration((endedAt ?? now) - startedAt);
 
+/** A run has no title of its own if its agent began it, or if an earlier release stored it. */
+export function titleOf({ db, texts }: Page, { id, seq, session, title, sessionTitle }: DescribedRun) {
+  if (title || !sessionTitle) return title || id;
+  const isLater = db.exists`SELECT 1 FROM runs WHERE session = ${session} AND seq < ${seq}`;
+  return isLater ? texts.laterTaskIn(sessionTitle) : sessionTitle;
+}
+
 export const runsPanel: Panel = (page) => {
   const { texts, query, format } = page;
   const { columns } = texts;
@@ -34,12 +43,12 @@ export const runsPanel: Panel = (page) => {
       indexed: [query.session && ['runs.session = ?', query.session], untilDayCondition(page, 'runs', query.until)],
       filters: [
         query.state && ['(SELECT state FROM runStates WHERE seq = runs.seq) = ?', query.state],
-        query.workspace && ['runs.workspace = ?', query.workspace],
-        ...searchConditionsWithSender(
+        query.workspace && inWorkspaceCondition('runs.workspace', query.workspace),
+        ...searchConditions(
           query.q,
-          page.people,
-          'runs.sender',
-          'title',
+          `coalesce(nullif(runs.title, ''), sessions.title)`,
+          senderField(page.people, 'runs.sender'),
+          workspaceField(page.config.workspaces, 'runs.workspace'),
           'runs.id',
           'runs.workspace',
           'runs.agent',
@@ -56,7 +65,7 @@ export const runsPanel: Panel = (page) => {
       workspaceFilter(page),
     ]),
     body: drawListing(page, { ...runsPage, rows }, texts.empty.runs, [
-      [columns.session, (run) => link(hrefToRun(page, run.id), run.title), 'main'],
+      [columns.task, (run) => link(hrefToRun(page, run.id), titleOf(page, run)), 'main'],
       [columns.state, (run) => drawBadge(page, run.state)],
       [columns.workspace, whereRunIs],
       [columns.agent, (run) => run.agent],

@@ -1,8 +1,10 @@
 import { mainWorkspaceOf } from '../../../shared/base/forks.ts';
 import { ownerOfSlug } from '../../../shared/schema/machines.ts';
-import { readListPage, searchConditionsWithSender } from '../store/list.ts';
+import { readListPage } from '../store/list.ts';
 import { describeOwner } from '../store/people.ts';
 import { whereRunIs } from '../store/runs.ts';
+import { searchConditions, senderField } from '../store/search.ts';
+import { inWorkspaceCondition, workspaceField } from '../store/workspaces.ts';
 import { drawListing, drawSearchForm, toSelectOptions, workspaceFilter } from '../view/listing.ts';
 import type { Page } from '../view/page.ts';
 import { hrefTo, type Panel } from '../view/page.ts';
@@ -21,8 +23,15 @@ export const sessionsPanel: Panel = (page) => {
       keys: ['usedAt', 'rowid'],
       filters: [
         query.state && ['(closedAt IS NOT NULL) = ?', Number(query.state === 'closed')],
-        query.workspace && ['workspace = ?', query.workspace],
-        ...searchConditionsWithSender(query.q, page.people, 'sender', 'title', 'id', 'workspace', 'channel'),
+        query.workspace && inWorkspaceCondition('workspace', query.workspace),
+        ...searchConditions(
+          query.q,
+          'title',
+          'id',
+          'workspace',
+          workspaceField(page.config.workspaces, 'workspace'),
+          senderField(page.people, 'sender'),
+        ),
       ],
       scanLimit: 10_000,
     },

@@ -19,10 +19,9 @@ export function dailyTotals(store: Store, now: number) {
   const firstRunIds = dayStarts.map(createIdFinder(store, 'runs'));
   const firstCardIds = dayStarts.map(createIdFinder(store, 'cards'));
   return dayStarts.slice(0, -1).map((start, day) => {
-    const runTotals = db.select(RunTotals)
-      .get`SELECT count(*) AS runs, total(state IN ('failed', 'interrupted')) AS failed
+    const runTotals = db.select(RunTotals).get`SELECT count(*) AS runs, total(state = 'failed') AS failed
       FROM runs WHERE seq >= ${firstRunIds[day]} AND seq < ${firstRunIds[day + 1]}`;
-    const cardTotals = db.select(CardTotals).get`SELECT count(closedAt) AS cards, total(closedAt - createdAt) AS waited
+    const cardTotals = db.select(CardTotals).get`SELECT count(closedAt) AS cards, total(closedAt - askedAt) AS waited
       FROM cards WHERE seq >= ${firstCardIds[day]} AND seq < ${firstCardIds[day + 1]}`;
     return { start, runs: 0, failed: 0, cards: 0, waited: 0, ...runTotals, ...cardTotals };
   });

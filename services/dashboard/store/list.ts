@@ -1,10 +1,8 @@
 // Reads one page of a table, newest first, at a cost that does not grow with the table.
-import type { Roster } from '../../../shared/config/people.ts';
 import type { Row, Table } from '../../../shared/schema/rows.ts';
 import type { Store } from './open.ts';
 
 const ROWS_PER_PAGE = 50;
-const MAX_SEARCH_WORDS = 6;
 
 /** A fragment of SQL, which never holds user input, and the values for its parameters. */
 export type Condition = [sql: string, ...values: (string | number)[]];
@@ -31,36 +29,6 @@ export interface ListPage<Item> {
   /** The number of rows searched. Set only if the search hit `scanLimit` before it reached the table's oldest row. */
   scannedRowCount?: number;
 }
-
-const searchWordsOf = (searchText = '') => (searchText.match(/\S{1,200}/g) ?? []).slice(0, MAX_SEARCH_WORDS);
-
-function wordCondition(word: string, columns: string[]): Condition {
-  const pattern = `%${word.replace(/[\\%_]/g, '\\$&')}%`;
-  return [columns.map((column) => `${column} LIKE ? ESCAPE '\\'`).join(' OR '), ...columns.map(() => pattern)];
-}
-
-/** One condition for each typed word: the word must appear literally in one of the columns. */
-export const searchConditions = (searchText: string | undefined, ...columns: string[]) =>
-  searchWordsOf(searchText).map((word) => wordCondition(word, columns));
-
-/** Like `searchConditions`, but a word may also be in the name of whoever has the row's sender id today. */
-export const searchConditionsWithSender = (
-  searchText: string | undefined,
-  people: Roster,
-  senderColumn: string,
-  ...columns: string[]
-) =>
-  searchWordsOf(searchText).map((word): Condition => {
-    const [sql, ...values] = wordCondition(word, [senderColumn, ...columns]);
-    const accounts = people.all
-      .filter(({ name, hasEntry }) => hasEntry && name.toLowerCase().includes(word.toLowerCase()))
-      .flatMap((person) => person.accounts);
-    return [
-      [sql, ...accounts.map(() => `(channel = ? AND ${senderColumn} = ?)`)].join(' OR '),
-      ...values,
-      ...accounts.flatMap(({ channel, id }) => [channel, id]),
-    ];
-  });
 
 const withoutFalsy = (conditions: Conditions = []) => conditions.filter((condition) => Array.isArray(condition));
 const joinWithAnd = (conditions: Condition[]) => conditions.map(([sql]) => `(${sql})`).join(' AND ') || 'true';

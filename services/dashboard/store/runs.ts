@@ -7,7 +7,7 @@ import type { Store } from './open.ts';
 export function describeRun({ db }: Store, run: Row<'runs'>) {
   const session = db.from('sessions', ['title', 'channel']).get`WHERE id = ${run.session}`;
   const state = db.from('runStates').get`WHERE seq = ${run.seq}`?.state ?? run.state;
-  return { ...run, state, title: session?.title || run.id, channel: session?.channel ?? '' };
+  return { ...run, state, sessionTitle: session?.title, channel: session?.channel ?? '' };
 }
 export type DescribedRun = ReturnType<typeof describeRun>;
 

@@ -8,7 +8,7 @@ import type { Content } from './page.ts';
  * Colours a diff. A changed line can also start with --- or +++, so such a pair of lines counts as a file header only
  * if an @@ line follows it.
  */
-function drawDiff(text: string) {
+export function drawDiff(text: string) {
   const lines = text.split('\n');
   const isFileHeader = (index: number) =>
     lines[index]?.startsWith('--- ') && lines[index + 1]?.startsWith('+++ ') && lines[index + 2]?.startsWith('@@');
@@ -16,7 +16,7 @@ function drawDiff(text: string) {
     if (isFileHeader(index) || isFileHeader(index - 1)) return 'file';
     return { '+': 'added', '-': 'removed', '@': 'hunk', ' ': '' }[line.charAt(0)] ?? 'file';
   }
-  return lines.map((line, index) => html`<span class="${cssClassOf(line, index)}">${line}\n</span>`);
+  return html`<pre class="diff">${lines.map((line, index) => html`<span class="${cssClassOf(line, index)}">${line}\n</span>`)}</pre>`;
 }
 
 function drawSpan({ text, code, bold }: Span) {
@@ -30,9 +30,7 @@ function drawBlock(node: Block): Content {
     case 'heading':
       return html`<p>${node.spans.map(drawSpan)}</p>`;
     case 'code':
-      return node.language === 'diff'
-        ? html`<pre class="diff">${drawDiff(node.text)}</pre>`
-        : html`<pre>${node.text}</pre>`;
+      return node.language === 'diff' ? drawDiff(node.text) : html`<pre>${node.text}</pre>`;
     case 'quote':
       return html`<blockquote>${node.blocks.map(drawBlock)}</blockquote>`;
     case 'list':

@@ -48,6 +48,20 @@ export const drawNoticePage = (language: Language, [title, text]: string[], back
     </main>`,
   );
 
+/**
+ * The answer to a sign-in link, which leads on to `href`. A redirect would not do: after a click on another site, the
+ * browser would follow it without the `SameSite=Strict` cookie. A page's own refresh counts as coming from this site.
+ */
+export function drawSignedInPage(language: Language, href: string) {
+  const title = dashboardTexts[language].panels.overview;
+  return drawDocument(
+    language,
+    title,
+    html`<meta http-equiv="refresh" content="0; url=${href}">`,
+    html`<main class="notice"><a class="brand" href="${href}">${brandHtml}</a></main>`,
+  );
+}
+
 export function drawFrame(
   page: Page,
   content: PanelContent,
@@ -64,7 +78,7 @@ export function drawFrame(
     title,
     html`<meta name="htmx-config" content="${HTMX_CONFIG}">
       <script src="/assets/htmx.js" defer></script>
-      <script src="/assets/client.js" defer></script>`,
+      <script src="/assets/client.js" type="module"></script>`,
     html`<a class="skip button" href="#main">${texts.skip}</a>
     <header class="side">
       <a class="brand" href="${hrefTo(page, '')}">${brandHtml}</a>
@@ -76,8 +90,8 @@ export function drawFrame(
       <h1>${title}</h1>
       <p class="lead">${content.lead ?? texts.leads[content.panel]}</p>
       ${content.controls}
-      <div id="live" data-revision="${revision}" hx-get="${hrefWithQuery(page, {})}" hx-trigger="stale" hx-select="#live"
-        hx-swap="outerHTML" hx-sync="main:abort">
+      <div id="live" lang="${page.config.language}" data-revision="${revision}" hx-get="${hrefWithQuery(page, {})}"
+        hx-trigger="stale" hx-select="#live" hx-ext="patch" hx-swap="patch" hx-sync="main:abort">
         ${!isGatewayUp(page.home) && html`<p class="banner">${drawTextWithCode(texts.gatewayDown)}</p>`}
         ${content.body}
       </div>

@@ -2,11 +2,11 @@
 import { html } from 'hono/html';
 import type { ListPage } from '../store/list.ts';
 import { hrefWithQuery, labelFor, type Page } from './page.ts';
-import { type Column, drawEmptyState, drawTable } from './parts.ts';
+import { type Column, drawEmptyState, drawTable, type KeyedRow } from './parts.ts';
 
 /**
  * Filters that the user sets by clicking a link, such as a session's id, instead of in the search form. The form shows
- * each active filter as a button that removes it.
+ * each active filter as a ticked box, so that unticking it sends the form's other fields as they are by then.
  */
 const LINK_ONLY_FILTER_NAMES = ['session', 'run'];
 
@@ -23,14 +23,16 @@ export const workspaceFilter = ({ texts, config }: Page): SelectFilter => [
 
 export function drawSearchForm(page: Page, selects: SelectFilter[], { hasDateFilter = true } = {}) {
   const { texts, query, path } = page;
+  // A value from the address stays an option even if it is no longer offered, or the next keystroke would drop it.
   const drawSelect = ([name, label, options]: SelectFilter) => html`<select name="${name}" aria-label="${label}">
     <option value="">${label}</option>
-    ${Object.entries(options).map(
+    ${Object.entries({ ...options, ...toSelectOptions(query[name] ? [query[name]] : [], options) }).map(
       ([value, text]) => html`<option value="${value}" ${query[name] === value && 'selected'}>${text}</option>`,
     )}
   </select>`;
-  const drawFilterChip = (name: string) => html`<input type="hidden" name="${name}" value="${query[name]}">
-    <a class="button chip" href="${hrefWithQuery(page, { [name]: '', before: '' })}" title="${texts.removeFilter}">${labelFor(texts.columns, name)} <code>${query[name]}</code> ×</a>`;
+  const drawFilterChip = (name: string) => html`<label class="button chip">
+    <input type="checkbox" name="${name}" value="${query[name]}" checked>${labelFor(texts.columns, name)} <code>${query[name]}</code>
+  </label>`;
   return html`<form class="controls" role="search" action="${path}" hx-get="${path}" hx-trigger="input delay:200ms, submit"
     hx-target="#live" hx-select="#live" hx-swap="outerHTML" hx-replace-url="true" hx-sync="main:replace">
     <input type="search" name="q" value="${query.q}" placeholder="${texts.search}" aria-label="${texts.search}"
@@ -42,7 +44,12 @@ export function drawSearchForm(page: Page, selects: SelectFilter[], { hasDateFil
   </form>`;
 }
 
-export function drawListing<Row>(page: Page, listPage: ListPage<Row>, emptyTexts: string[], columns: Column<Row>[]) {
+export function drawListing<Row extends KeyedRow>(
+  page: Page,
+  listPage: ListPage<Row>,
+  emptyTexts: string[],
+  columns: Column<Row>[],
+) {
   const { texts, query, format } = page;
   const { rows, next: nextPageCursor, scannedRowCount } = listPage;
   const isFiltered = Object.values(query).some(Boolean);

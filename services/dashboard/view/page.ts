@@ -45,7 +45,8 @@ export function hrefTo({ basePath }: Page, path: string, query: Page['query'] = 
   return `${basePath}/${path}${searchParams.size ? `?${searchParams}` : ''}`;
 }
 
-export const hrefToRun = (page: Page, id: string) => hrefTo(page, `runs/${encodeURIComponent(id)}`);
+export const hrefToRun = (page: Page, id: string, query?: Page['query']) =>
+  hrefTo(page, `runs/${encodeURIComponent(id)}`, query);
 
 /** The address of this page, with some query parameters changed. */
 export const hrefWithQuery = (page: Page, changes: Page['query']) =>

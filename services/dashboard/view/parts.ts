@@ -51,13 +51,16 @@ export const drawSection = (title: string, body: Content, aside?: Content) =>
 export const drawDefinitionList = (entries: [string, Content][]) =>
   html`<dl class="facts">${entries.map(([name, value]) => value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 
-/** An item of a short list: a subject, a remark under it, and a badge or figure on the right. */
-export type ListItem = [subject: Content, remark: Content, end?: Content];
+/**
+ * An item of a short list: a subject, a remark under it, and a badge or figure on the right. An item that comes and
+ * goes has a key, by which a live update recognises it.
+ */
+export type ListItem = [subject: Content, remark: Content, end?: Content, key?: string];
 
 export const drawItemList = (items: ListItem[]) =>
   html`<ul class="lines">${items.map(
-    ([subject, remark, badgeOrFigure]) =>
-      html`<li><div>${subject}${remark && html`<small>${remark}</small>`}</div>${badgeOrFigure}</li>`,
+    ([subject, remark, badgeOrFigure, key]) =>
+      html`<li data-key="${key}"><div>${subject}${remark && html`<small>${remark}</small>`}</div>${badgeOrFigure}</li>`,
   )}</ul>`;
 
 /**
@@ -66,10 +69,15 @@ export const drawItemList = (items: ListItem[]) =>
  */
 export type Column<Row> = [heading: string, cell: (row: Row) => Content, kind?: 'main' | 'figure'];
 
-export const drawTable = <Row>(rows: Row[], columns: Column<Row>[]) => html`<table>
+/** A live update recognises a row by its id. */
+export interface KeyedRow {
+  id: string | number;
+}
+
+export const drawTable = <Row extends KeyedRow>(rows: Row[], columns: Column<Row>[]) => html`<table>
   <thead><tr>${columns.map(([heading, , kind]) => html`<th scope="col" class="${kind}">${heading}</th>`)}</tr></thead>
   <tbody>${rows.map(
     (row) =>
-      html`<tr>${columns.map(([heading, cell, kind]) => html`<td class="${kind}" data-label="${heading}">${cell(row)}</td>`)}</tr>`,
+      html`<tr data-key="${row.id}">${columns.map(([heading, cell, kind]) => html`<td class="${kind}" data-label="${heading}">${cell(row)}</td>`)}</tr>`,
   )}</tbody>
 </table>`;

@@ -47,6 +47,7 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
     page.on('request', (request) => new URL(request.url()).port === dashboard.port || errors.push(request.url()));
     const reply = await page.goto(dashboard.link);
     expect(reply.headers()['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self';(?!.*unsafe)/);
+    await page.getByRole('navigation').waitFor();
     root = page.url();
   });
   afterEach(async () => {

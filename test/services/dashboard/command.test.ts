@@ -213,6 +213,24 @@ it('shows the config that is in effect, and not an edit that waits or is broken'
   }
 });
 
+it('follows edits of the config while the gateway is stopped, and keeps the last good one', async () => {
+  const visit = await signIn((await start()).link);
+  home.writeConfig({ workspaces: [{ slug: 'blog', path: home.user }], language: 'id' });
+  expect(await visit.text('policy')).toMatch(/Kebijakan.*blog/s);
+  home.writeConfig({ workspaces: 3 });
+  expect(await visit.text('policy')).toMatch(/Kebijakan.*blog/s);
+});
+
+it('prints another link for a second --port 0, unless the running dashboard has a port that others can foresee', async () => {
+  const fixed = await start(['--port', `${await reservePort()}`]);
+  const first = await start();
+  const second = await start();
+  expect(first.port).not.toBe(fixed.port);
+  expect(second.port).toBe(first.port);
+  expect(await second.ended).toBe(0);
+  expect((await (await signIn(second.link)).get('')).status).toBe(200);
+});
+
 it('joins the process list with a dashboard section, even an empty one', () => {
   const listFor = (text) => servicesFor(parseConfig(home, `workspace: { path: . }\n${text}`));
   expect(listFor('')).not.toContain('dashboard');

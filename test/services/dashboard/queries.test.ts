@@ -4,8 +4,9 @@ import { expect, it } from 'vitest';
 import { buildHistory } from '../../../bench/history.ts';
 import { dailyCosts } from '../../../services/dashboard/store/budget.ts';
 import { countActionsWithoutCard, dailyTotals } from '../../../services/dashboard/store/figures.ts';
-import { readListPage, searchConditions } from '../../../services/dashboard/store/list.ts';
+import { readListPage } from '../../../services/dashboard/store/list.ts';
 import { readStore } from '../../../services/dashboard/store/open.ts';
+import { searchConditions } from '../../../services/dashboard/store/search.ts';
 import { startOfDay } from '../../../services/dashboard/store/time.ts';
 import { makeHome } from '../../support/home.ts';
 

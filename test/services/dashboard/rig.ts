@@ -36,13 +36,16 @@ export async function runDashboard(env: NodeJS.ProcessEnv, flags = ['--port', '0
 }
 
 export async function signIn(link: string) {
-  const { headers } = await fetch(link, { redirect: 'manual' });
-  const setCookie = headers.get('set-cookie') ?? '';
+  const reply = await fetch(link);
+  const setCookie = reply.headers.get('set-cookie') ?? '';
   const cookie = setCookie.split(';')[0] ?? '';
-  const root = new URL(headers.get('location') ?? '', link).href;
+  const root = new URL(/url=([^"]*)/.exec(await reply.text())?.[1] ?? '', link).href;
   const get = (path: string) => fetch(new URL(path, root), { headers: { cookie } });
   return { root, cookie, setCookie, get, text: async (path: string) => (await get(path)).text() };
 }
+
+/** The text of some HTML, on one line. */
+export const wordsOf = (html: string) => html.replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' ');
 
 export async function launchChromium() {
   const { chromium } = await import('playwright-core');

@@ -6,7 +6,7 @@ import { startBridge } from '../../support/bridge.ts';
 import { createClock } from '../../support/clock.ts';
 import { shell } from '../../support/fakes/agent.ts';
 import { OWNER, ROOM } from '../../support/fakes/telegram.ts';
-import { runDashboard, signIn } from './rig.ts';
+import { runDashboard, signIn, wordsOf } from './rig.ts';
 
 const withAgentThatNeverAsks = {
   workspaces: [{ slug: 'shop', agent: 'bold' }],
@@ -26,7 +26,7 @@ async function start(options?: Parameters<typeof startBridge>[0]) {
   const { text } = await signIn(dashboard.link);
   return {
     ...bridge,
-    words: async (path: string) => (await text(path)).replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' '),
+    words: async (path: string) => wordsOf(await text(path)),
     /** The labels of the page's badges, newest row first. */
     badges: async (path: string) =>
       Array.from((await text(path)).matchAll(/class="badge[^>]*>([^<]*)/g), ([, word]) => word),
@@ -55,20 +55,14 @@ it('shows an Allow as refused if its sender had become read-only, and as allowed
   expect(await badges('approvals')).toEqual(['Too late: the run had ended', 'Too late: the run had ended']);
 });
 
-it('tells a skipped question, and a tick on the way to an answer, from an answer', async () => {
+it('tells a skipped question from an answer, and lists a question once however many options were ticked', async () => {
   const { owner, agent, badges } = await start();
   const one = { text: 'Which one?', options: ['red', 'blue'] };
   const some = { text: 'Which ones?', options: ['red', 'blue'], multiple: true };
   owner.say(agent.script([{ question: [one, one, some, some] }, { say: 'Over.' }]).prompt);
   for (const label of ['Skip', 'red', 'blue', 'Done', 'Done']) owner.tap(await owner.card('Which'), label);
   await owner.sees('Over.');
-  expect((await badges('approvals')).reverse()).toEqual([
-    'Skipped',
-    'Answered',
-    'Selection changed',
-    'Answered',
-    'Skipped',
-  ]);
+  expect((await badges('approvals')).reverse()).toEqual(['Skipped', 'Answered', 'Answered', 'Skipped']);
 });
 
 it('lists a consent while it is in force, and never says that an agent that does not ask needs cards', async () => {
@@ -92,6 +86,8 @@ it('lists a consent while it is in force, and never says that an agent that does
   owner.tap(again, 'Run');
   await owner.sees('read-only');
   expect(await badges('approvals')).toEqual(['Refused: read-only', 'Runs without approval']);
+  expect(await words('approvals')).toMatch(/Any outcome .*Runs without approval .*Up to/);
+  expect(await badges('approvals?outcome=consented')).toEqual(['Runs without approval']);
 });
 
 it('lists the grants that /grants does, shows them suspended under a lock, and says what a card granted', async () => {

@@ -10,7 +10,7 @@ import { sessionById } from '../conversations/store.ts';
 import { endRun } from './end.ts';
 import { startNext } from './queue.ts';
 import type { Run, Task } from './store.ts';
-import { findRun, saveTask, setRunState, taskOf } from './store.ts';
+import { findRun, saveTask, setRunState, taskOf, updateRun } from './store.ts';
 import { runTexts } from './texts.ts';
 
 function transcribeNextOrQueue(gw: Gateway, run: Run, task: Task) {
@@ -25,8 +25,9 @@ function transcribeNextOrQueue(gw: Gateway, run: Run, task: Task) {
 
 /** Fails a run whose attachment could not be prepared. The agent must not work on only part of what was sent. */
 function failRunOverAttachment(gw: Gateway, run: Run, result: ResultOf) {
-  notify(gw, placeFor(gw, run), runTexts[gw.language].notStarted(failureTextOf(gw, result)));
-  endRun(gw, run, 'failed', { retriable: false });
+  const problem = failureTextOf(gw, result);
+  notify(gw, placeFor(gw, run), runTexts[gw.language].notStarted(problem));
+  endRun(gw, run, 'failed', { retriable: false, problem });
 }
 
 export function onAttachmentsDownloaded(gw: Gateway, result: ResultOf<'fetch'>, context: OrderContext) {
@@ -46,7 +47,9 @@ export function onVoiceNoteTranscribed(gw: Gateway, result: ResultOf<'transcribe
   if (run?.state !== 'preparing') return;
   if (result.type !== 'text') return failRunOverAttachment(gw, run, result);
   const { recordings = [], transcripts = [], ...task } = taskOf(gw, run);
-  titleIfUntitled(gw, sessionById(gw, run.session), titleFrom(gw, result.text));
+  const title = titleFrom(gw, result.text);
+  titleIfUntitled(gw, sessionById(gw, run.session), title);
+  if (!run.title) updateRun(gw, run.id, { title });
   notify(gw, placeFor(gw, run), runTexts[gw.language].heard(result.text));
   transcribeNextOrQueue(gw, run, {
     ...task,

@@ -74,6 +74,8 @@ export function abandonRun(gw: Gateway, id: string) {
 interface EndOptions {
   retriable?: boolean;
   report?: RequestOf<'run.ended'>;
+  /** Why the run did not finish, as markdown. The default is the report's. */
+  problem?: string;
 }
 
 /** Records the run's end and lets the next one start. */
@@ -81,10 +83,10 @@ export function endRun(
   gw: Gateway,
   run: Run,
   state: EndState,
-  { retriable = state !== 'done', report }: EndOptions = {},
+  { retriable = state !== 'done', report, problem = report?.problem }: EndOptions = {},
 ) {
   const endedAt = Date.now();
-  setRunState(gw, run.id, state, { endedAt });
+  setRunState(gw, run.id, state, { endedAt, problem: problem && gw.scrub(problem) });
   audit(gw, 'run.ended', subjectOf(run), { state });
   if (retriable) setTimer(gw, 'retry', run.id, endedAt + RETRIABLE_FOR_MS);
   else forgetTask(gw, run.id);

@@ -11,7 +11,7 @@ import { machineOf, machineOfRunner } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { agentOf, agentSessionFor, sessionInfoOf } from '../conversations/agent.ts';
 import { notify, orderOutOfSequence } from '../conversations/messages.ts';
-import { placeOf } from '../conversations/sessions.ts';
+import { placeOf, titleFrom } from '../conversations/sessions.ts';
 import type { Session } from '../conversations/store.ts';
 import { findSession, sessionById, touchSession, updateSession } from '../conversations/store.ts';
 import { showSessionState } from '../conversations/threads.ts';
@@ -68,7 +68,7 @@ const MAX_WAITING_RUNS = 100;
 
 export interface NewRun
   extends Pick<Run, 'sender' | 'origin'>,
-    Partial<Pick<Run, 'message' | 'sentAt' | 'pauseReason'>> {
+    Partial<Pick<Run, 'title' | 'message' | 'sentAt' | 'pauseReason'>> {
   task: Task;
   /** Puts the run ahead of the other waiting runs. */
   urgent?: boolean;
@@ -105,11 +105,9 @@ export function enqueue(gw: Gateway, session: Session, { task, ...fields }: NewR
   const place = placeOf(session);
   const id = newId();
   const machine = machineOf(gw, workspace);
-  insertRun(
-    gw,
-    { id, session: session.id, workspace, machine, state: attachments.length ? 'preparing' : 'queued', ...fields },
-    task,
-  );
+  const state = attachments.length ? 'preparing' : 'queued';
+  const title = fields.title ?? titleFrom(gw, task.prompt);
+  insertRun(gw, { id, session: session.id, workspace, machine, state, ...fields, title }, task);
   const auditSubject = { actor: actorOf(session.channel, fields.sender), session: session.id, run: id };
   audit(gw, 'run.queued', auditSubject, {
     workspace,

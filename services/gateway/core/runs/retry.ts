@@ -43,6 +43,7 @@ export function retry(gw: Gateway, run: Run | undefined, fields: Pick<NewRun, 'u
   const isUrgent = releaseFollowUps(gw, run.session) > 0;
   enqueue(gw, sessionById(gw, run.session), {
     task,
+    title: run.title,
     sender: run.sender,
     origin: run.origin,
     urgent: isUrgent,

@@ -89,6 +89,7 @@ export function submitTask(
   if (refusal) return notify(gw, message, refusal);
   enqueueRun(gw, session, {
     task: { prompt: promptFrom(message, taskText), attachments },
+    title,
     sender: message.sender.id,
     origin: hasForward(message) ? 'forward' : 'typed',
     message: message.joined ? undefined : message.message,

@@ -33,7 +33,7 @@ import type { AssessedRequest } from './grants/policy.ts';
 import { isHighStakes, judge } from './grants/policy.ts';
 import { isRunReadOnly, policyContextOf } from './grants/policy-context.ts';
 import { holdGrants } from './grants/store.ts';
-import { queueRequest } from './store.ts';
+import { queueRequest, saveGrantedEdit } from './store.ts';
 import { approvalTexts } from './texts.ts';
 import { askSender, mustQueueRequest, pauseOnExpiry } from './waiting.ts';
 
@@ -219,6 +219,7 @@ export function allowWithoutCard(
   // List auto-allowed requests in the chat, except reads and work inside the sandbox, which would flood the list.
   if (decisionBasis === 'read' || decisionBasis === 'sandbox') return;
   addAutoAllowed(gw, run.id, openRequest.name);
+  if (form === 'diff' && body) saveGrantedEdit(gw, run.id, openRequest.id, body);
   showSessionState(gw, run.session);
 }
 

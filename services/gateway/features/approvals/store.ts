@@ -1,8 +1,10 @@
-// The `queuedRequests` table: an agent's requests that wait until fewer of its cards are open.
+// The `queuedRequests` table holds an agent's requests that wait until fewer of its cards are open, and `grantedEdits`
+// the diffs that a grant allowed.
 
 import * as z from 'zod/v4';
 import { PermissionRequest } from '../../../../shared/wire/permission.ts';
 import { Question } from '../../../../shared/wire/runner.ts';
+import type { LongText } from '../../../../shared/wire/values.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Machine } from '../../kernel/machines/routing.ts';
 import { replacePathsWithBlobIds } from '../../kernel/store/blob-ids.ts';
@@ -37,4 +39,9 @@ export function deleteQueuedRequest(gw: Gateway, id: string, machine: Machine) {
 
 export function deleteQueuedRequestsOf(gw: Gateway, run: string) {
   sqlOf(gw).run`DELETE FROM queuedRequests WHERE run = ${run}`;
+}
+
+/** Keeps the diff for as long as its run. Of a very long diff it keeps the beginning, as a card does. */
+export function saveGrantedEdit(gw: Gateway, run: string, request: string, { text, whole }: LongText) {
+  sqlOf(gw).insert('grantedEdits', { run, request, diff: gw.scrub(whole ? `${text}\n…` : text) }, 'IGNORE');
 }

@@ -87,7 +87,7 @@ export const forkCommand: Command = {
     audit(gw, 'fork.requested', { actor, session: session.id }, { fork: key });
     orderAnyRunner(gw, { type: 'fork.open', workspace: key }, { place: placeOf(session) });
     const task = { prompt: promptFrom(message, taskText), attachments: attachmentsOf(message) };
-    return enqueue(gw, session, { task, sender, origin: 'typed' });
+    return enqueue(gw, session, { task, title: session.title, sender, origin: 'typed' });
   },
 };
 

@@ -4,9 +4,9 @@ import { parseAddressedMessage } from '../../core/addressing/at-name.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf, promptFrom } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { placeFor } from '../../core/conversations/sessions.ts';
+import { placeFor, titleFrom } from '../../core/conversations/sessions.ts';
 import { isRunning, subjectOf } from '../../core/runs/lookup.ts';
-import { runOfMessage, saveTask, taskOf } from '../../core/runs/store.ts';
+import { runOfMessage, saveTask, taskOf, updateRun } from '../../core/runs/store.ts';
 import { audit, lengthAndHash } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { editPendingMessage } from './pending.ts';
@@ -28,6 +28,7 @@ export function editTask(gw: Gateway, edit: Incoming) {
   if (unknownName || targetWorkspace !== run.workspace) return notify(gw, place, texts.editCannotMove(run.workspace));
   const prompt = promptFrom(edit, taskText);
   saveTask(gw, run.id, { ...taskOf(gw, run), prompt });
+  if (taskText) updateRun(gw, run.id, { title: titleFrom(gw, taskText) });
   audit(gw, 'run.edited', { ...subjectOf(run), actor: authorOf(edit) }, lengthAndHash(prompt));
   notify(gw, place, texts.editTaken);
 }

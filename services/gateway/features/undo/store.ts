@@ -26,7 +26,7 @@ const MAX_TURNS = 500;
 /** The workspace's latest changed turns, newest first. */
 export const changedTurnsIn = (gw: Gateway, workspace: string) =>
   sqlOf(gw).select(ChangedTurn).all`
-    SELECT run, session, title, channel, chat, runs.sender, endedAt, hasCheckpoint, undo, undoneBy, undoneAt
+    SELECT run, session, sessions.title, channel, chat, runs.sender, endedAt, hasCheckpoint, undo, undoneBy, undoneAt
     FROM changedTurns JOIN runs ON runs.id = run JOIN sessions ON sessions.id = session
     WHERE changedTurns.workspace = ${workspace} ORDER BY changedTurns.seq DESC LIMIT ${MAX_TURNS}`;
 
