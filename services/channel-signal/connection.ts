@@ -18,7 +18,7 @@ const PING_EVERY_MS = 60_000;
 const STOP_TIMEOUT_MS = 1500;
 
 export interface Intake {
-  start(cli: SignalCli): void;
+  checkKeys(cli: SignalCli): void;
   receive(cli: SignalCli, received: Received, done: () => void): void;
 }
 
@@ -51,8 +51,12 @@ export function createConnection(
     const cli = await start;
     running = cli;
     reportProblem();
-    intake.start(cli);
-    const timer = setInterval(() => cli.call('version', {}).catch(() => {}), PING_EVERY_MS);
+    intake.checkKeys(cli);
+    const timer = setInterval(() => {
+      cli.call('version', {}).catch(() => {});
+      // signal-cli does not tell when it takes over a key from the account's phone.
+      intake.checkKeys(cli);
+    }, PING_EVERY_MS);
     const ending = await cli.ended;
     clearInterval(timer);
     running = undefined;

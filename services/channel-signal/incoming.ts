@@ -1,5 +1,6 @@
 // Turns an envelope into a fact for the gateway, if it holds a message that is meant for Caraka.
 import { findInvitationCode } from '../../shared/base/invitation-code.ts';
+import { ANSWER_WITH_CODE } from '../../shared/base/reply-code.ts';
 import { setAndEvictOldest } from '../../shared/channel-kit/recent.ts';
 import type { Attachment, ChannelRequest } from '../../shared/wire/channel.ts';
 import type { Of } from '../../shared/wire/values.ts';
@@ -11,8 +12,6 @@ import type { SentMessages } from './sent.ts';
 
 const COMMAND = /^\s*\/[a-z]\w*(\s|$)/i;
 const LEADING_NAME = /^\s*@([\w-]+)[,:]?(\s|$)/;
-/** Among other people's talk a code counts only in capitals, as its card shows it. "No idea" is not an answer. */
-const ANSWER_WITH_CODE = /^\s*([Oo][Kk]|[Nn][Oo]|\d{1,2})[.,]?\s+[A-Z\d]{4}[\s.!]*$/;
 const UNSUPPORTED_KINDS = { sticker: 'sticker', contacts: 'contact', pollCreate: 'poll', payment: 'payment' } as const;
 
 interface TranslatorParts {
@@ -60,23 +59,26 @@ export function createTranslator({
   /** A quote carries only thumbnails of the quoted files. */
   const filesByRevision = new Map<string, Attachment[]>();
 
-  function isWordedForCaraka(text: string) {
+  function namesWorkspace(text: string) {
     const leadingName = LEADING_NAME.exec(text)?.[1]?.toLowerCase();
-    return COMMAND.test(text) || ANSWER_WITH_CODE.test(text) || (leadingName && workspaceSlugs().includes(leadingName));
+    return leadingName !== undefined && workspaceSlugs().includes(leadingName);
   }
 
   /**
-   * Whatever does not pass here never leaves the channel. On a personal account, people write to its owner, so a mention
-   * of the account, a reply to it or a direct message is not enough.
+   * Whatever does not pass here never leaves the channel, and the gateway settles a `maybe`. On a personal account, people
+   * write to its owner, so a mention of the account, a reply to it or a direct message is not enough.
    */
-  function isForCaraka({ sender, chat, content: { message, mentions, quote, timestamp } }: Written) {
+  function isForCaraka({ sender, chat, content: { message, mentions, quote, timestamp } }: Written): boolean | 'maybe' {
     if (!chat || (sender.id === account.uuid && sent.has(timestamp))) return false;
+    const text = message ?? '';
     const isPersonal = isPersonalAccount();
     if (!chat.room && (!isPersonal || sender.id === account.uuid)) return true;
-    if (isPersonal && !isServed(sender.id)) return !chat.room && findInvitationCode(message ?? '') !== undefined;
+    if (isPersonal && !isServed(sender.id)) return !chat.room && findInvitationCode(text) !== undefined;
     const isReply = quote?.authorUuid === account.uuid && (!isPersonal || sent.has(quote.id));
     const isMentioned = !isPersonal && mentions?.some(({ uuid }) => uuid === account.uuid);
-    return isReply || isMentioned || isWordedForCaraka(message ?? '');
+    if (isReply || isMentioned || namesWorkspace(text)) return true;
+    if (COMMAND.test(text)) return isPersonal ? 'maybe' : true;
+    return ANSWER_WITH_CODE.test(text) && 'maybe';
   }
 
   function factOf({ sender, chat, content, editOf, sentAt }: Written): Of<ChannelRequest, 'message'> | undefined {
@@ -109,7 +111,9 @@ export function createTranslator({
   return (envelope: Envelope) => {
     const written = readEnvelope(envelope, account.uuid);
     if (!written) return undefined;
-    const fact = isForCaraka(written) ? factOf(written) : undefined;
+    const verdict = isForCaraka(written);
+    const fact = verdict ? factOf(written) : undefined;
+    if (fact && verdict === 'maybe') fact.ambiguous = true;
     if (!fact || !isServed(fact.sender.id)) attachments.discard(written.content);
     return fact && { id: `${account.uuid}/${fact.sender.id}/${written.content.timestamp}`, fact };
   };

@@ -58,7 +58,7 @@ export function createIntake({ say, keys, translate, log, signal }: IntakeParts)
   }
 
   return {
-    start: (cli) => enqueue(cli, () => keys.checkEveryone(cli)),
+    checkKeys: (cli) => enqueue(cli, () => keys.checkEveryone(cli)),
     receive: (cli, received, done) => enqueue(cli, () => forward(cli, received, done)),
   };
 }

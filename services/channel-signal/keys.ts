@@ -20,6 +20,8 @@ export type KeyWatch = ReturnType<typeof createKeyWatch>;
 export function createKeyWatch(stateFolder: string, account: Account, servedIds: ServedIds, log: Log) {
   const file = join(stateFolder, 'keys.json');
   const fingerprints = readJsonFile<Record<string, string>>(file) ?? {};
+  /** Each call that signal-cli is sending, and its chat. */
+  const sends = new Map<Promise<unknown>, string>();
   let say: Say | undefined;
 
   function remember(uuid: string, { fingerprint }: Identity) {
@@ -55,6 +57,8 @@ export function createKeyWatch(stateFolder: string, account: Account, servedIds:
   async function check(cli: SignalCli, uuid: string) {
     const newKey = isWatched(uuid) ? await reportIfChanged(cli, uuid) : undefined;
     if (newKey?.trustLevel === 'UNTRUSTED') {
+      // signal-cli looks at the key only after it has uploaded a message's file, and must still refuse it then.
+      await Promise.allSettled([...sends].flatMap(([call, chatId]) => (chatId === uuid ? call : [])));
       // Naming the safety number instead would mark it as verified on the account's phone, which nobody has done.
       await cli.call('trust', { recipient: uuid, trustAllKnownKeys: true });
       // That trusted whichever key is the newest, and yet another may have come while the gateway was away.
@@ -66,6 +70,11 @@ export function createKeyWatch(stateFolder: string, account: Account, servedIds:
   return {
     check,
     isWatched,
+    noteSend(chatId: string, call: Promise<unknown>) {
+      const forget = () => sends.delete(call);
+      sends.set(call, chatId);
+      call.then(forget, forget);
+    },
     reportThrough(gatewaySay: Say) {
       say = gatewaySay;
     },

@@ -1,6 +1,6 @@
 // Sends, edits and deletes messages, and turns signal-cli's errors into the kit's failures.
-import { rmSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../shared/base/errors.ts';
 import type { Envelope, OutgoingFile, Part } from '../../shared/channel-kit/channel.ts';
@@ -46,9 +46,11 @@ export function createOutgoing({ account, stateFolder, connection, sent, keys, t
   const isNoteToSelf = ({ chat }: Address) => chat.id === account.uuid;
 
   /** Makes a call that writes to a chat, and resolves to its timestamp if it reached anyone. */
-  async function deliver(request: (cli: SignalCli) => Promise<SendResult>) {
+  async function deliver(to: Address, request: (cli: SignalCli) => Promise<SendResult>) {
     const cli = await connection.current();
-    const { timestamp, results } = await request(cli).catch((error) => {
+    const call = request(cli);
+    keys.noteSend(to.chat.id, call);
+    const { timestamp, results } = await call.catch((error) => {
       const response = error instanceof RpcError ? error.failure.data?.response : undefined;
       if (!response?.results.length) throw failureOfError(error, texts);
       return response;
@@ -77,7 +79,7 @@ export function createOutgoing({ account, stateFolder, connection, sent, keys, t
     if (earlierId) return earlierId;
     const notifySelf = (isNoteToSelf(to) && kind !== 'preview') || undefined;
     const params = { ...destinationOf(to), ...outgoing, notifySelf };
-    return `${await deliver((cli) => cli.call('send', params, { id: postRequestId(key), timeoutMs }))}`;
+    return `${await deliver(to, (cli) => cli.call('send', params, { id: postRequestId(key), timeoutMs }))}`;
   }
 
   return {
@@ -87,8 +89,9 @@ export function createOutgoing({ account, stateFolder, connection, sent, keys, t
       const folder = join(uploadsFolder, envelope.key);
       const path = join(folder, safeFileName(name));
       try {
-        await mkdir(folder, { recursive: true, mode: 0o700 });
-        await writeFile(path, bytes, { mode: 0o600 });
+        // Nothing is awaited, so that no new key can be trusted between the kit's call and the send.
+        mkdirSync(folder, { recursive: true, mode: 0o700 });
+        writeFileSync(path, bytes, { mode: 0o600 });
         const outgoing = { attachments: [path], voiceNote: VOICE_TYPE.test(mime) || undefined };
         return await send(envelope, outgoing, UPLOAD_TIMEOUT_MS);
       } finally {
@@ -101,15 +104,17 @@ export function createOutgoing({ account, stateFolder, connection, sent, keys, t
       if (revisions.length > MAX_EDITS || Date.now() - Number(messageId) > EDITABLE_MS)
         throw new ChannelError({ kind: 'message-gone' }, 'it can no longer be edited');
       const params = { ...destinationOf(part.to), ...format(part), editTimestamp: revisions.at(-1) };
-      await deliver((cli) => cli.call('send', params, { id: editRequestId(messageId, part.key) }));
+      await deliver(part.to, (cli) => cli.call('send', params, { id: editRequestId(messageId, part.key) }));
     },
     async remove(to: Address, messageId: string) {
       const targetTimestamp = () => sent.revisionsOf(messageId).at(-1) ?? Number(messageId);
-      await deliver((cli) => cli.call('remoteDelete', { ...destinationOf(to), targetTimestamp: targetTimestamp() }));
+      await deliver(to, (cli) =>
+        cli.call('remoteDelete', { ...destinationOf(to), targetTimestamp: targetTimestamp() }),
+      );
       sent.forget(messageId);
     },
     async showTyping(to: Address) {
-      if (!isNoteToSelf(to)) await deliver((cli) => cli.call('sendTyping', destinationOf(to)));
+      if (!isNoteToSelf(to)) await deliver(to, (cli) => cli.call('sendTyping', destinationOf(to)));
     },
   };
 }

@@ -1,10 +1,11 @@
 // Turns each of the gateway's orders into calls on the channel, and returns the order's result.
-import type { Address } from '../wire/channel.ts';
+import { type Address, addressedUserOf } from '../wire/channel.ts';
 import type { Order, ResultOf } from '../wire/messages.ts';
 import { ChannelError, tolerate } from './failure.ts';
 import { download } from './files.ts';
 import { idempotencyKeyOf, type Kit } from './kit.ts';
 import { setAndEvictOldest } from './recent.ts';
+import type { Retrier } from './retrier.ts';
 import { edit, send } from './send.ts';
 
 const DONE_RESULT = { type: 'done' } as const;
@@ -14,6 +15,9 @@ export function createOrderHandler(kit: Kit) {
   const { threads } = channel;
   const unsupportedResult = { type: 'failed', text: texts.unsupported } as const;
   const pendingRenames = new Map<string, { cancelController: AbortController; settled: Promise<unknown> }>();
+
+  /** Each order that is being carried out, and the person whose direct chat it writes to. */
+  const userByOrder = new Map<AbortController, string | undefined>();
 
   /**
    * Renames a thread. Renames of the same thread run one at a time, and a new rename cancels any that is still waiting.
@@ -37,17 +41,19 @@ export function createOrderHandler(kit: Kit) {
     }
   }
 
-  async function carryOutOrder(order: Order, orderId: string): Promise<ResultOf> {
+  async function carryOutOrder(order: Order, orderId: string, signal: AbortSignal): Promise<ResultOf> {
+    const deliver: Retrier['deliver'] = (delivery, ...rest) => retrier.deliver({ ...delivery, signal }, ...rest);
+    const kitOfOrder = { ...kit, retrier: { ...retrier, deliver } };
     switch (order.type) {
       case 'send': {
-        const messageIdPromise: Promise<string | undefined> = send(kit, order, orderId, (partId) =>
+        const messageIdPromise: Promise<string | undefined> = send(kitOfOrder, order, orderId, (partId) =>
           setAndEvictOldest(kit.messageIdByPartId, partId, messageIdPromise),
         );
         const messageId = await messageIdPromise;
         return messageId ? { type: 'sent', message: messageId } : DONE_RESULT;
       }
       case 'edit':
-        return { type: 'sent', message: await edit(kit, order, orderId) };
+        return { type: 'sent', message: await edit(kitOfOrder, order, orderId) };
       case 'remove':
         if (!channel.remove) return DONE_RESULT;
         await retrier
@@ -80,13 +86,27 @@ export function createOrderHandler(kit: Kit) {
     }
   }
 
-  return (order: Order, orderId: string) =>
-    carryOutOrder(order, orderId).catch((error): ResultOf => {
-      if (!(error instanceof ChannelError)) throw error;
-      const { failure, message } = error;
-      log.warn(failure.kind, { order: order.type, error: message });
-      if (failure.kind === 'thread-gone') return { type: 'thread.gone' };
-      if (failure.kind === 'held') return { type: 'held' };
-      return { type: 'failed', text: (failure.kind === 'refused' && failure.text) || texts.refused(message) };
-    });
+  function resultOfFailure(order: Order, error: unknown): ResultOf {
+    if (!(error instanceof ChannelError)) throw error;
+    const { failure, message } = error;
+    log.warn(failure.kind, { order: order.type, error: message });
+    if (failure.kind === 'thread-gone') return { type: 'thread.gone' };
+    if (failure.kind === 'held') return { type: 'held' };
+    return { type: 'failed', text: (failure.kind === 'refused' && failure.text) || texts.refused(message) };
+  }
+
+  return {
+    carryOut(order: Order, orderId: string) {
+      const controller = new AbortController();
+      if (order.type === 'send' || order.type === 'edit') userByOrder.set(controller, addressedUserOf(order.to.chat));
+      return carryOutOrder(order, orderId, controller.signal)
+        .catch((error) => resultOfFailure(order, error))
+        .finally(() => userByOrder.delete(controller));
+    },
+    /** Gives this person's unfinished messages back to the gateway, with no further try and no further part. */
+    giveBack(user: string) {
+      for (const [controller, addressee] of userByOrder)
+        if (addressee === user) controller.abort(new ChannelError({ kind: 'held' }, 'the safety number has changed'));
+    },
+  };
 }

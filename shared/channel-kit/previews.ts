@@ -4,7 +4,7 @@ import { messageOf } from '../base/errors.ts';
 import { newId } from '../base/ids.ts';
 import { parse } from '../markdown/parse.ts';
 import { split } from '../markdown/split.ts';
-import type { Address, ChannelPreview } from '../wire/channel.ts';
+import { type Address, addressedUserOf, type ChannelPreview } from '../wire/channel.ts';
 import type { Of } from '../wire/values.ts';
 import type { Part } from './channel.ts';
 import { failureOf } from './failure.ts';
@@ -157,6 +157,9 @@ export function createPreviews(kit: Kit) {
       if (frame.type === 'preview') return updatePreview(frame);
       endPreview(frame.run);
       setAndEvictOldest(runsWithEndedPreview, frame.run, true);
+    },
+    endFor(user: string) {
+      for (const [runId, { frame }] of previews) if (addressedUserOf(frame.to.chat) === user) endPreview(runId);
     },
     endAll() {
       for (const runId of previews.keys()) endPreview(runId);

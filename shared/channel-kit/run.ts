@@ -41,6 +41,11 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
   const say: Say = async (request, id) => {
     if (request.type === 'message' || request.type === 'tap') retrier.noteUserAction();
     const reply = await gatewayLink.say(request.type === 'bounced' ? await withWholeMessageId(request) : request, id);
+    // The gateway now holds what it has for that person, but what it had handed over would go to their new key.
+    if (request.type === 'identity.changed') {
+      orders.giveBack(request.user);
+      previews.endFor(request.user);
+    }
     // A reply's text is a toast.
     return 'text' in reply && typeof reply.text === 'string'
       ? { ...reply, text: await prefixer.inText(reply.text) }
@@ -75,7 +80,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
       ordersInFlight++;
       return prefixer
         .inOrder(order)
-        .then((shownOrder) => carryOutOrder(shownOrder, id))
+        .then((shownOrder) => orders.carryOut(shownOrder, id))
         .finally(() => {
           ordersInFlight--;
           lastWorkAt = Date.now();
@@ -96,7 +101,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     log,
     texts: channelTexts[config.language],
   };
-  const carryOutOrder = createOrderHandler(kit);
+  const orders = createOrderHandler(kit);
   const previews = createPreviews(kit);
 
   async function listen() {

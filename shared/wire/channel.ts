@@ -94,6 +94,11 @@ export const ChatMessage = z.object({
   unsupported: z.string().optional(),
   /** Whether this is a group message that is not addressed to the bot: no command, no mention and no reply to it. */
   overheard: z.boolean().optional(),
+  /**
+   * Whether this is people's talk among themselves that only has the form of a command or of an answer to a card, as
+   * "/shrug" and "no idea" have. It is ignored, unless Caraka has that command or the sender has a card open there.
+   */
+  ambiguous: z.boolean().optional(),
 });
 
 const fromChannel: ['channel'] = ['channel'];

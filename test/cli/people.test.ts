@@ -51,6 +51,14 @@ it.each(['Intern', '3', 'telegram:3'])('removes %s from every list, and changes 
   );
 });
 
+const UUID = '0a000000-0000-4000-8000-00000000000b';
+it.each([UUID, UUID.toUpperCase(), `signal:${UUID}`])('removes the Signal account %s', async (typed) => {
+  const withSignal = (more: string) => `${TEAM}signal: {allowFrom: ["0a000000-0000-4000-8000-00000000000a"${more}]}\n`;
+  const { people, configText } = prepare(withSignal(`, "${UUID}"`));
+  expect(await people('remove', typed)).toMatchObject({ code: 0, stdout: expect.stringContaining(UUID) });
+  expect(configText()).toBe(withSignal(''));
+});
+
 it('promotes nobody when the first of allowFrom is removed', async () => {
   const { people } = prepare();
   expect((await people('remove', '4')).stdout).toContain('To stay a member');

@@ -3,6 +3,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { newId } from '../../../shared/base/ids.ts';
 import { NO_ANSWER } from '../../../shared/channel-kit/failure.ts';
+import { wait } from '../../../shared/channel-kit/wait.ts';
+import { isReceivingMessage } from './cache.ts';
 import { type Installation, launch, SignalCliEnded } from './launch.ts';
 import { endOrphan, recordStart } from './orphan.ts';
 import { followOutput } from './output.ts';
@@ -11,6 +13,7 @@ import { type Methods, type OutputLine, type Received, RpcError } from './protoc
 /** signal-cli gives up on the network well before this, so a call that takes longer means that it hangs. */
 const CALL_TIMEOUT_MS = 120_000;
 const STOP_TIMEOUT_MS = 3000;
+const CACHE_POLL_MS = 20;
 
 interface ClientOptions extends Installation {
   /** The account's number. Without it, signal-cli can only link an account and list those that it has. */
@@ -135,8 +138,13 @@ export async function startSignalCli(options: ClientOptions) {
     });
   }
 
-  /** Closes signal-cli's input, so that it finishes its calls and ends. It is killed if that takes too long. */
+  /**
+   * Waits for the message that signal-cli is receiving, and then closes its input, so that it finishes its calls and
+   * ends. Each of the two may take `timeoutMs`, and then it is killed.
+   */
   async function stop(timeoutMs = STOP_TIMEOUT_MS) {
+    const deadline = performance.now() + timeoutMs;
+    while (!ending && performance.now() < deadline && isReceivingMessage(folder)) await wait(CACHE_POLL_MS);
     child.stdin.end();
     const timer = setTimeout(child.kill, timeoutMs);
     await ended;

@@ -1,11 +1,13 @@
 // The parts of the channel that sit directly on signal-cli, with no bridge around them.
 import { appendFileSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
-import { installationOf, linkedAccount } from '../../../services/channel-signal/account.ts';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { dataFolder, installationOf, linkedAccount } from '../../../services/channel-signal/account.ts';
 import { openAttachments } from '../../../services/channel-signal/attachments.ts';
+import { isReceivingMessage } from '../../../services/channel-signal/client/cache.ts';
 import { startSignalCli } from '../../../services/channel-signal/client/client.ts';
 import { followOutput, openForWriting } from '../../../services/channel-signal/client/output.ts';
+import { createConnection } from '../../../services/channel-signal/connection.ts';
 import { createOutgoing } from '../../../services/channel-signal/outgoing.ts';
 import { openSentMessages } from '../../../services/channel-signal/sent.ts';
 import { signalTexts } from '../../../services/channel-signal/texts.ts';
@@ -57,12 +59,49 @@ it('waits for the lock, and leaves the messages to the process that has it', asy
   expect(secondGot).toEqual(['not done']);
 });
 
+it('lets signal-cli finish the message that it is downloading before it stops', async () => {
+  const { home, fake, start } = await prepare();
+  const received = [];
+  const cli = await start({ onReceive: ({ envelope }) => received.push(envelope.dataMessage.message) });
+  let finish = () => {};
+  const download = new Promise<void>((resolve) => {
+    finish = resolve;
+  });
+  fake.say('with a large file', { download });
+  await until('the download to begin', () => isReceivingMessage(dataFolder(home)));
+  const stopped = cli.stop(60_000);
+  // signal-cli answers only while its input is open.
+  await cli.call('version', {});
+  finish();
+  await stopped;
+  await until('the message', () => received.length);
+  expect(received).toEqual(['with a large file']);
+});
+
 it('kills a signal-cli that does not answer', async () => {
   const { fake, start } = await prepare();
   const cli = await start();
   process.kill(fake.running()[0].pid, 'SIGSTOP');
   await expect(cli.call('version', {}, { timeoutMs: 50 })).rejects.toThrow('no answer');
   await until('the process to go', () => !fake.running().length);
+});
+
+it('looks for changed keys every minute', async () => {
+  const { home, fake } = await prepare();
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const service = { config: { language: 'en' }, report() {} };
+  const connection = createConnection(service, installationOf(home, { program: fake.program }), fake.account, () => {});
+  const [checkKeys, stopController] = [vi.fn(), new AbortController()];
+  const running = connection.keepRunning({ checkKeys }, stopController.signal);
+  // The output is also polled on an interval, for a machine that has no file watchers left.
+  await until('the start', () => vi.advanceTimersByTime(500) && checkKeys.mock.calls.length);
+  checkKeys.mockClear();
+  vi.advanceTimersByTime(60_000);
+  expect(checkKeys).toHaveBeenCalledOnce();
+  stopController.abort();
+  await connection.stop();
+  await running;
 });
 
 it('names a program that is missing, and hands Java its home and proxy', async () => {
@@ -81,7 +120,14 @@ it('chains ten edits, across a restart too, and then asks for a new message', as
   const cli = await start({ onResult: (id, result) => sent.record(id, result) });
   const connection = { current: async () => cli, noteSend() {} };
   const outgoing = () =>
-    createOutgoing({ account: fake.account, stateFolder: home.base, connection, sent, keys: { isWatched() {} }, log });
+    createOutgoing({
+      account: fake.account,
+      stateFolder: home.base,
+      connection,
+      sent,
+      keys: { isWatched() {}, noteSend() {} },
+      log,
+    });
   const part = (text: string) => ({ to: { chat: { id: OWNER } }, kind: 'notice', key: text, blocks: parse(text) });
   const id = await outgoing().post(part('first'));
   for (let edit = 1; edit <= 10; edit++) {

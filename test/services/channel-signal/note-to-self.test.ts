@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it } from 'vitest';
+import { repliesIn } from '../../conformance/drivers/codes.ts';
 import { shell } from '../../support/fakes/agent.ts';
 import { MENTION } from '../../support/fakes/signal/phones.ts';
 import { COLLEAGUE, GROUP, OWNER, STRANGER } from '../../support/fakes/signal/world.ts';
@@ -52,6 +53,26 @@ it('never takes what other people write to the owner, and keeps none of their fi
   });
   expect(readdirSync(join(bridge.home.secrets, 'signal', 'attachments'))).toEqual([]);
   expect(fake.shown.filter(({ to }) => to !== OWNER)).toEqual([]);
+});
+
+it('neither runs nor answers talk that only looks like a command or a code', async () => {
+  const family = Buffer.alloc(32, 7).toString('base64');
+  const shownBefore = fake.shown.length;
+  await expectUnheard(() => {
+    for (const where of [{ from: COLLEAGUE }, { group: GROUP }, { group: family }])
+      for (const text of ['NO IDEA', 'ok 1430', '2 days', '/shrug']) fake.say(text, where);
+  });
+  expect(fake.shown.slice(shownBefore).map(({ text }) => text)).toEqual([expect.stringContaining('Round trip')]);
+});
+
+it("takes a colleague's command, and their card's code in lower case", async () => {
+  const fromColleague = { from: COLLEAGUE };
+  fake.say('/help', fromColleague);
+  await sees('/status', COLLEAGUE);
+  send([{ ask: shell('npm run lint') }, { say: 'Linted.' }], { ...fromColleague, before: '@shop ' });
+  const [[allow]] = repliesIn((await sees('Reply with', COLLEAGUE)).text);
+  fake.say(allow.toLowerCase(), fromColleague);
+  await sees('Linted.', COLLEAGUE);
 });
 
 it("serves a task for a workspace in a group, and a colleague's reply to what Caraka wrote", async () => {

@@ -46,7 +46,7 @@ export function makeKit(home, overrides = {}) {
     log,
     texts: channelTexts.en,
   };
-  const order = createOrderHandler(kit);
+  const order = createOrderHandler(kit).carryOut;
   return Object.assign(bench, {
     order,
     previews: createPreviews(kit),

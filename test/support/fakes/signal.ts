@@ -105,6 +105,7 @@ export async function startSignal({ latency = 0, account = BOT }: SignalOptions 
     try {
       if (device.state.isOffline) call.failure = { type: 'NETWORK_FAILURE' };
       for (const fault of faults) fault(call);
+      await call.startAfter;
       return method(call, run);
     } catch (error) {
       if (!(error instanceof RateLimit)) throw error;

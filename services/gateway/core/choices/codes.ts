@@ -1,5 +1,6 @@
 // Where there are no buttons, a choice is answered with `ok CODE`, `no CODE` or `<number> CODE`.
 
+import { ANSWER_WITH_CODE } from '../../../../shared/base/reply-code.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
@@ -15,8 +16,6 @@ import { findChoice, openDeliveriesIn, recordWrongCode, wrongCodeCount } from '.
 import { choiceTexts } from './texts.ts';
 
 const MAX_WRONG_CODES = 5;
-/** Matches an answer such as `ok AB2C`. Backticks are allowed, since people copy them from the card with the code. */
-const ANSWER_WITH_CODE = /^[\s`]*(ok|no|\d{1,2})[.,]?\s+([a-z\d]{4})[\s`.!]*$/i;
 const FOUR_CHARACTER_WORD = /(?<![a-z\d])[a-z\d]{4}(?![a-z\d])/gi;
 const CODE_IN_QUOTED_CARD = /(?<=\b(?:ok|no|\d{1,2}) )[A-Z\d]{4}(?=`? →)/g;
 const CODE_PLACEHOLDER = '[code]';
@@ -28,6 +27,16 @@ interface OpenCard {
 
 /** Wrong codes are counted for the whole session, so that a new card does not reset the limit on guesses. */
 const guessScopeOf = ({ choice }: OpenCard) => choice.session ?? choice.id;
+
+const openCardsOfSender = (gw: Gateway, message: Incoming) =>
+  openDeliveriesIn(gw, message).flatMap((delivery) => {
+    const choice = delivery.code && delivery.recipient === message.sender.id && findChoice(gw, delivery.choice);
+    return choice ? { choice, delivery } : [];
+  });
+
+/** Whether the message has the form of an answer, and its sender has a card open in that chat. */
+export const mayAnswerOpenCard = (gw: Gateway, message: Incoming) =>
+  ANSWER_WITH_CODE.test(message.text) && openCardsOfSender(gw, message).length > 0;
 
 function findOptionForAnswer(options: Option[], word: string) {
   if (word === 'ok') return options.length === 1 ? options[0] : options.find((option) => option.style === 'good');
@@ -67,10 +76,7 @@ export function decideByCode(gw: Gateway, message: Incoming) {
   const [, answerWord, code] = ANSWER_WITH_CODE.exec(message.text) ?? [];
   if (!answerWord || !code || capabilitiesOf(gw, message.channel).buttons) return false;
   const texts = choiceTexts[gw.language];
-  const sendersCards = openDeliveriesIn(gw, message).flatMap((delivery) => {
-    const choice = delivery.code && delivery.recipient === message.sender.id && findChoice(gw, delivery.choice);
-    return choice ? { choice, delivery } : [];
-  });
+  const sendersCards = openCardsOfSender(gw, message);
   const answerableCards = sendersCards.filter((card) => wrongCodeCount(gw, guessScopeOf(card)) < MAX_WRONG_CODES);
   const card = answerableCards.find(({ delivery }) => delivery.code === hashCode(gw, code));
 

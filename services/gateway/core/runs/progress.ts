@@ -4,6 +4,7 @@
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { ChannelOrder } from '../../../../shared/wire/channel.ts';
+import { addressedUserOf } from '../../../../shared/wire/channel.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import type { Progress } from '../../../../shared/wire/runner.ts';
 import type { Gateway } from '../../kernel/context.ts';
@@ -16,6 +17,7 @@ import { afterCommit } from '../../kernel/transactions/transactions.ts';
 import { orderInSequence, orderOutOfSequence } from '../conversations/messages.ts';
 import { addressSessionText, placeFor } from '../conversations/sessions.ts';
 import { sessionById } from '../conversations/store.ts';
+import { isUnconfirmed } from '../people/store.ts';
 import { isRunning } from './lookup.ts';
 import { stopButton } from './stop-button.ts';
 import type { Run } from './store.ts';
@@ -60,6 +62,8 @@ function showPreview(gw: Gateway, id: string) {
   const { channel } = session;
   const isThreadPending = session.ownThread && !session.thread;
   if (isThreadPending || !isPeerConnected(gw, channel)) return;
+  // A run that is being stopped because of a new safety number can still make progress.
+  if (isUnconfirmed(gw, channel, addressedUserOf(placeFor(gw, run).chat))) return;
   if (isAwaitingPerson(gw, id)) return sendSignal(gw, channel, { type: 'preview.end', run: id });
   const stopButtonFields = capabilitiesOf(gw, channel).buttons && {
     buttons: [stopButton(gw, run, session)],

@@ -3,7 +3,7 @@
 import { actorOf } from '../../../../shared/base/actor.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { parseAddressedMessage } from '../../core/addressing/at-name.ts';
-import { decideByCode, withoutCodes } from '../../core/choices/codes.ts';
+import { decideByCode, mayAnswerOpenCard, withoutCodes } from '../../core/choices/codes.ts';
 import { decideByTap, decideByText } from '../../core/choices/decide.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import type { Command } from '../../core/conversations/command.ts';
@@ -65,6 +65,7 @@ function receiveOverheard(gw: Gateway, message: Incoming) {
 
 export function receiveMessage(gw: Gateway, fact: RequestOf<'message'>, channel: string) {
   const message = { ...fact, channel };
+  if (message.ambiguous && !findCommandInMessage(gw, message) && !mayAnswerOpenCard(gw, message)) return IGNORED;
   if (gw.modules.some((module) => module.interceptMessage?.(gw, message))) return undefined;
   if (message.overheard) return receiveOverheard(gw, message);
   if (!admitSender(gw, channel, fact)) {

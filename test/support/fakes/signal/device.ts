@@ -22,7 +22,15 @@ export interface Run {
   linkedNumbers: string[];
   isReceiving: boolean;
   /** See signal-cli.mjs. */
-  order(order: { files?: object; out?: string; err?: string; receipt?: true; read?: true; exit?: number }): void;
+  order(order: {
+    files?: object;
+    remove?: string;
+    out?: string;
+    err?: string;
+    receipt?: true;
+    read?: true;
+    exit?: number;
+  }): void;
 }
 
 function parseArguments(args: string[]) {
@@ -74,6 +82,7 @@ export function createDevice(world: World, respond: (run: Run, line: string, fil
       isWriting = true;
       run.order({ files, out, receipt: true });
     };
+    if (sealed.download) return void download(run, sealed);
     if (isTrusted(sealed)) {
       const files = Object.entries(sealed.files).map(([id, content]) => [join(run.folder, 'attachments', id), content]);
       return print({ envelope: envelopeOf(sealed, sealed.content) }, Object.fromEntries(files));
@@ -82,6 +91,20 @@ export function createDevice(world: World, respond: (run: Run, line: string, fil
     setTimeout(world.learnKey, PROFILE_FETCH_MS, sealed.from);
     const exception = { message: `Untrusted identity: ${sealed.from}`, type: 'UntrustedIdentityException' };
     print({ exception, envelope: envelopeOf(sealed, {}) });
+  }
+
+  /** The message is in signal-cli's cache meanwhile. If the input closes first, it is handed to nobody and is gone. */
+  async function download(run: Run, sealed: Sealed) {
+    const cached = join(run.folder, 'data', '100001.d', 'msg-cache', '7', `${Date.now()}_${sealed.timestamp}`);
+    isWriting = true;
+    queue.shift();
+    run.order({ files: { [cached]: '' } });
+    await sealed.download;
+    if (!run.isReceiving || !runs.has(run)) return;
+    isWriting = false;
+    queue.unshift({ ...sealed, download: undefined });
+    pump();
+    run.order({ remove: cached });
   }
 
   function retryCache() {

@@ -29,6 +29,8 @@ export interface Call {
   files: Record<string, string | undefined>;
   /** Set by a fault: every recipient gets this result, and nothing is shown. */
   failure?: { type: 'NETWORK_FAILURE' | 'RATE_LIMIT_FAILURE'; retryAfterSeconds?: number; token?: string };
+  /** Set by a fault: the recipient's key is looked at only after this, as after a long upload. */
+  startAfter?: Promise<unknown>;
   /** Set by a fault: delays the response, until this many milliseconds have passed or this promise has resolved. */
   holdMs?: number;
   holdUntil?: Promise<unknown>;

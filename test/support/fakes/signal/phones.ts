@@ -15,6 +15,8 @@ export interface Sealed {
   content: object;
   /** The attachments by id, in base64. */
   files: Record<string, string>;
+  /** signal-cli has the message, but does not write it until its files have been downloaded, which is when this resolves. */
+  download?: Promise<unknown>;
 }
 
 export interface Sending {
@@ -28,6 +30,7 @@ export interface Sending {
   files?: { name?: string; mime: string; content: string | Buffer; voice?: boolean }[];
   /** The message or edit that this one replaces. */
   edits?: Sealed;
+  download?: Sealed['download'];
   /** More fields of the data message, such as a sticker or a reaction. */
   extra?: object;
 }
@@ -51,8 +54,14 @@ export const envelopeOf = ({ from, timestamp }: Sealed, content: object) => ({
 export function createPhones(world: World, post: (sealed: Sealed) => void) {
   const texts = new WeakMap<Sealed, string>();
 
-  function seal(from: string, content: object, timestamp = world.timestamp(), files = {}) {
-    const sealed: Sealed = { from, key: world.keyOf(from), timestamp, content, files };
+  function seal(
+    from: string,
+    content: object,
+    timestamp = world.timestamp(),
+    files = {},
+    download?: Sealed['download'],
+  ) {
+    const sealed: Sealed = { from, key: world.keyOf(from), timestamp, content, files, download };
     post(sealed);
     return sealed;
   }
@@ -64,7 +73,7 @@ export function createPhones(world: World, post: (sealed: Sealed) => void) {
 
   function say(
     text: string,
-    { from = OWNER, group, to = from, quote, mentions, files = [], edits, extra }: Sending = {},
+    { from = OWNER, group, to = from, quote, mentions, files = [], edits, download, extra }: Sending = {},
   ) {
     const timestamp = world.timestamp();
     const isLong = Buffer.byteLength(text) > MAX_BODY_BYTES;
@@ -102,7 +111,7 @@ export function createPhones(world: World, post: (sealed: Sealed) => void) {
     const othersContent = edits ? { editMessage } : { dataMessage };
     const content = from === world.account ? { syncMessage: { sentMessage } } : othersContent;
     const contents = Object.fromEntries(attached.map(({ id, bytes }) => [id, bytes.toString('base64')]));
-    const sealed = seal(from, content, timestamp, contents);
+    const sealed = seal(from, content, timestamp, contents, download);
     texts.set(sealed, text);
     return sealed;
   }

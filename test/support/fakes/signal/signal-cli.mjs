@@ -1,6 +1,6 @@
 // The fake signal-cli's process. It has the real one's streams, files and lifetime. All else is decided in the test,
 // which it reaches on the port in its first argument. See ../signal.ts.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -42,12 +42,13 @@ const accounts = readIfThere(`${args[args.indexOf('--config') + 1]}/data/account
 tell({ start: { args, pid: process.pid, env: process.env, accounts } });
 server.on('error', () => {}).on('close', () => process.exit(3));
 createInterface({ input: server }).on('line', (line) => {
-  const { files = {}, out, err, receipt, read, exit } = JSON.parse(line);
+  const { files = {}, remove, out, err, receipt, read, exit } = JSON.parse(line);
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileSync(path, content, { encoding: 'base64', mode: 0o600 });
   }
   if (out) print(1, out);
+  if (remove) rmSync(remove, { force: true });
   if (err) print(2, err);
   if (receipt) tell({ written: true });
   if (read) readRequests();
