@@ -1,5 +1,6 @@
 // Stands in for undici's index in the bundles, with only the parts that Caraka and its libraries use. The whole index
-// costs each channel about 5 MB and 40 ms, and Discord's library would bring a second copy.
+// costs each channel about 5 MB and 40 ms, and Discord's library would bring a second copy. These paths are not public,
+// so package.json holds undici to one minor version.
 const Dispatcher = require('../node_modules/undici/lib/dispatcher/dispatcher.js');
 
 Dispatcher.prototype.request = require('../node_modules/undici/lib/api/api-request.js');
