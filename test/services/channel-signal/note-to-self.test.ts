@@ -57,12 +57,11 @@ it('never takes what other people write to the owner, and keeps none of their fi
 
 it('neither runs nor answers talk that only looks like a command or a code', async () => {
   const family = Buffer.alloc(32, 7).toString('base64');
-  const shownBefore = fake.shown.length;
   await expectUnheard(() => {
     for (const where of [{ from: COLLEAGUE }, { group: GROUP }, { group: family }])
       for (const text of ['NO IDEA', 'ok 1430', '2 days', '/shrug']) fake.say(text, where);
   });
-  expect(fake.shown.slice(shownBefore).map(({ text }) => text)).toEqual([expect.stringContaining('Round trip')]);
+  expect(fake.shown.filter(({ to, text }) => to !== OWNER || text.includes('Serve the group'))).toEqual([]);
 });
 
 it("takes a colleague's command, and their card's code in lower case", async () => {
