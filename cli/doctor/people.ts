@@ -1,4 +1,5 @@
-// Warns where `people`, `secondApproval` or `confirmOn` does less than it seems to. The config check finds the errors.
+// Warns of an account that is shut out, and where `people`, `secondApproval` or `confirmOn` does less than it seems to.
+// The config check finds the errors.
 
 import { workspaceRightsIn } from '../../shared/config/machines.ts';
 import { type Person, peopleOf, TERMINAL_ACCOUNT } from '../../shared/config/people.ts';
@@ -6,6 +7,8 @@ import { may } from '../../shared/config/rights.ts';
 import type { Workspace } from '../../shared/config/schema.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
 import { consentReasonFromPreset } from '../../shared/presets/routes.ts';
+import { readUnconfirmedAccounts } from '../people/list.ts';
+import { peopleTexts } from '../people/texts.ts';
 import type { Check, ContextWithConfig } from './check.ts';
 import { isSandboxOn } from './sandbox.ts';
 import { doctorTexts } from './texts.ts';
@@ -46,6 +49,9 @@ async function warningsAboutWorkspace(context: ContextWithConfig, people: Person
 
 export const checkPeople: Check<ContextWithConfig> = async (context, report) => {
   const { people: entries = [], workspaces } = context.config;
+  // A database that cannot be read has a check of its own.
+  for (const { account } of await readUnconfirmedAccounts(context, context.config).catch(() => []))
+    report.warn(peopleTexts[context.language].unconfirmed(account));
   if (!entries.length) return;
   const people = peopleOf(context.config);
   const workspaceWarnings = workspaces.map((workspace) => warningsAboutWorkspace(context, people, workspace));

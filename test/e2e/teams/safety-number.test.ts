@@ -44,6 +44,7 @@ it("takes no code from an only operator's new key, across a restart, until the t
 
   const people = (...words) => commandIn(env)('people', ...words);
   expect((await people()).stdout).toContain(`signal:${OWNER} has a new safety number`);
+  expect((await commandIn(env)('doctor')).stdout).toContain(`signal:${OWNER} has a new safety number`);
   expect((await people('confirm')).stderr).toContain('--yes');
   const { stdout } = await people('confirm', OWNER, '--yes');
   expect(stdout.replace(/\s+/g, ' ')).toContain(safetyNumber.trim());
