@@ -1,12 +1,12 @@
 // Discord replays no events to a new WebSocket session, so missed messages are read from the history of known chats.
+
 import type { APIMessage } from '@discordjs/core/http-only';
+import type { TryRead } from '../../shared/channel-kit/retrier.ts';
 import type { Bot } from './bot.ts';
 import { laterIdOf } from './state.ts';
 
 const PAGE_SIZE = 100;
 
-/** Runs a call that reads from Discord. Retries through outages, and resolves to undefined if Discord refuses. */
-export type TryRead = <Result>(call: () => Promise<Result>) => Promise<Result | undefined>;
 /** A Discord message with its guild's id. Events include that id; messages read from history need it added. */
 export type Message = APIMessage & { guild_id?: string };
 

@@ -1,4 +1,5 @@
 // Turns each Discord event into a fact for the gateway.
+
 import {
   type APIChatInputApplicationCommandInteraction,
   type APIInteraction,
@@ -9,9 +10,10 @@ import {
 } from '@discordjs/core/http-only';
 import { messageOf } from '../../shared/base/errors.ts';
 import type { Say } from '../../shared/channel-kit/channel.ts';
+import type { TryRead } from '../../shared/channel-kit/retrier.ts';
 import { shorten } from '../../shared/markdown/write.ts';
 import type { Bot } from './bot.ts';
-import { type Message, missedMessages, type TryRead } from './catch-up.ts';
+import { type Message, missedMessages } from './catch-up.ts';
 import { readCommand } from './commands.ts';
 import { escapeMarkdown, NO_PINGS_OR_EMBEDS } from './format.ts';
 import { type MessageFields, mayBeForBot, readMessage, senderOf } from './incoming.ts';

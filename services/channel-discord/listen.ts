@@ -2,11 +2,9 @@
 
 import { SetupError } from '../../shared/base/errors.ts';
 import type { Say } from '../../shared/channel-kit/channel.ts';
-import { failureOf } from '../../shared/channel-kit/failure.ts';
-import { createRetrier } from '../../shared/channel-kit/retrier.ts';
+import { createTryRead } from '../../shared/channel-kit/retrier.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 import type { Bot } from './bot.ts';
-import type { TryRead } from './catch-up.ts';
 import { type SocketState, stayConnected } from './client/socket.ts';
 import { createEventHandler } from './events.ts';
 
@@ -14,13 +12,7 @@ const BAD_TOKEN_CLOSE_CODE = 4004;
 
 export function listen(service: Service, bot: Bot, say: Say, signal: AbortSignal) {
   const { stateFile, texts, log } = bot;
-  const { retry } = createRetrier({}, log);
-  const tryRead: TryRead = (call) =>
-    retry(call).catch((error) => {
-      if (!failureOf(error)) throw error;
-      log.warn('not readable', { error: error.message });
-      return undefined;
-    });
+  const tryRead = createTryRead(log);
   const handleEvent = createEventHandler(bot, say, tryRead);
   let allEventsConfirmed: Promise<unknown> = Promise.resolve();
 

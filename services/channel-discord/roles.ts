@@ -1,7 +1,8 @@
 // Discord creates a role with the same name as the bot. People often mention that role by mistake, so a mention of the
 // role counts as a mention of the bot.
+import type { TryRead } from '../../shared/channel-kit/retrier.ts';
 import type { Bot } from './bot.ts';
-import type { Message, TryRead } from './catch-up.ts';
+import type { Message } from './catch-up.ts';
 
 /** Returns a function that finds the bot's role among those that a message mentions. */
 export function createRoleFinder({ api, id: botId }: Bot, tryRead: TryRead) {

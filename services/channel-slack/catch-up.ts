@@ -1,7 +1,8 @@
 // Slack forgets an event after about five minutes, so missed messages are read from the history of known conversations.
+import type { TryRead } from '../../shared/channel-kit/retrier.ts';
 import { chatWith } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
-import { type Message, readMessages, type TryRead } from './history.ts';
+import { type Message, readMessages } from './history.ts';
 import { type Conversation, compareTs, isAfter, timeOf, tsAt } from './state.ts';
 
 /**

@@ -70,7 +70,7 @@ export function createSlack(service: Service): Channel {
       call(await botPromise, ...args);
 
   return {
-    capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: false },
+    capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: false, lacksReplies: true },
     fits: fitsInOneMessage,
     commandPrefix: COMMAND_PREFIX,
     listen: async (say, signal) => listen(await botPromise, { appClient, health, say, signal }),

@@ -1,11 +1,10 @@
 // Handles Slack's envelopes in order, and acknowledges each only once the gateway has committed it.
 import type { Say } from '../../shared/channel-kit/channel.ts';
-import { failureOf } from '../../shared/channel-kit/failure.ts';
-import { createRetrier } from '../../shared/channel-kit/retrier.ts';
+import { createTryRead } from '../../shared/channel-kit/retrier.ts';
 import { type Bot, saveState } from './bot.ts';
 import { missedMessages } from './catch-up.ts';
 import type { Envelope } from './client/socket.ts';
-import type { Message, TryRead } from './history.ts';
+import type { Message } from './history.ts';
 import { onSlashCommand, onTap, type SlashCommand, type Tap } from './interactions.ts';
 import { escapeMarkup } from './markup.ts';
 import { createMessageHandler } from './messages.ts';
@@ -14,14 +13,7 @@ type MessageEvent = Message & { channel: string; channel_type: string; message?:
 
 export function createEventHandler(bot: Bot, say: Say) {
   const { log } = bot;
-  const { retry } = createRetrier({}, log);
-  /** Retries through outages, and gives up if Slack refuses. */
-  const tryRead: TryRead = (call) =>
-    retry(call).catch((error) => {
-      if (!failureOf(error)) throw error;
-      log.warn('not readable', { error: error.message });
-      return undefined;
-    });
+  const tryRead = createTryRead(log);
   const { onMessage, onChange } = createMessageHandler(bot, say, tryRead);
   let queueTail: Promise<unknown> = Promise.resolve();
 

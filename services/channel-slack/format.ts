@@ -134,11 +134,24 @@ const actionsOf = (buttons: Button[]): ActionsBlock => ({
   })),
 });
 
+const withButtons = (body: KnownBlock[], buttons?: Button[]) =>
+  buttons?.length ? [...body, actionsOf(buttons)] : body;
+
 /** Without `hasLinks`, an address is shown as text. */
 export function blocksOf({ blocks, plain, buttons }: Omit<Content, 'kind'>, { hasLinks }: { hasLinks: boolean }) {
   const elements = plain ? [] : richTextOf(blocks, hasLinks);
-  const body: KnownBlock[] = elements.length ? [{ type: 'rich_text', elements }] : plainBlocksOf(render(blocks));
-  return buttons?.length ? [...body, actionsOf(buttons)] : body;
+  return withButtons(elements.length ? [{ type: 'rich_text', elements }] : plainBlocksOf(render(blocks)), buttons);
+}
+
+/**
+ * An edit cannot turn link previews off, so it has no links. Even a plain one is rich text, because Slack lets nothing
+ * else replace rich text.
+ */
+export function editBlocksOf({ blocks, plain, buttons }: Omit<Content, 'kind'>) {
+  const elements = plain ? [] : richTextOf(blocks, false);
+  if (!elements.length)
+    elements.push({ type: 'rich_text_section', elements: elementsOf([{ text: render(blocks) }], false) });
+  return withButtons([{ type: 'rich_text', elements }], buttons);
 }
 
 /** What a notification shows. It is markup, so it is escaped, and an invisible space keeps addresses from being links. */

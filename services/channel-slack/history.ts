@@ -1,5 +1,7 @@
 // Reads a conversation's messages from Slack, page by page.
+
 import type { ConversationsHistoryResponse } from '@slack/web-api';
+import type { TryRead } from '../../shared/channel-kit/retrier.ts';
 import type { Client } from './client/client.ts';
 
 const PAGE_SIZE = 999;
@@ -14,9 +16,6 @@ interface Range {
   /** Only later messages are read. */
   oldest: string;
 }
-
-/** Runs a call that reads from Slack. It may retry, and resolves to undefined if it gives up. */
-export type TryRead = <Result>(call: () => Promise<Result>) => Promise<Result | undefined>;
 
 export async function readMessages({ api }: Client, range: Range, tryRead: TryRead = (call) => call()) {
   const { channel, thread, oldest } = range;

@@ -1,11 +1,12 @@
 // Passes taps and slash commands to the gateway.
+
 import { messageOf } from '../../shared/base/errors.ts';
 import type { Say } from '../../shared/channel-kit/channel.ts';
+import type { TryRead } from '../../shared/channel-kit/retrier.ts';
 import { chatWith } from '../../shared/wire/channel.ts';
 import { SLASH_COMMAND } from './app.ts';
 import type { Bot } from './bot.ts';
 import { plainBlocksOf } from './format.ts';
-import type { TryRead } from './history.ts';
 import { isCommandName, textOf, withSlash } from './incoming.ts';
 
 /** A slash command leaves no message, so it gets a made-up id with this prefix. No thread can hang from such an id. */

@@ -1,10 +1,11 @@
 // Passes messages and their edits to the gateway, and records how far each conversation has been handled.
+
 import type { Say } from '../../shared/channel-kit/channel.ts';
 import { setAndEvictOldest } from '../../shared/channel-kit/recent.ts';
+import type { TryRead } from '../../shared/channel-kit/retrier.ts';
 import { chatWith } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import type { Arrival } from './catch-up.ts';
-import type { TryRead } from './history.ts';
 import { isByPerson, isForBot, quoteThreadStart, readContent, threadOf } from './incoming.ts';
 import { timeOf } from './state.ts';
 
@@ -19,7 +20,7 @@ export function createMessageHandler(bot: Bot, say: Say, tryRead: TryRead) {
   /** Resolves once the gateway has committed the message, to whether it was passed on at all. */
   async function passOn(arrival: Arrival, editedTs?: string) {
     const { message, channel, isRoom } = arrival;
-    if (!isByPerson(message, bot.id)) return false;
+    if (!isByPerson(message, bot.id) || stateFile.state.pairingCodes?.includes(message.ts)) return false;
     const { user, ts } = message;
     const pasteKey = `${channel}/${user}`;
     const mayContinuePaste = !editedTs && openPastes.delete(pasteKey);

@@ -5,7 +5,7 @@ import { ChannelError, SERVER_ERROR_FAILURE } from '../../shared/channel-kit/fai
 import type { Address } from '../../shared/wire/channel.ts';
 import type { Bot } from './bot.ts';
 import { Refusal } from './client/client.ts';
-import { blocksOf, notificationOf } from './format.ts';
+import { blocksOf, editBlocksOf, notificationOf } from './format.ts';
 import { attemptSend, findSent } from './send-once.ts';
 
 /** Slack must not look for mentions in a message, or fetch any address in it. */
@@ -47,9 +47,7 @@ export async function updateBlocks(bot: Bot, to: Address, ts: string, blocks: Kn
   await inConversation(bot, to, (channel) => bot.api.chat.update({ channel, ts, blocks, parse: 'none' }));
 }
 
-/** An edit cannot turn link previews off, so it has no links. */
-export const edit = (bot: Bot, ts: string, part: Part) =>
-  updateBlocks(bot, part.to, ts, blocksOf(part, { hasLinks: false }));
+export const edit = (bot: Bot, ts: string, part: Part) => updateBlocks(bot, part.to, ts, editBlocksOf(part));
 
 export async function remove(bot: Bot, to: Address, ts: string) {
   await inConversation(bot, to, (channel) => bot.api.chat.delete({ channel, ts }));

@@ -37,6 +37,8 @@ interface SlackState {
   floor: string;
   /** The conversations that allowed people use, by id. */
   conversations: Record<string, Conversation>;
+  /** The `ts` of each message that held a code in the last pairing. None of them is a task. */
+  pairingCodes?: string[];
 }
 
 export type StateFile = ReturnType<typeof openStateFile>;
@@ -57,9 +59,9 @@ export function openStateFile(home: Home, botId: string) {
     return state.conversations[id];
   }
 
-  /** Records that a message needs no more handling. With `user`, its conversation is kept as their direct chat. */
-  function markHandled(id: string, ts: string, user?: string) {
-    const conversation = user ? keep(id, user) : state.conversations[id];
+  /** Records that a message needs no more handling. */
+  function markHandled(id: string, ts: string) {
+    const conversation = state.conversations[id];
     if (conversation && isAfter(ts, conversation.after)) conversation.after = ts;
     if (isAfter(ts, state.floor)) state.floor = ts;
   }

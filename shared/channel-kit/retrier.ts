@@ -21,6 +21,19 @@ interface ChatPause {
   waiting: { rank: number; run(): Promise<unknown> }[];
 }
 
+/** Runs a call that reads from a platform. Retries through outages, and resolves to undefined if the platform refuses. */
+export type TryRead = <Result>(call: () => Promise<Result>) => Promise<Result | undefined>;
+
+export function createTryRead(log: Log): TryRead {
+  const { retry } = createRetrier({}, log);
+  return (call) =>
+    retry(call).catch((error) => {
+      if (!failureOf(error)) throw error;
+      log.warn('not readable', { error: error.message });
+      return undefined;
+    });
+}
+
 export type Retrier = ReturnType<typeof createRetrier>;
 
 export function createRetrier(channel: Pick<Channel, 'gate'>, log: Log) {

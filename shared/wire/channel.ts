@@ -19,6 +19,8 @@ export const Capabilities = z.object({
   bounces: z.boolean().optional(),
   /** Whether the channel's messages vanish when it restarts, so that its open cards can no longer be answered. */
   forgets: z.boolean().optional(),
+  /** Whether the app has no way to reply to one message, so that a typed answer in a room must mention the bot. */
+  lacksReplies: z.boolean().optional(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;
 

@@ -1,3 +1,4 @@
+import type { GenericMessageEvent } from '@slack/web-api';
 import { Option } from 'commander';
 import { SetupError } from '../../../shared/base/errors.ts';
 import { obtainBot } from '../../../shared/cli-kit/bot.ts';
@@ -15,11 +16,14 @@ import { initSlackTexts } from './texts.ts';
 
 /**
  * Records where the bridge's first start begins to read history: after the pairing code, so that neither the code nor
- * anything before it becomes a task. The place of an earlier sender stays, since tasks of theirs may be waiting.
+ * anything before it becomes a task. The place of an earlier sender stays, since tasks of theirs may be waiting, and
+ * the bridge skips just their codes.
  */
-function saveCursor({ home, config }: Setup, botId: string, code?: { channel: string; user: string; ts: string }) {
+function saveCursor({ home, config }: Setup, botId: string, codeMessages: GenericMessageEvent[]) {
   prepareStateFolder(home, slack);
   const stateFile = openStateFile(home, botId);
+  const code = codeMessages.at(-1);
+  if (code) stateFile.state.pairingCodes = codeMessages.map(({ ts }) => ts);
   if (code && !sendersOf(config, slack.name).includes(code.user))
     stateFile.keep(code.channel, code.user).after = code.ts;
   stateFile.save();
@@ -47,7 +51,8 @@ async function connect(setup: Setup): Promise<ChannelSetupResult> {
     verify: async (token) => (await import('./bot.ts')).openApp(setup, bot, token, apiRoot),
   });
   dialog.done(texts.connected(bot.name, bot.team));
-  const codeMessage = shouldPair ? await (await import('./pairing.ts')).pairSender(setup, bot, app) : undefined;
+  const codeMessages = shouldPair ? await (await import('./pairing.ts')).pairSender(setup, bot, app) : [];
+  const codeMessage = codeMessages.at(-1);
 
   return {
     secrets: { [slack.secrets.token.file]: secret, [slack.secrets.appToken.file]: appToken },
@@ -57,7 +62,7 @@ async function connect(setup: Setup): Promise<ChannelSetupResult> {
     },
     async afterwards() {
       // A running Slack channel owns the state file.
-      if (!isUp(home, 'channel-slack')) saveCursor(setup, bot.id, codeMessage);
+      if (!isUp(home, 'channel-slack')) saveCursor(setup, bot.id, codeMessages);
       if (codeMessage) await bot.tell(codeMessage.channel, texts.paired);
     },
     next: texts.next(bot.name, bot.chatLink),

@@ -21,7 +21,7 @@ function directMessageIn({ body }: Envelope) {
     : undefined;
 }
 
-/** Resolves to the message in which the paired person sent the code. */
+/** Resolves to the messages that held a code. The last is the paired person's, and any others were declined. */
 export async function pairSender(setup: Setup, bot: Bot, app: App) {
   const { language, config, dialog } = setup;
   const texts = initSlackTexts[language];
@@ -48,7 +48,7 @@ export async function pairSender(setup: Setup, bot: Bot, app: App) {
   }
   reconnectAfterDrops().catch((error) => events.emit('error', error));
 
-  let codeMessage: GenericMessageEvent | undefined;
+  const codeMessages: GenericMessageEvent[] = [];
   try {
     await pair(setup, {
       invite(code) {
@@ -61,7 +61,7 @@ export async function pairSender(setup: Setup, bot: Bot, app: App) {
           // Slack's apps may keep the formatting of pasted text, so the code can come with marks around it.
           if (!message.text?.toLowerCase().includes(code)) continue;
           const user = await bot.fetchUser(message.user);
-          codeMessage = message;
+          codeMessages.push(message);
           return {
             id: message.user,
             name: [user?.real_name, user?.name && `(@${user.name})`].filter(Boolean).join(' '),
@@ -70,7 +70,7 @@ export async function pairSender(setup: Setup, bot: Bot, app: App) {
         throw signal.reason;
       },
     });
-    return codeMessage;
+    return codeMessages;
   } finally {
     finished.abort();
     await socket.close();

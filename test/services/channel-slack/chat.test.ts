@@ -48,6 +48,17 @@ describe('threads', () => {
     ]);
   });
 
+  it('asks for a rejection’s note in the card’s thread, and for a new session’s task in its own', async () => {
+    const task = rig.task([{ ask: shell('npm run noted') }]);
+    rig.tap(await rig.card('npm run noted'), 'Reject with a note');
+    const { thread } = await rig.card('Send your note for the agent in this thread.');
+    rig.sl.say('Not on a Friday', { thread });
+    expect((await task.event('outcome')).outcome).toBe('reject_once');
+    await rig.sees('Not on a Friday');
+    const command = rig.sl.say('!new');
+    expect((await rig.sees('Send its first task here.')).thread).toBe(command.ts);
+  });
+
   it('tells only the person who tapped why a tap decided nothing', async () => {
     const task = rig.task([{ ask: shell('npm run twice') }], inRoom);
     const card = { ...(await rig.card('npm run twice', ROOM)) };
@@ -87,6 +98,16 @@ describe('a channel', () => {
     expect((await rig.sees('Fixed the build.', ROOM)).thread).toBe(alert.ts);
   });
 
+  it('asks for a mention with a typed answer, since a reply in people’s own thread is not heard', async () => {
+    const thread = rig.sl.say('The cart is broken', { channel: ROOM }).ts;
+    const task = rig.task([{ ask: shell('npm run cart') }], { ...inRoom, thread });
+    rig.tap(await rig.card('npm run cart', ROOM), 'Reject with a note');
+    expect((await rig.card('Send your note', ROOM)).text).toContain('mention me');
+    rig.sl.say('@Caraka Try the basket', { channel: ROOM, thread });
+    expect((await task.event('outcome')).outcome).toBe('reject_once');
+    await rig.sees('Try the basket', ROOM);
+  });
+
   it('is served once the operator agrees, and is told what the bot reads', async () => {
     const { id: channel } = rig.sl.createChannel({ name: 'ops', isPrivate: true });
     rig.sl.say('@Caraka hello', { channel, from: MEMBER });
@@ -94,6 +115,7 @@ describe('a channel', () => {
     expect(card.text).toContain('Person 001');
     rig.tap(card, card.buttons[0].label);
     await rig.sees('I read messages that mention me', channel);
+    expect(rig.holding('mention', channel)).toHaveLength(1);
   });
 });
 
@@ -269,5 +291,19 @@ describe('what goes out', () => {
     await rig.idle();
     mend();
     expect(rig.holding('Plainly said.')).toMatchObject([{ blocks: [{ type: 'section' }] }]);
+  });
+
+  it('closes a card with unstyled rich text, if Slack refuses the formatting of the edit', async () => {
+    const task = rig.task([{ ask: shell('npm run plainly') }]);
+    const card = await rig.card('npm run plainly');
+    const mend = rig.sl.intercept(({ method, params }) => {
+      if (method === 'chat.update' && /"style":\{|preformatted/.test(params.blocks))
+        throw new Refusal('invalid_blocks');
+    });
+    rig.tap(card, 'Allow');
+    await task.event('end');
+    await rig.idle();
+    mend();
+    expect(card).toMatchObject({ buttons: [], text: expect.stringContaining('Allowed') });
   });
 });

@@ -97,6 +97,17 @@ describe('receiving', () => {
     expect((await rig.sees('After a month.')).thread).toBe(ts);
   });
 
+  it('takes no pairing code as a task, from history or as a retry', async () => {
+    await rig.stop(SERVICE);
+    const [waiting, code] = [rig.task([]), rig.task([])];
+    const state = JSON.parse(readFileSync(rig.statePath, 'utf8'));
+    writeFileSync(rig.statePath, JSON.stringify({ ...state, pairingCodes: [code.message.ts] }));
+    await rig.start(SERVICE);
+    rig.sl.socket.retryNow();
+    await roundTrip();
+    expect(promptCounts(waiting, code)).toEqual([1, 0]);
+  });
+
   it('says that Slack is out of reach, and catches up when it is back', async () => {
     const restore = rig.sl.outage();
     const task = rig.task([{ say: 'After the outage.' }]);

@@ -153,18 +153,22 @@ describe.skipIf(!hasTerminal)('caraka init slack in a terminal', () => {
     expect(openStateFile(home, BOT).state.conversations[sent.channel]).toMatchObject({ user: OWNER, after: sent.ts });
   });
 
-  it("pairs a second person, and leaves the first one's task for the bridge", async () => {
-    const { setUp, inTerminal, sl, config } = await newSlackUser();
+  it("pairs a second person, and leaves the first one's task for the bridge, but no code", async () => {
+    const { setUp, inTerminal, sl, home, config } = await newSlackUser();
     await setUp();
     const terminal = inTerminal(['init', 'slack']);
     await terminal.answer(/already set up/, KEYS.down + KEYS.enter);
-    const [, code] = await terminal.sees(CODE);
+    const [, firstCode] = await terminal.sees(CODE);
     sl.say('a task');
+    const byMistake = sl.say(firstCode);
+    await terminal.answer(new RegExp(`id ${OWNER}, run tasks`), 'n');
+    const [, code] = await terminal.sees(CODE);
     sl.say(code, { from: STRANGER });
     await terminal.answer(new RegExp(`id ${STRANGER}, run tasks`), 'y');
     await terminal.ended;
     expect(config().channels.slack.allowFrom).toEqual([OWNER, STRANGER]);
     expect(sl.socket.unacknowledged().map(({ event }) => event.text)).toContain('a task');
+    expect(openStateFile(home, BOT).state.pairingCodes).toContain(byMistake.ts);
   });
 
   it('does not pair beside a running bridge', async () => {

@@ -116,7 +116,7 @@ function askForNote(gw: Gateway, run: Run, choice: Choice<OpenRequest>, { by, pl
   );
   askSender(gw, run, noteChoice, {
     ...(!isOwner && { place, principal: by.id }),
-    text: paragraphs(summary, texts.typeNote),
+    text: paragraphs(summary, place.thread ? texts.typeNoteInThread : texts.typeNote),
     summary,
     options: [{ value: 'reject', label: texts.noNoteButton, style: 'danger' }],
     payload,

@@ -30,7 +30,9 @@ export const approvalTexts = catalogue(
       md`${code(command)} is under \`allow\` in config.yaml, but that does not allow this. An entry there must be a whole command that changes no files, such as \`git fetch\`.`,
     workspaceLocked: '🔒 This workspace is locked. The operator can resume its grants in `/grants`.',
     typeNote: '✏️ Send your note for the agent as your next message.',
+    typeNoteInThread: '✏️ Send your note for the agent in this thread.',
     replyInRoom: 'To type in a group, reply to this message.',
+    mentionInRoom: 'To type in a group, mention me in your message.',
     allowed: (who: string) => md`✅ Allowed by ${who}`,
     granted(who: string, term: Grant['term'], coverage: string) {
       const termText = term === 'lasting' ? 'always in this workspace' : `for this ${term}`;
@@ -102,7 +104,9 @@ export const approvalTexts = catalogue(
       md`${code(command)} ada di \`allow\` dalam config.yaml, tetapi itu tidak mengizinkan ini. Isinya harus perintah utuh yang tidak mengubah berkas, seperti \`git fetch\`.`,
     workspaceLocked: '🔒 Workspace ini terkunci. Operator bisa melanjutkan izinnya di `/grants`.',
     typeNote: '✏️ Kirim catatan untuk agen sebagai pesan berikutnya.',
+    typeNoteInThread: '✏️ Kirim catatan untuk agen di thread ini.',
     replyInRoom: 'Untuk mengetik di grup, balas pesan ini.',
+    mentionInRoom: 'Untuk mengetik di grup, sebut saya dalam pesan Anda.',
     allowed: (who) => md`✅ Diizinkan oleh ${who}`,
     granted(who, term, coverage) {
       const termText =

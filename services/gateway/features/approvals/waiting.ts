@@ -21,6 +21,7 @@ import type { Run } from '../../core/runs/store.ts';
 import { runTexts } from '../../core/runs/texts.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { machineOfRunner } from '../../kernel/machines/routing.ts';
+import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { setTimer } from '../../kernel/timers/timers.ts';
 import { deleteQueuedRequest, hasQueuedRequests } from './store.ts';
 import { approvalTexts } from './texts.ts';
@@ -33,6 +34,9 @@ export const hasRoomForCard = (gw: Gateway, run: Run) =>
 /** Whether a new request must wait for its card, because too many are open or earlier requests are waiting. */
 export const mustQueueRequest = (gw: Gateway, run: Run) => !hasRoomForCard(gw, run) || hasQueuedRequests(gw, run.id);
 
+const howToTypeInRoom = (gw: Gateway, channel: string) =>
+  approvalTexts[gw.language][capabilitiesOf(gw, channel).lacksReplies ? 'mentionInRoom' : 'replyInRoom'];
+
 /** Offers a card that belongs to the task's sender, unless `card` names another place and person. Returns its id. */
 export function askSender<Payload>(
   gw: Gateway,
@@ -41,7 +45,7 @@ export function askSender<Payload>(
   card: Omit<Offer<Payload>, 'place' | 'principal'> & Partial<Offer<Payload>> & { request: string },
 ) {
   const { place = placeFor(gw, run), principal = run.sender } = card;
-  const text = paragraphs(card.text, kind.takesText && place.chat.room && approvalTexts[gw.language].replyInRoom);
+  const text = paragraphs(card.text, kind.takesText && place.chat.room && howToTypeInRoom(gw, place.channel));
   const id = offer(gw, kind, { ...card, text, place, principal, run: run.id, openFor: cardLifetimeMs(gw) });
   setTimer(gw, 'reminder', id, nextReminderTime(gw));
   showSessionState(gw, run.session);

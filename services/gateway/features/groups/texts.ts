@@ -19,7 +19,7 @@ export const groupTexts = catalogue(
       md`✅ The group ${title} is now served, in **${slugs.join(', ')}**.`,
     roomDeclined: (title: string) => md`The group ${title} is not served.`,
     roomGreeting: (slugs: string[]) =>
-      md`Caraka now serves this group, in **${slugs.join(', ')}**. It answers commands, mentions and replies to itself. Send your task again.`,
+      md`Caraka now serves this group, in **${slugs.join(', ')}**. Send your task again.`,
     whichRoom: 'Which group should Caraka stop serving? Its tasks are stopped.',
     whichRoomOrWorkspaces:
       'Change the workspaces of a group, or stop serving it? Tasks that it may no longer run are stopped.',
@@ -50,8 +50,7 @@ export const groupTexts = catalogue(
     ignoreButton: 'Jangan dulu',
     roomServed: (title, slugs) => md`✅ Grup ${title} kini dilayani, di **${slugs.join(', ')}**.`,
     roomDeclined: (title) => md`Grup ${title} tidak dilayani.`,
-    roomGreeting: (slugs) =>
-      md`Caraka kini melayani grup ini, di **${slugs.join(', ')}**. Ia menjawab perintah, sebutan, dan balasan kepadanya. Kirim lagi tugas Anda.`,
+    roomGreeting: (slugs) => md`Caraka kini melayani grup ini, di **${slugs.join(', ')}**. Kirim lagi tugas Anda.`,
     whichRoom: 'Grup mana yang tidak perlu dilayani lagi? Tugas-tugasnya akan dihentikan.',
     whichRoomOrWorkspaces:
       'Ubah workspace sebuah grup, atau berhenti melayaninya? Tugas yang tidak lagi diizinkan akan dihentikan.',

@@ -22,7 +22,7 @@ export const taskTexts = catalogue(
     removeButton: (position: number) => `Remove ${position}`,
     unqueued: '🗑 The task was removed from the queue.',
     noLongerWaiting: 'That task is no longer waiting. `/stop` stops a running one.',
-    sessionOpened: '💬 New session. Send its first task.',
+    sessionOpened: '💬 New session. Send its first task here.',
   },
   {
     notYourTask: 'Hanya pengirim tugas itu yang bisa melakukannya.',
@@ -43,6 +43,6 @@ export const taskTexts = catalogue(
     removeButton: (position) => `Hapus ${position}`,
     unqueued: '🗑 Tugas dihapus dari antrean.',
     noLongerWaiting: 'Tugas itu tidak lagi mengantre. `/stop` menghentikan tugas yang berjalan.',
-    sessionOpened: '💬 Sesi baru. Kirim tugas pertamanya.',
+    sessionOpened: '💬 Sesi baru. Kirim tugas pertamanya di sini.',
   },
 );

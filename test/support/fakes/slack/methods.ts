@@ -15,6 +15,8 @@ const MAX_UPDATE_TEXT_CHARS = 4000;
 const PAGING = 'cursor oldest latest inclusive limit include_all_metadata';
 const CONTENT = 'text blocks parse link_names';
 
+const hasRichText = (blocks: { type?: string }[] = []) => blocks.some(({ type }) => type === 'rich_text');
+
 export function createMethods(world: World, socket: Socket) {
   const uploads = new Map<string, Omit<File, 'bytes'> & { length: number; bytes?: Buffer }>();
   const needs = (scope: string) => demand(world.scopes.has(scope), 'missing_scope', scope);
@@ -159,8 +161,10 @@ export function createMethods(world: World, socket: Socket) {
       (params) => {
         const message = ownMessage(params, 'cant_update_message');
         demand((params.text ?? '').length <= MAX_UPDATE_TEXT_CHARS, 'msg_too_long');
+        const content = contentOf(params);
+        demand(!hasRichText(message.blocks) || hasRichText(content.blocks), 'block_mismatch');
         const previous_message = world.wireMessage(message);
-        Object.assign(message, contentOf(params), { t: now(), editedTs: world.nextTs() });
+        Object.assign(message, content, { t: now(), editedTs: world.nextTs() });
         // This method has no way to turn previews off.
         world.unfurled.push(...message.links.map(({ url }) => url));
         world.show('edit', message);

@@ -68,7 +68,10 @@ export function createSocket(server: Server, world: World, { latency, retryDelay
     const { envelope_id, payload = {} } = JSON.parse(frame);
     const delivery = byEnvelopeId.get(envelope_id);
     byEnvelopeId.delete(envelope_id);
-    if (delivery && settle(delivery)) delivery.onAck?.(payload);
+    if (!delivery) return;
+    settle(delivery);
+    // Slack would drop a late response, but no test may depend on how fast the machine is.
+    delivery.onAck?.(payload);
   }
 
   server.on('upgrade', (request, stream, head) => {
