@@ -81,7 +81,10 @@ writeAtomically('dist/launch-channel.sh', readFileSync('cli/bridge/confine/launc
 // A confined channel cannot write to dist/cache/. Caching its top-level code here shortens its first start in a home.
 mkdirSync('dist/cache');
 for (const { path, text } of outputFiles.filter(({ path }) => /^channel-.*\.js$/.test(basename(path))))
-  writeAtomically(`dist/cache/${basename(path)}.top`, new Script(text, { filename: path }).createCachedData());
+  writeAtomically(
+    `dist/cache/${basename(path)}.${process.version}.${process.arch}.top`,
+    new Script(text, { filename: path }).createCachedData(),
+  );
 writeAtomically('dist/NOTICES.txt', notices(metafile));
 for (const file of readdirSync('dist', { recursive: true }))
   if (/\.(cjs|js|map)$/.test(file) && !written.has(file)) rmSync(`dist/${file}`, { force: true });

@@ -17,9 +17,11 @@ function launch(file) {
   const ownCacheFolder = process.env.CARAKA_CODE_CACHE && join(process.env.CARAKA_CODE_CACHE, 'code-cache');
   const cache = join(ownCacheFolder || join(__dirname, 'cache'), cacheKey.replace(/[^\w.]+/g, '-'));
   const cacheOfEarlierRun = ignoringErrors(readFileSync, cache);
+  // V8 accepts a cache from another release of the same Node, and then runs it wrongly. So each name has the version.
+  const cacheOfBuild = join(__dirname, 'cache', `${file}.${process.version}.${process.arch}.top`);
   const script = new Script(readFileSync(bundle, 'utf8'), {
     filename: bundle,
-    cachedData: cacheOfEarlierRun ?? ignoringErrors(readFileSync, join(__dirname, 'cache', `${file}.top`)),
+    cachedData: cacheOfEarlierRun ?? ignoringErrors(readFileSync, cacheOfBuild),
   });
 
   if (!cacheOfEarlierRun || script.cachedDataRejected) {
