@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
@@ -13,8 +13,8 @@ it.each([
 ])('uses the build’s code cache only on the Node that made it: %s', (version, output) => {
   const dist = mkdtempSync(join(tmpdir(), 'launcher-'));
   onTestFinished(() => rmSync(dist, { recursive: true }));
-  const cacheName = readdirSync('dist/cache').find((name) => /^channel-slack\..*\.top$/.test(name)) ?? '';
-  const [bundleName] = /^.*\.js/.exec(cacheName) ?? [''];
+  const bundleName = 'channel.js';
+  const cacheName = `${bundleName}.${process.version}.${process.arch}.top`;
   for (const folder of ['bundles', 'cache']) mkdirSync(join(dist, folder));
   writeFileSync(join(dist, 'bundles', bundleName), bundleThatPrints('source'));
   // V8 compares only the length of the source, so the output tells whether the cache ran.
