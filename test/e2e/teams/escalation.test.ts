@@ -3,13 +3,19 @@ import { createClock } from '../../support/clock.ts';
 import { shell } from '../../support/fakes/agent.ts';
 import { CHANNEL_PAIRS, outcomesOf, startTeam } from './team.ts';
 
+const UNRECORDED = `SELECT 1 FROM outbox
+  WHERE message IS NULL AND peer LIKE 'channel-%' AND peer != ? AND lane NOT LIKE 'name %'`;
+
 describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
   async function start(settings = {}, people = {}) {
     const clock = createClock();
     onTestFinished(clock.remove);
     const team = await startTeam({ workspaces: [{ slug: 'shop', ...settings }], env: clock.env, people });
     /** Moves the clock to this many minutes after the start. The message makes the gateway look at it. */
-    async function skipTo(minutes) {
+    async function skipTo(minutes, stoppedChannel = '') {
+      // A card that is on the screen counts as undelivered until the gateway has recorded it.
+      const unrecorded = team.db().prepare(UNRECORDED);
+      await team.until('what was sent to be recorded', () => !unrecorded.get(`channel-${stoppedChannel}`));
       clock.set(minutes * 60_000);
       await team.client[there].say('/help');
       await team.client[there].sees('/status');
@@ -81,7 +87,7 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     await team.stop(`channel-${here}`, 'SIGKILL');
     task.release();
     await team.until('the request', () => team.rows('request.asked')[0]);
-    await skipTo(0.1);
+    await skipTo(0.1, here);
     await other.choose(await other.card(/could not be delivered.*npm test/s), 'Allow');
     await other.card('Which branch?');
     await other.say('the release branch');
@@ -112,7 +118,7 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     await team.stop(`channel-${here}`, 'SIGKILL');
     task.release();
     await team.until('the end', () => team.rows('run.ended')[1]);
-    await skipTo(1);
+    await skipTo(1, here);
     await other.sees(/could not be delivered.*The second\./s);
     expect(other.news()).toHaveLength(1);
   });
