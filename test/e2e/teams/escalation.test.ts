@@ -12,10 +12,10 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     onTestFinished(clock.remove);
     const team = await startTeam({ workspaces: [{ slug: 'shop', ...settings }], env: clock.env, people });
     /** Moves the clock to this many minutes after the start. The message makes the gateway look at it. */
-    async function skipTo(minutes, stoppedChannel = '') {
+    async function skipTo(minutes, failingChannel = '') {
       // A card that is on the screen counts as undelivered until the gateway has recorded it.
       const unrecorded = team.db().prepare(UNRECORDED);
-      await team.until('what was sent to be recorded', () => !unrecorded.get(`channel-${stoppedChannel}`));
+      await team.until('what was sent to be recorded', () => !unrecorded.get(`channel-${failingChannel}`));
       clock.set(minutes * 60_000);
       await team.client[there].say('/help');
       await team.client[there].sees('/status');
@@ -103,7 +103,7 @@ describe.each(CHANNEL_PAIRS)('from %s', (here, there) => {
     team.tg.setChat(Number(team.reviewer.telegram.id), { blocked: true });
     await own.say(team.agent.script([{ ask: shell('git push -f') }]).prompt);
     await own.card('git push');
-    await skipTo(0.1);
+    await skipTo(0.1, 'telegram');
     await own.sees('The card has not reached reviewer.');
   });
 
