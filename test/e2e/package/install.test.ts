@@ -33,12 +33,17 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(base, { recursive: true, force: true }));
 
-async function tarball() {
-  const { stdout } = await run('npm', ['pack', '--pack-destination', base], { cwd: ROOT });
-  return [join(base, stdout.trim().split('\n').at(-1))];
+async function pack(source) {
+  const { stdout } = await run('npm', ['pack', '--prefer-offline', source]);
+  return join(base, stdout.trim().split('\n').at(-1));
 }
 
-/** A repository of the files as they are now, committed or not. */
+const tarball = () => pack(ROOT);
+
+/**
+ * A repository of the files as they are now, committed or not. It is packed first, as the manual says: a global install
+ * straight from a git URL starts a second npm, which races the first for the same folder.
+ */
 async function gitUrl() {
   const repository = join(base, 'caraka.git');
   const git = [
@@ -54,14 +59,14 @@ async function gitUrl() {
   await run('git', ['init', '--bare', repository]);
   await run('git', [...git, 'add', '--all'], { cwd: ROOT });
   await run('git', [...git, 'commit', '--message', 'All']);
-  return ['--install-links', `git+file://${repository}`];
+  return pack(`git+file://${repository}`);
 }
 
 it.each([tarball, gitUrl].map((source) => [source.name, source]))(
   `installs from %s on Node ${process.version}, and carries a task through its card`,
   async (name, source) => {
     const prefix = join(base, `my ${name}`);
-    await run('npm', ['install', '--global', '--prefix', prefix, '--prefer-offline', ...(await source())]);
+    await run('npm', ['install', '--global', '--prefix', prefix, '--prefer-offline', await source()]);
     const installed = join(prefix, 'lib', 'node_modules', 'caraka');
     const files = readdirSync(installed, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
