@@ -53,7 +53,6 @@ const { outputFiles, metafile } = await build({
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
   external: NOT_BUNDLED,
-  alias: { undici: './scripts/undici.cjs' },
   plugins: [asciiSources],
   logLevel: 'warning',
 }).catch(() => process.exit(1));

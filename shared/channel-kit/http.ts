@@ -1,12 +1,6 @@
 // undici's `fetch`, set up for chat platforms: proxies, kept-alive connections, deadlines, and errors with no token.
-import {
-  buildConnector,
-  type Dispatcher,
-  Pool,
-  type RequestInit,
-  FormData as UndiciFormData,
-  fetch as undiciFetch,
-} from 'undici';
+// It is undici 6, because 7 costs each channel 5 MB more and a slower start. One channel's library needs 7.
+import { buildConnector, type Dispatcher, Pool, type RequestInit, fetch as undiciFetch } from 'undici-6';
 import { version } from '../../package.json';
 import { SetupError } from '../base/errors.ts';
 import { ChannelError, NO_ANSWER, SERVER_ERROR_FAILURE } from './failure.ts';
@@ -74,21 +68,6 @@ function connectorFor(url: URL, proxy: string | undefined): buildConnector.conne
   };
 }
 
-/** A form, of whichever copy of the FormData class. */
-type Form = Iterable<[name: string, value: unknown]>;
-type FetchOptions = Omit<RequestInit, 'headers' | 'body'> &
-  Pick<RequestOptions, 'headers'> & { body?: RequestInit['body'] | Form };
-
-const isForm = (body: unknown): body is Form => Object.prototype.toString.call(body) === '[object FormData]';
-
-/** Libraries build forms with Node's own FormData, which undici would send as the text "[object FormData]". */
-function toUndiciBody(body: FetchOptions['body']) {
-  if (!isForm(body)) return body;
-  const form = new UndiciFormData();
-  for (const [name, value] of body) form.append(name, value);
-  return form;
-}
-
 export function createHttp(configuredProxy?: string) {
   const pools = new Map<string, Pool>();
 
@@ -113,13 +92,12 @@ export function createHttp(configuredProxy?: string) {
   }
 
   /** A `fetch` that follows redirects only if `init` says so. It has no deadline, so call it inside `withDeadline`. */
-  async function fetch(url: string, init: FetchOptions) {
+  async function fetch(url: string, init: Omit<RequestInit, 'headers'> & Pick<RequestOptions, 'headers'>) {
     const hasUserAgent = Object.keys(init.headers ?? {}).some((name) => name.toLowerCase() === 'user-agent');
     const headers = hasUserAgent ? init.headers : { ...init.headers, 'user-agent': USER_AGENT };
     // Forbid redirects for a streamed body. Otherwise undici keeps all of it in memory, in case it must be resent.
     const redirectMode = init.body instanceof ReadableStream ? 'error' : (init.redirect ?? 'manual');
-    const body = toUndiciBody(init.body);
-    return undiciFetch(url, { ...init, headers, body, redirect: redirectMode, dispatcher: poolFor(new URL(url)) });
+    return undiciFetch(url, { ...init, headers, redirect: redirectMode, dispatcher: poolFor(new URL(url)) });
   }
 
   /**
