@@ -1,8 +1,7 @@
+import { ACK_DEADLINE_MS } from '../../support/fakes/slack/socket.ts';
 import type { Message } from '../../support/fakes/slack/world.ts';
 import { startSlack } from '../../support/fakes/slack.ts';
 import { divert, type Platform, SEATS, type Show } from './platform.ts';
-
-const TAP_DEADLINE_MS = 3000;
 
 /** Two people write in direct chats, and two in rooms. Each session is a thread. */
 export async function slack(show: Show): Promise<Omit<Platform, 'name'>> {
@@ -17,7 +16,7 @@ export async function slack(show: Show): Promise<Omit<Platform, 'name'>> {
     sl.tap(card, value, from);
     setTimeout(() => {
       if (card.buttons.some((button) => button.value === value)) tapUntilTaken(card, value, from);
-    }, TAP_DEADLINE_MS).unref();
+    }, ACK_DEADLINE_MS).unref();
   }
 
   divert(sl.calls);

@@ -9,7 +9,7 @@ import { Refusal, tooManyRequests } from './discord/refusal.ts';
 import { createRoutes, type Request } from './discord/routes.ts';
 import { createSocket } from './discord/socket.ts';
 import { APP, BOT, createWorld, OWNER, ROOM } from './discord/world.ts';
-import { throttling } from './throttle.ts';
+import { createFaults } from './faults.ts';
 
 export { APP, BOT, OWNER, Refusal, ROOM };
 
@@ -27,7 +27,6 @@ export interface Call extends Request {
   /** Set by a fault: the call takes effect, and the connection drops in place of its answer. */
   loseAnswer?: boolean;
 }
-type Fault = (call: Call) => unknown;
 
 export interface DiscordOptions {
   /** A round trip in ms: half passes before a call takes effect, half before its answer or an event arrives. */
@@ -57,9 +56,11 @@ export async function startDiscord({ latency = 0, bucket }: DiscordOptions = {})
   const token = `${Buffer.from(BOT).toString('base64url')}.GmadeU.${'made-up-token_'.repeat(3).slice(0, 38)}`;
   const world = createWorld();
   const calls: Call[] = [];
-  const faults = new Set<Fault>();
+  const faults = createFaults<Call>(tooManyRequests, () => {
+    server.closeAllConnections();
+    socket.drop();
+  });
   const buckets = new Map<string, { used: number; resetAt: number }>();
-  let downUntil = 0;
 
   function spend({ route, ids }: Call): Record<string, string> {
     if (!bucket || !/^(?!GET).*messages(\/:)?$/.test(route)) return {};
@@ -87,7 +88,7 @@ export async function startDiscord({ latency = 0, bucket }: DiscordOptions = {})
       { ids: path.match(variable) ?? [], query: searchParams },
       await decode(headers['content-type'] ?? '', bytes),
     );
-    for (const fault of faults) await fault(call);
+    await faults.applyTo(call);
     if (message) {
       const file = world.messages.get(message)?.files[Number(index)];
       if (!file || !searchParams.has('hm') || headers.authorization) throw new Refusal(404, 0, 'Not Found');
@@ -116,7 +117,7 @@ export async function startDiscord({ latency = 0, bucket }: DiscordOptions = {})
   const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {
     const bytes = await buffer(request).catch(() => undefined);
     if (latency) await sleep(latency / 2);
-    if (!bytes || now() < downUntil) return response.destroy();
+    if (!bytes || faults.isDown()) return response.destroy();
     const blank = { route: '', ids: [], query: new URLSearchParams(), body: {}, files: [] };
     const call: Call = { t: now(), url: request.url ?? '', port: request.socket.remotePort, status: 200, ...blank };
     calls.push(call);
@@ -125,16 +126,10 @@ export async function startDiscord({ latency = 0, bucket }: DiscordOptions = {})
     if (call.loseAnswer) return response.destroy();
     response.writeHead(call.status, headers).end(answer);
   });
-  const socket = createSocket(server, world, { token, latency, isDown: () => now() < downUntil });
+  const socket = createSocket(server, world, { token, latency, isDown: faults.isDown });
   const routes = createRoutes(world, socket);
   const { url, close } = await listen(server);
   world.links.http = url;
-
-  /** Sees each call before it takes effect, and may wait or throw a Refusal. Returns a function that removes it. */
-  function intercept(fault: Fault) {
-    faults.add(fault);
-    return () => void faults.delete(fault);
-  }
 
   return {
     apiRoot: `${url}/api`,
@@ -153,18 +148,6 @@ export async function startDiscord({ latency = 0, bucket }: DiscordOptions = {})
       return close();
     },
 
-    intercept,
-    /** From the first call that matches, matching calls get 429 for that many seconds. */
-    throttle: (matches: (call: Call) => boolean, seconds: number) =>
-      intercept(throttling(matches, seconds, tooManyRequests)),
-    /** Every connection drops and none can be made, for `ms` or until the returned function is called. */
-    outage(ms = Infinity) {
-      downUntil = now() + ms;
-      server.closeAllConnections();
-      socket.drop();
-      return () => {
-        downUntil = 0;
-      };
-    },
+    ...faults.controls,
   };
 }

@@ -8,11 +8,11 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/v4';
 import { now, until } from '../until.ts';
+import { throttling } from './faults.ts';
 import { createDevice, type Run, VERSION } from './signal/device.ts';
 import { type Call, createMethods, parseParams, Refusal } from './signal/methods.ts';
 import { createPhones, type Sealed } from './signal/phones.ts';
 import { BOT, createWorld, numberOf, OWNER, safetyNumberOf } from './signal/world.ts';
-import { throttling } from './throttle.ts';
 
 export interface SignalOptions {
   /** The round trip to Signal's server, in milliseconds. */

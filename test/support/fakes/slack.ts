@@ -4,12 +4,12 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../listen.ts';
 import { now } from '../until.ts';
+import { createFaults } from './faults.ts';
 import { createMethods, type Params } from './slack/methods.ts';
 import { createPeople } from './slack/people.ts';
 import { demand, Refusal, tooManyRequests } from './slack/refusal.ts';
 import { createSocket } from './slack/socket.ts';
 import { APP, BOT, createWorld, OWNER, ROOM } from './slack/world.ts';
-import { throttling } from './throttle.ts';
 
 export { APP, BOT, OWNER, Refusal, ROOM };
 
@@ -27,7 +27,6 @@ export interface Call {
   /** Set by a fault: the call takes effect, and the connection drops in place of its answer. */
   loseAnswer?: boolean;
 }
-type Fault = (call: Call) => unknown;
 
 export interface SlackOptions {
   /** A round trip in ms: half passes before a call takes effect, half before its answer or an event arrives. */
@@ -41,8 +40,10 @@ export async function startSlack({ latency = 0, retryDelays = [0, 60_000, 300_00
   const appToken = ['xapp', '1', APP, '1234567890123', 'abcdef0123456789'.repeat(4)].join('-');
   const world = createWorld();
   const calls: Call[] = [];
-  const faults = new Set<Fault>();
-  let downUntil = 0;
+  const faults = createFaults<Call>(tooManyRequests, () => {
+    server.closeAllConnections();
+    socket.drop();
+  });
 
   function checkToken(method: string, authorization?: string) {
     demand(authorization, 'not_authed');
@@ -64,7 +65,7 @@ export async function startSlack({ latency = 0, retryDelays = [0, 60_000, 300_00
     const [, uploadId, downloadId] = /^\/upload\/v1\/(\w+)$|^\/files-pri\/\w+-(\w+)\//.exec(url) ?? [];
     call.method = uploadId ? 'upload' : downloadId ? 'download' : url.replace('/api/', '');
     if (!uploadId) call.params = Object.fromEntries(new URLSearchParams(`${bytes}`));
-    for (const fault of faults) await fault(call);
+    await faults.applyTo(call);
     if (downloadId) return download(downloadId, headers.authorization);
     demand(method === 'POST', 'method_not_supported');
     if (uploadId) {
@@ -91,7 +92,7 @@ export async function startSlack({ latency = 0, retryDelays = [0, 60_000, 300_00
   const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {
     const bytes = await buffer(request).catch(() => undefined);
     if (latency) await sleep(latency / 2);
-    if (!bytes || now() < downUntil) return response.destroy();
+    if (!bytes || faults.isDown()) return response.destroy();
     const call: Call = { t: now(), method: '', params: {}, port: request.socket.remotePort, status: 200 };
     calls.push(call);
     const { headers, answer } = await perform(call, request, bytes).catch((error) => refuse(call, error));
@@ -99,16 +100,10 @@ export async function startSlack({ latency = 0, retryDelays = [0, 60_000, 300_00
     if (call.loseAnswer) return response.destroy();
     response.writeHead(call.status, headers).end(answer);
   });
-  const socket = createSocket(server, world, { latency, retryDelays, isDown: () => now() < downUntil });
+  const socket = createSocket(server, world, { latency, retryDelays, isDown: faults.isDown });
   const methods = createMethods(world, socket);
   const { url, close } = await listen(server);
   world.links.http = url;
-
-  /** Sees each call before it takes effect, and may wait or throw a Refusal. Returns a function that removes it. */
-  function intercept(fault: Fault) {
-    faults.add(fault);
-    return () => void faults.delete(fault);
-  }
 
   return {
     apiRoot: `${url}/api`,
@@ -129,18 +124,6 @@ export async function startSlack({ latency = 0, retryDelays = [0, 60_000, 300_00
       return close();
     },
 
-    intercept,
-    /** From the first call that matches, matching calls get 429 for that many seconds. */
-    throttle: (matches: (call: Call) => boolean, seconds: number) =>
-      intercept(throttling(matches, seconds, tooManyRequests)),
-    /** Every connection drops and none can be made, for `ms` or until the returned function is called. */
-    outage(ms = Infinity) {
-      downUntil = now() + ms;
-      server.closeAllConnections();
-      socket.drop();
-      return () => {
-        downUntil = 0;
-      };
-    },
+    ...faults.controls,
   };
 }

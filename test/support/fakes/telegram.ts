@@ -6,13 +6,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../listen.ts';
 import { onlyStops } from '../progress.ts';
 import { now } from '../until.ts';
+import { createFaults } from './faults.ts';
 import { createMethods } from './telegram/methods.ts';
 import { decodeParams, type Params } from './telegram/params.ts';
 import { createPeople, OWNER, ROOM } from './telegram/people.ts';
 import { Refusal, tooManyRequests } from './telegram/refusal.ts';
 import { CONFLICT, createUpdates } from './telegram/updates.ts';
 import { createWorld, type Message } from './telegram/world.ts';
-import { throttling } from './throttle.ts';
 
 export { OWNER, Refusal, ROOM };
 
@@ -27,7 +27,6 @@ export interface Call {
   /** Set by a fault: the call takes effect, and the connection drops in place of its answer. */
   loseAnswer?: boolean;
 }
-type Fault = (call: Call) => unknown;
 
 export interface TelegramOptions {
   token?: string;
@@ -69,8 +68,10 @@ export async function startTelegram(options: TelegramOptions = {}) {
   /** The methods of each bot on this server, by its token. */
   const bots = new Map([[token, methods]]);
   const calls: Call[] = [];
-  const faults = new Set<Fault>();
-  let downUntil = 0;
+  const faults = createFaults<Call>(tooManyRequests, () => {
+    server.closeAllConnections();
+    updates.interrupt(BAD_GATEWAY);
+  });
   people.setChat(OWNER);
   people.setChat(ROOM);
 
@@ -81,7 +82,7 @@ export async function startTelegram(options: TelegramOptions = {}) {
     const botMethods = bots.get(decodeURIComponent(given));
     if (!botMethods) throw new Refusal(401, 'Unauthorized');
     call.params = decodeParams(url, request.headers['content-type'] ?? '', body);
-    for (const fault of faults) await fault(call);
+    await faults.applyTo(call);
     const file = download && world.files.get(name.replace('files/', ''));
     if (file) return file.bytes;
     const method = botMethods[call.method];
@@ -99,7 +100,7 @@ export async function startTelegram(options: TelegramOptions = {}) {
   const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {
     const body = await buffer(request).catch(() => undefined);
     if (latency) await sleep(latency / 2);
-    if (!body || now() < downUntil) return response.destroy();
+    if (!body || faults.isDown()) return response.destroy();
     const call: Call = { t: now(), method: '', params: {}, status: 200 };
     calls.push(call);
     const answer = await perform(call, request, body).catch((error) => refuse(call, error));
@@ -109,12 +110,6 @@ export async function startTelegram(options: TelegramOptions = {}) {
     response.end(answer);
   });
   const { url, close } = await listen(server);
-
-  /** Sees each call before it takes effect, and may wait or throw a Refusal. Returns a function that removes it. */
-  function intercept(fault: Fault) {
-    faults.add(fault);
-    return () => void faults.delete(fault);
-  }
 
   /** A person makes a bot that this one manages. The new bot has no chats yet. Returns its token. */
   function createManagedBot(username: string, from = OWNER) {
@@ -150,31 +145,19 @@ export async function startTelegram(options: TelegramOptions = {}) {
     /** The progress messages that are in a chat now. */
     progress: (chat = OWNER) => leftIn(chat).filter(isProgress),
 
-    intercept,
-    /** From the first call that matches, matching calls get 429 for that many seconds. */
-    throttle: (matches: (call: Call) => boolean, seconds: number) =>
-      intercept(throttling(matches, seconds, tooManyRequests)),
+    ...faults.controls,
     /** Every call gets an HTML 502, for `ms` or until the returned function is called. */
     badGateway(ms = Infinity) {
       const end = now() + ms;
       updates.interrupt(BAD_GATEWAY);
-      return intercept((call) => {
+      return faults.controls.intercept((call) => {
         if (call.t < end) throw BAD_GATEWAY;
       });
-    },
-    /** Every connection drops before its call takes effect, for `ms` or until the returned function is called. */
-    outage(ms = Infinity) {
-      downUntil = now() + ms;
-      server.closeAllConnections();
-      updates.interrupt(BAD_GATEWAY);
-      return () => {
-        downUntil = 0;
-      };
     },
     /** Another program polls with the same token: every poll gets 409 until the returned function is called. */
     conflict() {
       updates.interrupt(CONFLICT);
-      return intercept(({ method }) => {
+      return faults.controls.intercept(({ method }) => {
         if (method === 'getUpdates') throw CONFLICT;
       });
     },

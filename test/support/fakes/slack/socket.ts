@@ -6,7 +6,7 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { now } from '../../until.ts';
 import { APP, kindOf, type Message, TEAM, type World } from './world.ts';
 
-const ACK_DEADLINE_MS = 3000;
+export const ACK_DEADLINE_MS = 3000;
 
 interface Delivery {
   type: 'events_api' | 'interactive' | 'slash_commands';
