@@ -68,6 +68,14 @@ function connectorFor(url: URL, proxy: string | undefined): buildConnector.conne
   };
 }
 
+/** What a channel's client for a platform's API is made from. */
+export interface ClientOptions {
+  token: string;
+  apiRoot: string;
+  proxy?: string;
+  onBadToken?(): void;
+}
+
 export function createHttp(configuredProxy?: string) {
   const pools = new Map<string, Pool>();
 

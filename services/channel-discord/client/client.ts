@@ -2,7 +2,7 @@
 import { API, RESTJSONErrorCodes as Code } from '@discordjs/core/http-only';
 import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
 import { ChannelError, type Failure, SERVER_ERROR_FAILURE } from '../../../shared/channel-kit/failure.ts';
-import { createHttp, deadlineFor, networkError } from '../../../shared/channel-kit/http.ts';
+import { type ClientOptions, createHttp, deadlineFor, networkError } from '../../../shared/channel-kit/http.ts';
 
 const ATTACHMENT_ORIGINS = ['https://cdn.discordapp.com', 'https://media.discordapp.net'];
 const NO_SHARED_SERVER_CODE = 50278;
@@ -48,13 +48,6 @@ function asChannelError(error: unknown) {
 function uploadSizeInBytes(body: unknown) {
   if (!(body instanceof FormData)) return 0;
   return [...body.values()].reduce((sum, part) => sum + (typeof part === 'string' ? part.length : part.size), 0);
-}
-
-interface ClientOptions {
-  token: string;
-  apiRoot: string;
-  proxy?: string;
-  onBadToken?(): void;
 }
 
 export type Client = ReturnType<typeof createClient>;

@@ -10,7 +10,7 @@ import {
   WebClient,
 } from '@slack/web-api';
 import { ChannelError, type Failure, SERVER_ERROR_FAILURE } from '../../../shared/channel-kit/failure.ts';
-import { createHttp, networkError } from '../../../shared/channel-kit/http.ts';
+import { type ClientOptions, createHttp, networkError } from '../../../shared/channel-kit/http.ts';
 
 const BAD_TOKEN_CODES = [
   'invalid_auth',
@@ -79,16 +79,9 @@ export function asChannelError(error: unknown) {
   return isCode ? new Refusal(error.data.error) : new ChannelError({ kind: 'unreachable' }, 'not an answer from Slack');
 }
 
-interface ClientOptions {
-  /** The bot's token, or for the socket the app's. */
-  token: string;
-  apiRoot: string;
-  proxy?: string;
-  onBadToken?(): void;
-}
-
 export type Client = ReturnType<typeof createClient>;
 
+/** `token` is the bot's, or for the socket the app's. */
 export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOptions) {
   const http = createHttp(proxy);
 
