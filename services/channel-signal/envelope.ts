@@ -1,5 +1,5 @@
 // Finds the message in an envelope, and the chat that it belongs to.
-import type { Chat, Sender } from '../../shared/wire/channel.ts';
+import { type Chat, chatWith, type Sender } from '../../shared/wire/channel.ts';
 import type { DataMessage, Envelope } from './client/protocol.ts';
 
 export interface Written {
@@ -25,7 +25,7 @@ export function readEnvelope(envelope: Envelope, accountUuid: string): Written |
     if (senderId === accountUuid && !ownersCopy) return undefined;
     if (groupInfo) return { id: groupInfo.groupId, room: true };
     if (ownersCopy && ownersCopy.destinationUuid !== accountUuid) return undefined;
-    return { id: senderId, room: false };
+    return chatWith(senderId);
   }
 
   return {

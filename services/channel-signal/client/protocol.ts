@@ -108,7 +108,6 @@ type NoParams = Record<string, never>;
 
 export interface Methods {
   version(params: NoParams): { version: string };
-  listAccounts(params: NoParams): { number: string }[];
   startLink(params: NoParams): { deviceLinkUri: string };
   finishLink(params: { deviceLinkUri: string; deviceName: string }): { number: string };
   listIdentities(params: { number?: string }): Identity[];

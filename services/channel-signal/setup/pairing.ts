@@ -14,8 +14,8 @@ import { signal } from '../manifest.ts';
 import { explainFailure } from './program.ts';
 import { initSignalTexts } from './texts.ts';
 
-/** No link can fill in a message on Signal, so the code is cut to a length that a person can type. */
-const shortened = (code: string) => code.slice(0, 8);
+/** No link can fill in a message on Signal, so the code is short enough for a person to type. */
+const CODE_LENGTH = 8;
 
 /** Runs signal-cli until someone sends the code. What allowed senders write meanwhile is left for the bridge. */
 async function awaitCode(setup: Setup, installation: Installation, account: Account, code: string, abort: AbortSignal) {
@@ -56,10 +56,10 @@ export async function pairSender(setup: Setup, installation: Installation, accou
   if (isUp(home, serviceOf(signal)))
     throw new Refusal(texts.stopToPair(commandLineFor('people invite NAME'), commandLineFor('stop')));
   const person = await pair(setup, {
-    invite: (code) => dialog.say(texts.sendCode(account.number, shortened(code))),
+    codeLength: CODE_LENGTH,
+    invite: (code) => dialog.say(texts.sendCode(account.number, code)),
     hint: texts.waitingForCode,
-    listen: (code, abort) =>
-      awaitCode(setup, installation, account, shortened(code), abort).catch(explainFailure(setup)),
+    listen: (code, abort) => awaitCode(setup, installation, account, code, abort).catch(explainFailure(setup)),
   });
   return person.id;
 }
