@@ -1,8 +1,8 @@
 // Bundles each process into dist/bundles/, and writes the launcher that runs it as dist/<name>.cjs.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Script } from 'node:vm';
 import { build } from 'esbuild';
+import { cacheChannels } from './channel-caches.mjs';
 import { notices } from './notices.mjs';
 
 /** Loaded from node_modules: native addons, pm2 for its licence, and Baileys, which is installed only on request. */
@@ -19,8 +19,9 @@ const entries = [
 ];
 
 /**
- * V8 keeps a script's text in memory, at two bytes a character if any one is beyond Latin-1. esbuild escapes such
- * characters in strings, but not in regular expressions or tagged templates. Escaping its output would shift the maps.
+ * V8 keeps a script's text in memory, at two bytes a character if any one is beyond Latin-1, and the launcher
+ * reads only ASCII. esbuild escapes other characters in strings, but not in regular expressions or tagged templates.
+ * Escaping its output would shift the maps.
  */
 const asciiSources = {
   name: 'ascii-sources',
@@ -28,7 +29,7 @@ const asciiSources = {
     const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
     onLoad({ filter: /\.[cm]?[jt]s$/ }, ({ path, with: attributes }) => {
       if (attributes.type === 'text') return undefined;
-      return { contents: readFileSync(path, 'utf8').replace(/[\u0100-\uffff]/g, escaped), loader: 'default' };
+      return { contents: readFileSync(path, 'utf8').replace(/[\u0080-\uffff]/g, escaped), loader: 'default' };
     });
   },
 };
@@ -46,8 +47,6 @@ const { outputFiles, metafile } = await build({
   platform: 'node',
   target: 'node20',
   minify: true,
-  // Logged stacks show function names.
-  keepNames: true,
   // The launcher calls the bundle as Node would call a module. A script from the code cache cannot use import().
   banner: { js: '(function (exports, require, module, __filename, __dirname) {' },
   footer: { js: '})' },
@@ -77,13 +76,8 @@ for (const bundle of outputFiles.map(({ path }) => basename(path)).filter((file)
   written.add(command);
 }
 writeAtomically('dist/launch-channel.sh', readFileSync('cli/bridge/confine/launch.sh'));
-// A confined channel cannot write to dist/cache/. Caching its top-level code here shortens its first start in a home.
-mkdirSync('dist/cache');
-for (const { path, text } of outputFiles.filter(({ path }) => /^channel-.*\.js$/.test(basename(path))))
-  writeAtomically(
-    `dist/cache/${basename(path)}.${process.version}.${process.arch}.top`,
-    new Script(text, { filename: path }).createCachedData(),
-  );
+writeAtomically('dist/pm2-settings.json', readFileSync('cli/bridge/pm2-settings.json'));
+await cacheChannels(outputFiles.map(({ path }) => path).filter((path) => /^channel-.*\.js$/.test(basename(path))));
 writeAtomically('dist/NOTICES.txt', notices(metafile));
 for (const file of readdirSync('dist', { recursive: true }))
   if (/\.(cjs|js|map)$/.test(file) && !written.has(file)) rmSync(`dist/${file}`, { force: true });

@@ -18,8 +18,8 @@ function launch(file) {
   const cache = join(ownCacheFolder || join(__dirname, 'cache'), cacheKey.replace(/[^\w.]+/g, '-'));
   const cacheOfEarlierRun = ignoringErrors(readFileSync, cache);
   // V8 accepts a cache from another release of the same Node, and then runs it wrongly. So each name has the version.
-  const cacheOfBuild = join(__dirname, 'cache', `${file}.${process.version}.${process.arch}.top`);
-  const script = new Script(readFileSync(bundle, 'utf8'), {
+  const cacheOfBuild = join(__dirname, 'cache', `${file}.${process.version}.${process.arch}.build`);
+  const script = new Script(readFileSync(bundle, 'latin1'), {
     filename: bundle,
     cachedData: cacheOfEarlierRun ?? ignoringErrors(readFileSync, cacheOfBuild),
   });

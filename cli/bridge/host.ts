@@ -1,13 +1,12 @@
 // The host is the process that runs pm2 for a home. pm2 runs in one of its threads rather than as a daemon, which saves
 // a process and makes the services stop if the host is killed.
 
-import { once } from 'node:events';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { on, once } from 'node:events';
+import { mkdirSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { createInterface } from 'node:readline';
-import { MessageChannel, Worker } from 'node:worker_threads';
+import { MessageChannel, type Worker } from 'node:worker_threads';
 import { CHANNELS } from '../../services/channels.ts';
-import { packageRoot } from '../../shared/base/home.ts';
 import type { Context } from '../../shared/cli-kit/verb.ts';
 import { removeSavedEnvironment } from '../../shared/runtime/environment.ts';
 import { type Log, openLog } from '../../shared/runtime/log.ts';
@@ -16,29 +15,17 @@ import { parseReport } from '../../shared/runtime/report.ts';
 import type { Status } from '../../shared/runtime/status.ts';
 import { scrubberFor } from '../../shared/secrets/secrets.ts';
 import { claimHome } from './claim.ts';
+import { createPm2Thread } from './create-pm2-thread.ts';
 import { pm2Commands } from './pm2.ts';
-import { type Pm2Call, pm2Environment } from './pm2-api.ts';
+import type { Pm2Call } from './pm2-api.ts';
 import type { ThreadEvent, ThreadRequest } from './pm2-thread.ts';
+
+const GATEWAY_HEAD_START_MS = 300;
 
 interface ServiceWatcher {
   onStatus(status: Omit<Status, 'pid'>): void;
   /** Receives a service's standard error. A service writes there only if it cannot load, or Node itself fails. */
   onOutput(service: string, text: string): void;
-}
-
-function startPm2Thread(pm2Home: string) {
-  mkdirSync(pm2Home, { recursive: true, mode: 0o700 });
-  // Turn off pm2's collection of system metrics, as `pm2 set pm2:sysmonit false` would.
-  writeFileSync(join(pm2Home, 'module_conf.json'), JSON.stringify({ pm2: { sysmonit: 'false' } }));
-  const thread = new Worker(join(packageRoot(), 'dist', 'pm2-thread.cjs'), {
-    env: { PATH: process.env.PATH, ...pm2Environment(pm2Home) },
-    stdout: true,
-    stderr: true,
-    // Keep the thread's heap small, since pm2 is idle nearly all the time.
-    resourceLimits: { maxYoungGenerationSizeMb: 1 },
-  });
-  // Exit if the pm2 thread ends, since nothing would supervise the services.
-  return thread.on('exit', (code) => process.exit(code));
 }
 
 function logOutput(thread: Worker, log: Log) {
@@ -60,15 +47,32 @@ const createThreadPm2Caller =
     return result;
   };
 
+/** Resolves once the gateway has started or failed, or has had its time. */
+async function waitForGateway(thread: Worker) {
+  const events = on(thread, 'message', { signal: AbortSignal.timeout(GATEWAY_HEAD_START_MS) });
+  try {
+    for await (const [event] of events as AsyncIterable<[ThreadEvent]>)
+      if (event.type === 'status' && event.status.name === 'gateway' && event.status.state !== 'starting') return;
+  } catch {
+    // The time is up.
+  }
+}
+
 /** Starts the services, and returns the function that stops them. */
-export async function hostServices(context: Context, services: string[], watcher?: ServiceWatcher) {
+export async function hostServices(
+  context: Context,
+  services: string[],
+  thread = createPm2Thread(context.home),
+  watcher?: ServiceWatcher,
+) {
   const { home } = context;
   claimHome(context);
   process.on('exit', () => {
     removeSavedEnvironment(home);
     rmSync(home.pm2, { recursive: true, force: true });
   });
-  const thread = startPm2Thread(home.pm2);
+  mkdirSync(home.pm2, { recursive: true, mode: 0o700 });
+  thread.postMessage('start');
   const scrubber = scrubberFor(home, CHANNELS);
   const log = openLog(home, 'pm2', scrubber);
   learnNewSecrets({ home, channels: CHANNELS, scrubber, log });
@@ -87,7 +91,10 @@ export async function hostServices(context: Context, services: string[], watcher
   });
 
   const pm2 = pm2Commands(home, createThreadPm2Caller(thread));
-  await pm2.start(services);
+  // With too few cores, the runner would slow down the channels and the gateway, and it can do nothing without them.
+  // Started after the gateway, it loads while the channels wait for the network.
+  const hasTooFewCores = services.includes('gateway') && services.length > availableParallelism();
+  await pm2.start(services, hasTooFewCores ? () => waitForGateway(thread) : undefined);
   return pm2.stop;
 }
 

@@ -47,9 +47,22 @@ export function pm2Commands(home: Home, call: Pm2Call) {
         writeStatus(home, { ...serviceStatus, state: 'stopped' });
   }
 
+  /** With `waitToStartRunner`, the runner starts only once that has resolved. */
+  async function start(services: string[], waitToStartRunner?: () => Promise<unknown>) {
+    const apps = pm2AppsFor(home, services);
+    const lateApps = apps.filter(({ env }) => waitToStartRunner && env.CARAKA_SERVICE === 'agent-runner');
+    await call(
+      'start',
+      apps.filter((app) => !lateApps.includes(app)),
+    );
+    if (!lateApps.length) return;
+    await waitToStartRunner?.();
+    await call('start', lateApps);
+  }
+
   return {
     stop,
-    start: (services: string[]) => call('start', pm2AppsFor(home, services)),
+    start,
     environmentOf: async (id: number) => (await listApps()).find(({ pm_id }) => pm_id === id)?.pm2_env.env,
     remove: (id: number) => call('delete', id),
   };

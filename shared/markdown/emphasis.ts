@@ -21,7 +21,7 @@ const BETWEEN_SAME_PUNCTUATION = raw`(?<=(?<sign>["'/\\-]))${EMPHASIS_MARKER}\k<
 /** Matches just after a `*`, `_` or `~` in the middle of a word, as in `test_*_spec`. No emphasis starts there. */
 const AFTER_INNER_MARK = raw`(?<=[*_~])(?<!(?:^|\s)[*_~]{1,3})`;
 
-const DOUBLE_MARK_RULES = {
+const compileDoubleMarkRules = () => ({
   opens: anyOfPatterns(
     openingMarkPattern(raw`([*_~"'>`),
     raw`(?<=[/:,-])${EMPHASIS_MARKER}(?=[\p{L}\p{N}\x60])`,
@@ -31,9 +31,9 @@ const DOUBLE_MARK_RULES = {
   closes: anyOfPatterns(closingMarkPattern(raw`.,;:!?)\]*_~"'</-`), raw`(?<=[\p{L}:\x60])${EMPHASIS_MARKER}(?=\p{L})`),
   neverOpens: anyOfPatterns(BETWEEN_SAME_PUNCTUATION, AFTER_INNER_MARK),
   neverCloses: anyOfPatterns(BETWEEN_SAME_PUNCTUATION),
-};
+});
 
-const SINGLE_MARK_RULES = {
+const compileSingleMarkRules = () => ({
   opens: anyOfPatterns(openingMarkPattern('([*_~')),
   closes: anyOfPatterns(closingMarkPattern(raw`.,;:!?)\]*_~"'-`)),
   neverOpens: anyOfPatterns(
@@ -45,7 +45,10 @@ const SINGLE_MARK_RULES = {
     raw`(?<=\()\*[^(*\n]{0,80}\)|_\(["']|_[\p{L}\p{N}]{1,80}_[\p{L}\p{N}]`,
   ),
   neverCloses: anyOfPatterns(raw`(?<=[/\\([{=^]|\s\.)`, raw`${EMPHASIS_MARKER}[._][\p{L}\p{N}]`, raw`_\p{L}`),
-};
+});
+
+/** The rules take milliseconds to compile, and most processes that load this file never use them. */
+let rules: Record<'double' | 'single', ReturnType<typeof compileDoubleMarkRules>> | undefined;
 
 export const STYLE_BY_MARK = { '**': 'bold', '*': 'italic', _: 'italic', '~~': 'strike' } as const;
 export type Mark = keyof typeof STYLE_BY_MARK;
@@ -61,7 +64,8 @@ export function marksIn(run: string): Mark[] {
 
 /** Whether the emphasis marker (such as `**`) at index `at` can open a styled span, and whether it can close one. */
 export function canOpenOrClose(mark: Mark, text: string, at: number) {
-  const { opens, closes, neverOpens, neverCloses } = mark.length === 2 ? DOUBLE_MARK_RULES : SINGLE_MARK_RULES;
+  rules ??= { double: compileDoubleMarkRules(), single: compileSingleMarkRules() };
+  const { opens, closes, neverOpens, neverCloses } = mark.length === 2 ? rules.double : rules.single;
   function matchesAtMark(pattern: RegExp) {
     pattern.lastIndex = at;
     return pattern.test(text);

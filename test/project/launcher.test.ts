@@ -14,7 +14,7 @@ it.each([
   const dist = mkdtempSync(join(tmpdir(), 'launcher-'));
   onTestFinished(() => rmSync(dist, { recursive: true }));
   const bundleName = 'channel.js';
-  const cacheName = `${bundleName}.${process.version}.${process.arch}.top`;
+  const cacheName = `${bundleName}.${process.version}.${process.arch}.build`;
   for (const folder of ['bundles', 'cache']) mkdirSync(join(dist, folder));
   writeFileSync(join(dist, 'bundles', bundleName), bundleThatPrints('source'));
   // V8 compares only the length of the source, so the output tells whether the cache ran.
