@@ -31,23 +31,38 @@ const skipIfJoined =
     tryLoadConfig(context.home)?.gateway ? undefined : check(context, report);
 
 export const CHECKS: Record<CheckName, Check> = {
+  /** Node's version, the native modules, git, and whether the home can be written. */
   machine: (context, report) => checkMachine({ ...context, dialog: { done: report.ok, warn: report.warn } }),
+  /** Whether `config.yaml` loads. The checks that need it are skipped until it does. */
   config({ home }, report) {
     loadConfig(home, CHANNELS);
     report.ok(home.config);
   },
+  /** The modes of the home, its secrets and the database, and free disk space. */
   files: checkFiles,
+  /** Whether each folder exists and can be written. */
   workspaces: skipUnlessConfigLoads(checkWorkspaces),
+  /** Every preset, and for each agent in use its command, its sign-in and whether it asks. */
   agents: skipUnlessConfigLoads(checkAgents),
+  /** Where `secondApproval` or `confirmOn` does less than it seems to, and ids on channels that are not set up. */
   people: skipUnlessConfigLoads(checkPeople),
+  /** Whether agents are contained and channels are confined, and what to install if not. */
   containment: skipUnlessConfigLoads(checkContainment),
+  /** Whether the proxy takes connections. */
   proxy: skipUnlessConfigLoads(checkProxy),
+  /** Where each credential comes from, and whether the platform accepts it and is set up as Caraka needs. */
   channels: skipIfJoined(skipUnlessConfigLoads(checkChannels)),
+  /** Titen's key and address, with a warning if that is not on this machine. */
   memory: skipIfJoined(skipUnlessConfigLoads(checkMemory)),
+  /** On a joined machine, whether ssh reaches the gateway's socket. */
   gateway: skipUnlessConfigLoads(checkGateway),
+  /** Whether each joined machine is online, and rights that name a machine which has not joined. */
   machines: skipIfJoined(skipUnlessConfigLoads(checkJoinedMachines)),
   // The database and audit checks are imported lazily, so that the other checks still run if SQLite fails to load.
+  /** SQLite's own check, the database's version, and the triggers that guard the audit log. */
   database: skipIfJoined(async (context, report) => (await import('./store.ts')).checkDatabase(context, report)),
+  /** The audit log's chain. */
   audit: skipIfJoined(async (context, report) => (await import('./store.ts')).checkAuditLog(context, report)),
+  /** What each running service reports. */
   services: checkServices,
 };

@@ -16,9 +16,13 @@ export const discord = {
   title: 'Discord',
   settings: z.strictObject({
     ...accessSettings(DiscordId, DiscordId),
+    /** The ids of the server channels that are served without a card. */
     allowChats: z.array(DiscordId).default([]),
+    /** The application's id. */
     appId: DiscordId,
+    /** Gives each session in a server channel a thread. */
     threads: z.boolean().default(true),
+    /** The address of the REST API. */
     apiRoot: Url.default('https://discord.com/api'),
   }),
   userId: DiscordId,

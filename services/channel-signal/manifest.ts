@@ -28,11 +28,14 @@ export const signal = {
   title: 'Signal',
   settings: z.strictObject({
     ...accessSettings(SignalUserId, SignalChatId),
+    /** The ids of the groups that are served without a card. */
     allowChats: z.array(SignalChatId).default([]),
+    /** The full path of signal-cli, or a name to find on `PATH`. */
     program: z
       .string()
       .refine((program) => isAbsolute(program) || /^[\w.-]+$/.test(program), FULL_PATH_HINT)
       .default('signal-cli'),
+    /** The folder of the Java that signal-cli runs on, if that is not the `java` on `PATH`. */
     javaHome: z.string().refine(isAbsolute, FULL_PATH_HINT).optional(),
   }),
   userId: SignalUserId,

@@ -19,8 +19,11 @@ export const slack = {
   title: 'Slack',
   settings: z.strictObject({
     ...accessSettings(MemberId, ChatId),
+    /** The ids of the channels that are served without a card. */
     allowChats: z.array(ChatId).default([]),
+    /** Gives each session a thread. */
     threads: z.boolean().default(true),
+    /** The address of the Web API. */
     apiRoot: Url.default('https://slack.com/api'),
   }),
   userId: MemberId,

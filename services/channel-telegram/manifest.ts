@@ -20,13 +20,21 @@ export const telegram = {
   title: 'Telegram',
   settings: z.strictObject({
     ...accessSettings(TelegramUserId, TelegramChatId),
+    /** The groups that are served without a card. A group's id starts with a minus. */
     allowChats: z.array(TelegramChatId).default([]),
+    /** The bot's username, for the link in an invitation. */
     botUsername: z
       .string()
       .overwrite((name) => name.replace(/^@/, ''))
       .optional(),
+    /** Gives each session a topic, where the chat has topics. */
     topics: z.boolean().default(true),
+    /**
+     * Sends an answer that is long, or has headings or tables, as a rich message. Turn this off if your app shows those
+     * as "not supported".
+     */
     richMessages: z.boolean().default(true),
+    /** The address of the Bot API. A server of your own must run without its `--local` flag. */
     apiRoot: Url.default('https://api.telegram.org'),
   }),
   userId: TelegramUserId,

@@ -26,15 +26,20 @@ export const whatsapp = {
   title: 'WhatsApp',
   settings: z.strictObject({
     ...accessSettings(Phone, Phone),
+    /** Meta's own API, or an unofficial linked device. See docs/whatsapp.md. */
     provider: z.enum(['cloud-api', 'baileys']),
+    /** The Cloud API's id for your business number. */
     phoneNumberId: idSetting(/^\d+$/, {
       en: 'Use the id exactly as the platform shows it: digits only.',
       id: 'Pakai id persis seperti yang ditampilkan platformnya: angka saja.',
     }).optional(),
+    /** Must be `true` for Baileys to start. See docs/whatsapp-risk.md. */
     acknowledgeRisk: z.boolean().default(false),
     webhook: z
       .strictObject({
+        /** The port of the Cloud API's webhook. */
         port: z.int().min(1).max(65535).default(7719),
+        /** The path of the webhook. */
         path: z
           .string()
           .startsWith(
@@ -45,7 +50,10 @@ export const whatsapp = {
             }),
           )
           .default('/whatsapp'),
-        /** The address that the webhook listens on, in place of 127.0.0.1. */
+        /**
+         * An IP address for the webhook to listen on, in place of 127.0.0.1. Every start then warns and writes an audit
+         * row.
+         */
         exposeOn: z
           .union(
             [z.ipv4(), z.ipv6()],
@@ -57,6 +65,7 @@ export const whatsapp = {
           .optional(),
       })
       .prefault({}),
+    /** The address of the Cloud API. */
     apiRoot: Url.default('https://graph.facebook.com'),
   }),
   userId: Phone,

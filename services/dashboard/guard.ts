@@ -1,4 +1,5 @@
-// Access control: the login link, the cookie and the Host check. docs/dashboard.md lists the risks that they cover.
+// Access control: the login link, the cookie and the Host check. Every user of the machine can reach 127.0.0.1, so
+// listening there keeps nobody local out.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';

@@ -25,9 +25,16 @@ const AllowedFolder = z
   .refine((folder) => !exposesUserOrCarakaHome(folder), rule('allowedFolderTooWide'));
 
 export const LastingGrants = z.strictObject({
+  /** Commands that need no card, such as `git fetch`. */
   commands: z.array(z.string().regex(COMMAND_PREFIX, rule('allowedCommand'))).default([]),
+  /** Hosts that need no card, such as `registry.npmjs.org`. */
   hosts: z.array(z.string().regex(HOST_NAME, rule('allowedHost')).toLowerCase()).default([]),
+  /** Tools that need no card, such as `WebSearch`. */
   tools: z.array(z.string().regex(TOOL_NAME, rule('allowedTool'))).default([]),
+  /**
+   * Folders that the agent may read. Each starts with `/` or `~/`, and cannot hold your whole home folder or any of
+   * Caraka's. Links are resolved when the config is loaded, except those inside a workspace.
+   */
   folders: z.array(AllowedFolder).default([]),
 });
 

@@ -34,8 +34,12 @@ export function findUnusedSlug(name: string, takenSlugs: string[]) {
 
 const SingleOrMultiWorkspaceSettings = GeneralSettings.extend({
   workspaces: GeneralSettings.shape.workspaces.optional(),
+  /** A single workspace, in place of `workspaces`. Its slug is made from `name`, or else from the folder's name. */
   workspace: z.strictObject({ name: z.string().optional(), path: Workspace.shape.path }).optional(),
-  /** `adapterVersion` is accepted but ignored: the preset pins the version that is known to ask for permission. */
+  /**
+   * The agent of the single `workspace`. `adapter` is a preset's id, or `claude-agent-acp` for `claude-code`.
+   * `adapterVersion` has no effect, because the preset pins the version that is known to ask for permission.
+   */
   agent: z.strictObject({ adapter: PresetId, adapterVersion: z.string().optional() }).optional(),
 });
 type SingleOrMultiWorkspaceSettings = z.infer<typeof SingleOrMultiWorkspaceSettings>;
@@ -76,6 +80,10 @@ function personSchema(channels: ChannelManifest[]) {
 function buildFileSchema(generalSchema: z.ZodObject, manifests: ChannelManifest[]) {
   const channelNames = manifests.map(({ name }) => name);
   const fileSchema = generalSchema.extend({
+    /**
+     * Everyone who may use Caraka. Each entry has the person's id under the name of at least one channel. An id is
+     * written as in that channel's `allowFrom`.
+     */
     people: z.array(personSchema(manifests)).optional(),
     ...Object.fromEntries(manifests.map(({ name, settings }) => [name, settings.optional()])),
   });

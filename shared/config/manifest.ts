@@ -63,6 +63,14 @@ export const idSetting = (pattern: RegExp, howToFix: Record<Language, string>) =
 
 /** Builds the schema fields for a channel's `Access` settings, from its schemas for sender ids and chat ids. */
 export const accessSettings = (sender: z.ZodString, chat: z.ZodString) => ({
+  /**
+   * The ids of those who may use the channel, as a short form of `people`. The first is an operator, and the others are
+   * members. A channel needs someone here or in `people`.
+   */
   allowFrom: z.array(sender).default([]),
+  /**
+   * The mode of a chat or a sender, by id. In `read-only`, the agent may only read inside the workspace. The stricter
+   * of a chat's and a sender's mode wins.
+   */
   modes: z.record(chat, z.enum(['assisted', 'read-only'])).default({}),
 });

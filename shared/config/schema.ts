@@ -1,4 +1,5 @@
-// The schema of config.yaml. docs/config.md describes each setting, and a test checks that the two agree.
+// The schema of config.yaml. The comment on each setting is written for users: docs/reference/config.md is generated
+// from these comments.
 
 import * as z from 'zod/v4';
 import { LastingGrants } from './allow.ts';
@@ -19,20 +20,33 @@ const PersonName = z
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,31}$/u, rule('personName'));
 
 export const Workspace = z.strictObject({
+  /**
+   * The name that `@slug` picks in the chat: up to 32 letters, digits, `-` or `_`. Letter case does not tell two apart.
+   */
   slug: z.string().regex(/^[a-zA-Z0-9][\w-]{0,31}$/, rule('slug')),
+  /** The folder that the agent works in. `~` is your home folder, and a relative path starts at `CARAKA_HOME`. */
   path: z.string().min(1),
+  /** The id of the agent's preset. See docs/agents.md. */
   agent: PresetId.default(DEFAULT_AGENT),
   /** Forces one route, ACP or CLI, instead of trying ACP first and falling back to the CLI. */
   driver: z.enum(['acp', 'cli']).optional(),
+  /** Lets the agent load the repository's own settings, which can run commands without asking. */
   projectSettings: z.boolean().default(false),
-  /** Whether the agent runs commands in its sandbox. Unset until the user has chosen. */
+  /**
+   * Whether the agent runs its commands in its sandbox. Without this key the sandbox is off, and the chat offers it
+   * once. See docs/sandbox.md.
+   */
   sandbox: z.boolean().optional(),
+  /** Grants that last until the operator ends them. See docs/approvals.md. */
   allow: LastingGrants.optional(),
-  /** Files and folders that git ignores, such as `.env`, to copy into each fork. */
+  /**
+   * Files and folders that git ignores, such as `.env`, to copy into each fork. Write them as git's globs. They may
+   * match up to 100,000 files and 2 GB, and a link is copied as a link.
+   */
   copyToForks: z.array(z.string().min(1)).optional(),
-  /** The people of whom one must also allow a high-stakes request. */
+  /** Names from `people`. One of them must also allow each high-stakes request. See docs/teams.md. */
   secondApproval: z.array(PersonName).min(1).optional(),
-  /** The people who are sent a card that its own person has not answered. */
+  /** Names from `people`. They are sent a card that its own person has not answered. */
   escalateTo: z.array(PersonName).optional(),
 });
 export interface Workspace extends z.infer<typeof Workspace> {
@@ -66,9 +80,13 @@ const MachineWorkspaceRights = z.preprocess(
 
 /** The settings of an entry of `people`. In the file, the entry also has the person's id under each channel's name. */
 export const PersonSettings = z.strictObject({
+  /** The name on cards and in the audit log: up to 32 letters, digits, dots, `-` or `_`. */
   name: PersonName,
+  /** What the person may do. See docs/teams.md. */
   role: z.enum(ROLES),
+  /** The slugs of the only workspaces that the person may see and use. Without this key they may use all. */
   workspaces: z.array(z.string()).min(1).optional(),
+  /** The person must make each high-stakes decision on this channel and on one other. */
   confirmOn: z.string().optional(),
 });
 
@@ -89,43 +107,80 @@ export const DASHBOARD_PORT = 7718;
 
 /** All settings other than the channels' sections. */
 export const GeneralSettings = z.strictObject({
+  /** The version of this file's format. */
   version: z.literal(1).default(1),
+  /** The language of everything that Caraka says, English or Indonesian. It is never guessed from a message. */
   language: z.enum(['en', 'id']).default('en'),
-  /** The time zone of schedules and of the daily limits. The default is the machine's own. */
+  /** The time zone of schedules and of the daily limits, such as `Asia/Jakarta`. The default is the machine's own. */
   timeZone: z.string().refine(isTimeZone, rule('timeZone')).optional(),
-  /** Makes this a joined machine, which runs only agents: how ssh reaches the gateway, and this machine's name there. */
+  /**
+   * Makes this a joined machine, which runs only agents. `ssh` is the gateway's machine as ssh names it, and `machine`
+   * is this machine's name there. `caraka join` writes both. Channels, `people`, `machines`, `dashboard` and a
+   * workspace's rights are then errors, because they belong on the gateway. See docs/machines.md.
+   */
   gateway: GatewayAddress.optional(),
+  /**
+   * The folders that agents work in. The config needs this list, or else `workspace`. A gateway whose workspaces are
+   * all on other machines has `workspaces: []`.
+   */
   workspaces: Workspaces,
-  /** The rights in the workspaces of joined machines, by machine and then by slug. */
+  /**
+   * The rights in the workspaces of joined machines, by machine and then by slug. Each workspace takes `allow`,
+   * `secondApproval` and `escalateTo`.
+   */
   machines: z.record(MachineName, z.record(Workspace.shape.slug, MachineWorkspaceRights)).optional(),
-  /** The folders in which `/ws add` looks for repositories. */
+  /**
+   * The folders, such as `[~/dev]`, in which `/ws add` looks for git repositories. It looks four levels deep, and skips
+   * symlinks, hidden folders and the inside of a repository.
+   */
   projectRoots: z.array(z.string().min(1)).optional(),
+  /**
+   * An `http://`, `https://` or `socks5://` proxy for all traffic with the chat platforms. Without this key
+   * `HTTPS_PROXY` applies, except to loopback and to the hosts in `NO_PROXY`.
+   */
   proxy: z.url({ protocol: /^(https?|socks(4a?|5h?)?)$/, ...rule('proxy') }).optional(),
+  /** Hides Caraka from its agents and confines its channels, where bubblewrap works. See docs/containment.md. */
   containment: z.boolean().default(true),
   memory: z
     .strictObject({
+      /** Where notes are searched: in Caraka's own database, on a Titen server, or nowhere. See docs/memory.md. */
       provider: z.enum(['local', 'titen', 'none']).default('local'),
+      /** The address of the Titen server. */
       endpoint: Url.default('http://127.0.0.1:8787'),
     })
     .prefault({}),
   /**
-   * The speech-to-text command for voice notes. `{file}` is replaced by the recording's path, and the command must
-   * print the transcript.
+   * `command` is the program that transcribes a voice note and its arguments, as a list. It must print the transcript.
+   * `{file}` stands for the recording's path, which has no extension, and without `{file}` the path is added at the
+   * end. The command runs with no shell and no `CARAKA_` variable, for at most 5 minutes.
    */
   voice: z.strictObject({ command: z.array(z.string()).min(1) }).optional(),
-  /** If the config has a `dashboard` section, even an empty one, the dashboard starts with the other services. */
+  /**
+   * With this section, even an empty one, the dashboard starts with the other services. It listens on this port of
+   * 127.0.0.1.
+   */
   dashboard: z
     .preprocess((section) => section ?? {}, z.strictObject({ port: z.int().min(1).max(65535).default(DASHBOARD_PORT) }))
     .optional(),
   limits: z
     .strictObject({
+      /**
+       * How many messages one person may send in a minute. Up to 100 more wait their turn. `/stop`, `/lock` and taps
+       * never wait.
+       */
       messagesPerMinute: z.int().positive().default(20),
+      /** A task that runs longer is paused, and offers Continue. Waits for a person do not count. At most a week. */
       runMinutes: TimeLimitMinutes.default(30),
+      /** How long a card waits for a decision before its task is paused. At most a week. */
       cardMinutes: TimeLimitMinutes.default(10),
+      /** How many forks each workspace may have open. */
       forks: z.int().positive().default(4),
-      /** The most that agents may cost in a day, in the currency that they report. */
+      /** All work pauses at this cost in a day, in the currency that agents report. See docs/budget.md. */
       dailyCost: z.number().positive().default(100),
-      /** The most scheduled runs in a day. The default is enough for a schedule that runs every five minutes. */
+      /**
+       * Schedules are skipped after this many runs in a day. The default is enough for one that runs every five
+       * minutes.
+       */
       dailyScheduledRuns: z.int().positive().default(300),
     })
     .prefault({}),

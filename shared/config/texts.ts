@@ -23,7 +23,7 @@ export const yamlTexts = catalogue(
     oneOf: (values: string) => `Use one of: ${values}.`,
     above: (least: string, inclusive: boolean) => `Use a number ${inclusive ? 'of at least' : 'above'} ${least}.`,
     atMost: (most: string) => `The most allowed is ${most}.`,
-    invalid: 'This value is not allowed here. See docs/config.md.',
+    invalid: 'This value is not allowed here. See docs/reference/config.md.',
     expected: {
       string: 'Use one piece of text, in quotes if it has brackets or a colon.',
       number: 'Use a plain number, such as 20.',
@@ -55,7 +55,7 @@ export const yamlTexts = catalogue(
     oneOf: (values) => `Pakai salah satu dari: ${values}.`,
     above: (least, inclusive) => `Pakai angka ${inclusive ? 'minimal' : 'di atas'} ${least}.`,
     atMost: (most) => `Batas atasnya ${most}.`,
-    invalid: 'Nilai ini tidak berlaku di sini. Lihat docs/config.md.',
+    invalid: 'Nilai ini tidak berlaku di sini. Lihat docs/reference/config.md.',
     expected: {
       string: 'Pakai satu teks, diapit tanda kutip bila memuat kurung atau titik dua.',
       number: 'Pakai angka biasa, misalnya 20.',

@@ -1,4 +1,5 @@
-// A preset tells Caraka how to start an agent and how to make it ask. docs/agents.md describes every field.
+// A preset tells Caraka how to start an agent and how to make it ask. docs/reference/presets.md is generated from
+// the comments on its fields.
 import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, parse } from 'node:path';
 import * as z from 'zod/v4';
@@ -18,13 +19,10 @@ import {
 import { SandboxSection } from './sandbox-section.ts';
 import { SetupSection } from './setup-section.ts';
 
-/** The schema fields that override a route's `env` and `meta`. Maps are merged, and any other value is replaced. */
+/** The schema fields that override a route's `env` and `meta`. */
 const overrideFields = { env: EnvironmentVariables.optional(), meta: AcpMetaField.optional() };
 
-/**
- * Rules for reading an agent's custom notifications, which report events that ACP has no message for. They work like
- * the rules in `cli.read`.
- */
+/** Rules for reading an agent's custom notifications, which report events that ACP has no message for. */
 const Reports = z.strictObject({
   /** The notification's method. Its parameters must have a `sessionId`. */
   method: z.string().startsWith('_'),
@@ -39,8 +37,23 @@ const Reports = z.strictObject({
 });
 
 const AcpRoute = z.strictObject({
+  /**
+   * The program to run. It is sought in the installed adapter, and then on PATH. Here and in `args`, `{node}` stands
+   * for Caraka's Node, `{caraka}` for its folder, and `{language}` for the config's language.
+   */
   command: z.string().min(1),
+  /**
+   * The program's arguments. A map is passed as JSON. Here, in `env` and in `meta`, `{workspace}` is the workspace's
+   * path, and an item or entry that holds one of these placeholders is repeated for each of its values: `{deny}` and
+   * `{ask}` are the rules in `restrictions`, `{askRead}` the ask rules about reading, and `{credential}` and
+   * `{notCredential}` the names of credential files and of their templates.
+   */
   args: ArgumentList.default([]),
+  /**
+   * Variables to add. A map is passed as JSON, merged over any JSON that the user has in that variable. Besides
+   * `{caraka}`, a value can hold `{random}`, a new password for each process, and `{workspaceJson}` and
+   * `{repositoryJson}`, which are those paths as JSON strings.
+   */
   env: EnvironmentVariables.default({}),
   /** The npm package that provides `command`, at the version that the preset was tested with. */
   package: z
@@ -49,6 +62,7 @@ const AcpRoute = z.strictObject({
     .optional(),
   /** The oldest major version of Node that `command` runs on. */
   node: z.int().positive().optional(),
+  /** Whether the agent asks before every write and command. Without this, each session needs consent. */
   asksPermission: z.boolean().default(false),
   /**
    * Whether the agent has a sandbox of its own, which stops commands that it runs without asking from changing
@@ -56,8 +70,9 @@ const AcpRoute = z.strictObject({
    */
   confinesCommands: z.boolean().default(false),
   /**
-   * Settings files that can stop the agent from asking for permission, despite this preset. A path is relative to the
-   * workspace, unless it starts with `~/` or `$VARIABLE/`.
+   * Settings files that can stop the agent from asking for permission, despite this preset. Where one exists, each
+   * session needs consent. A path is relative to the workspace, unless it starts with `~/` or `$VARIABLE/`. `FILE#KEY`
+   * counts only if that JSON file has the key.
    */
   overriddenBy: FileList.default([]),
   /** Whether the agent can read credential files without asking, in a way that the preset cannot prevent. */
@@ -68,7 +83,10 @@ const AcpRoute = z.strictObject({
   importsFrom: FileList.default([]),
   /** Sent as ACP's `_meta` field whenever a session is created, loaded or resumed. */
   meta: AcpMetaField.optional(),
-  /** The ids of the agent's modes in which it asks for permission. Sessions start in the first one. */
+  /**
+   * The ids of the agent's modes in which it asks for permission. Sessions start in the first one, `/mode` offers only
+   * these, and a session that leaves them is put back. Without the list, a session stays in the mode that it opened in.
+   */
   modes: z.array(z.string()).default([]),
   /** Whether steering must interrupt the turn. Some agents otherwise see the new text only after the turn ends. */
   interruptToSteer: z.boolean().default(false),
@@ -79,19 +97,30 @@ const AcpRoute = z.strictObject({
    * or writing to that folder needs no card.
    */
   planning: z.strictObject({ tool: z.string(), folder: z.string().regex(/^~?\/./, 'expected a full path') }).optional(),
+  /** Rules like those of `cli.read`, for the agent's own notifications about jobs, retries and its usage limit. */
   reports: Reports.optional(),
+  /** The agent's own sandbox. Add it only if the agent asks before every command and passes `caraka agents test`. */
   sandbox: SandboxSection.optional(),
+  /** Where hooks, MCP servers, helpers and skills are kept, in Claude Code's formats. */
   setup: SetupSection.optional(),
+  /** The agent's mode for `caraka trust --bypass`, and what to merge into the route's own `env` and `meta` then. */
   bypass: z.strictObject({ ...overrideFields, mode: z.string() }).optional(),
-  /** Settings that override this route's own in a workspace that sets `projectSettings: true`. */
+  /**
+   * Overrides the route's own fields in a workspace that sets `projectSettings: true`. Maps are merged, and lists are
+   * replaced.
+   */
   projectSettings: z.strictObject({ ...overrideFields, importsFrom: FileList.optional() }).optional(),
   /**
-   * Instruction files to pass to the agent, if they exist. If `meta` gives a key path, their text is put at that path
-   * in the session's ACP `_meta` field. Otherwise their text is sent with the first task.
+   * The workspace's instruction files, which Caraka passes to the agent. They are not passed where
+   * `acp.projectSettings` applies, except in the sandbox.
    */
   instructions: z
     .strictObject({
+      /** The names of the files. */
       files: z.array(z.string()).min(1),
+      /**
+       * The key path in the session's ACP `_meta` field for their text. Without it, the text goes with the first task.
+       */
       meta: z.array(z.string()).min(1).optional(),
       /** Folders whose markdown files are instructions too. */
       folders: FileList.default([]),
@@ -105,12 +134,15 @@ const AcpRoute = z.strictObject({
 
 const DottedKeyList = z.array(z.string()).default([]);
 
-/** Where an agent's settings hold its deny and ask rules. Keys are dotted paths, such as `permissions.deny`. */
 const RestrictionSources = z.strictObject({
-  /** The agent's settings files. A path is relative to the workspace, unless it starts with `~/` or `$VARIABLE/`. */
+  /**
+   * The agent's settings files. A path is relative to the workspace, unless it starts with `~/` or `$VARIABLE/`. Of
+   * those files, which are the user's own, only denials count.
+   */
   files: FileList,
-  /** `deny` and `ask` give the keys of the agent's settings that hold lists of rules, such as `Read(./notes.txt)`. */
+  /** The keys of the agent's settings that hold lists of rules to deny, such as `Read(./notes.txt)`. */
   deny: DottedKeyList,
+  /** The keys that hold lists of rules which force a card. */
   ask: DottedKeyList,
   /** The keys of the agent's settings that hold rules as nested maps, such as `{bash: {"git push *": deny}}`. */
   tables: DottedKeyList,
@@ -118,7 +150,9 @@ const RestrictionSources = z.strictObject({
 
 export const Preset = z
   .strictObject({
+    /** What the config calls the agent. A preset of the user's replaces a bundled one with the same id. */
     id: z.string().regex(/^[a-zA-Z0-9][\w.-]{0,31}$/),
+    /** What messages call the agent. The default is its id. */
     name: z.string().optional(),
     /**
      * How this preset was checked: the real agent was seen to ask for permission, it only completed the ACP handshake,
@@ -140,8 +174,11 @@ export const Preset = z
     settingsFiles: FileList.default([]),
     /** Whether the model is told that its reader is on a phone, and how to offer a file. */
     phoneNote: z.boolean().default(false),
+    /** Where the agent's settings hold rules that only restrict. Keys are dotted paths, such as `permissions.deny`. */
     restrictions: RestrictionSources.optional(),
+    /** The route on which the agent stays up and speaks ACP. A preset needs `acp`, `cli` or both. */
     acp: AcpRoute.optional(),
+    /** The route on which the agent's command runs once for each turn. */
     cli: CliRoute.optional(),
   })
   .refine(({ acp, cli }) => acp ?? cli, { path: ['acp'], error: 'expected acp, cli or both' })

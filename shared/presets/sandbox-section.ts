@@ -4,15 +4,12 @@ import { AcpMetaField, EnvironmentVariables, FileList } from './cli-route.ts';
 
 const NameList = z.array(z.string()).default([]);
 
-/**
- * Where the agent's settings files are, and which keys to copy from them while the sandbox is on. Keys are dotted
- * paths.
- */
 const SettingsCopy = z.strictObject({
   /** Candidates for the user's settings folder. The first that starts with `~/` or with a set `$VARIABLE/` is used. */
   userFolder: FileList.min(1),
-  /** The names of the user's settings file and instruction file, inside `userFolder`. */
+  /** The name of the user's settings file, inside `userFolder`. */
   userFile: z.string(),
+  /** The name of the user's instruction file, inside `userFolder`. */
   userInstructions: z.string().optional(),
   /** The repository's settings files. They are read only in a workspace that sets `projectSettings: true`. */
   projectFiles: FileList.default([]),
@@ -46,7 +43,10 @@ export const SandboxSection = z.strictObject({
   fields: z.array(z.string()).default(['command', 'description']),
   /** The input field with which a command asks to run outside the sandbox. */
   leaveField: z.string(),
-  /** The tool input fields that mark a command as a background command. */
+  /**
+   * The tool input fields that mark a background command. They are used where running commands cannot be seen, as on
+   * macOS.
+   */
   backgroundFields: NameList,
   /** The tool with which the sandbox asks to reach a host, and the input field that names the host. */
   hostRequest: z.strictObject({ tool: z.string(), field: z.string() }).optional(),
@@ -57,11 +57,17 @@ export const SandboxSection = z.strictObject({
     .optional(),
   /** The paths in the workspace at which the agent itself makes empty stand-ins while a command runs. */
   standIns: FileList.default([]),
+  /** Where the agent's settings files are, and which dotted keys to copy from them while the sandbox is on. */
   settings: SettingsCopy.optional(),
   /** Tells the model how the sandbox works. It is sent with the workspace's instructions. */
   note: z.string().optional(),
-  /** While the sandbox is on, `env` and `meta` are merged into the ACP route's fields of the same names. */
+  /**
+   * Merged into `acp.env` while the sandbox is on. Here and in `meta`, `{writable}`, `{readOnly}`, `{readable}`,
+   * `{hidden}` and `{secretVariable}` are lists, and `{temp}`, `{userFolder}` and `{setupScript}` are paths. The agent
+   * must source that script before each command.
+   */
   env: EnvironmentVariables.optional(),
+  /** Merged into `acp.meta` while the sandbox is on. */
   meta: AcpMetaField.optional(),
   /** More `meta` for the session, merged in only if Caraka runs as root. */
   asRoot: z.strictObject({ meta: AcpMetaField }).optional(),

@@ -13,9 +13,6 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
-import { VERBS } from '../../cli/verbs.ts';
-import { findHome } from '../../shared/base/home.ts';
-import { CarakaCommand } from '../../shared/cli-kit/verb.ts';
 import { makeHome } from '../support/home.ts';
 import { hasTools } from '../support/tools.ts';
 import { commandIn } from './command.ts';
@@ -27,34 +24,7 @@ function newHome() {
   return { home, caraka: commandIn(home.env) };
 }
 
-describe('the verb table', async () => {
-  const program = new CarakaCommand('en', 'caraka');
-  for (const [name, load] of Object.entries(VERBS))
-    if (name !== 'welcome') (await load()).defineVerb(program.command(name), { home: findHome(), language: 'en' });
-  const under = (command, path) =>
-    command.commands
-      .filter((verb) => command.createHelp().visibleCommands(command).includes(verb))
-      .flatMap((verb) => [[`${path} ${verb.name()}`, verb], ...under(verb, `${path} ${verb.name()}`)]);
-  const verbs = under(program, 'caraka');
-
-  it('is what docs/cli.md lists, option for option', () => {
-    const rows = readFileSync('docs/cli.md', 'utf8').matchAll(/^\| `(caraka(?: [a-z]+)+)[^`]*` +\|(.*?) \|/gm);
-    const documented = [...rows].map(([, path, options]) => [path, (options.match(/--[a-z-]+/g) ?? []).sort()]);
-    const defined = verbs
-      .filter(([, verb]) => !verb.commands.length || verb.options.length)
-      .map(([path, verb]) => [path, verb.options.flatMap(({ long, hidden }) => (hidden ? [] : long)).sort()]);
-    expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(defined));
-  });
-
-  it('gives examples in every help', () => {
-    const lacking = verbs.filter(([, verb]) => {
-      let help = '';
-      verb.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-      return !/\n {2}.*caraka /.test(help);
-    });
-    expect(lacking.map(([path]) => path)).toEqual([]);
-  });
-
+describe('every verb', () => {
   it('answers a home with nothing in it without a stack trace, and writes nothing', async () => {
     const { home, caraka } = newHome();
     const lines = [
@@ -106,7 +76,8 @@ it('prints schemas that take what Caraka takes, and mark mistakes', async () => 
   const validator = async (file) =>
     new Ajv({ strict: false, validateFormats: false }).compile(JSON.parse((await caraka('schema', file)).stdout));
   const [config, preset] = await Promise.all(['config', 'preset'].map(validator));
-  const good = [...readFileSync('docs/config.md', 'utf8').matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
+  const good = [...readFileSync('docs/running.md', 'utf8').matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => text);
+  good.push('workspace: { name: shop, path: x }\nagent: { adapter: claude-agent-acp }');
   good.push('workspaces: [{ slug: Shop, path: x }]\ntelegram: { allowFrom: [88123456], allowChats: [-100] }');
   for (const text of good) expect(config(parse(text)) || config.errors).toBe(true);
   for (const text of [

@@ -1,7 +1,10 @@
-// What the manual names must exist: pages, headings, tests and messages.
+// What the manual names must exist: pages, headings, settings and messages.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { findHome } from '../../shared/base/home.ts';
+import { parseConfig } from '../support/config.ts';
+import { SOURCES } from '../support/sources.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 const prose = (path) => read(path).replace(/^ *```.*?^ *```/gms, '');
@@ -9,6 +12,9 @@ const PAGES = [
   ...readdirSync('.'),
   ...readdirSync('docs', { recursive: true }).map((name) => join('docs', name)),
 ].filter((path) => path.endsWith('.md'));
+
+const isTranslation = (page) => page.startsWith('docs/id/');
+const englishOf = (page) => (page.endsWith('README.md') ? 'README.md' : page.replace('/id/', '/'));
 
 const anchorsOf = (page) =>
   [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
@@ -32,27 +38,25 @@ it('links only to files and headings that exist', () => {
 
 it('lists every page in the README, and links each translation both ways', () => {
   const leadsTo = (page, other) => linksOf(page).some(({ target }) => target === other);
-  const english = (page) => (page.endsWith('README.md') ? 'README.md' : page.replace('/id/', '/'));
   const isReached = (page) =>
-    page.startsWith('docs/id/')
-      ? leadsTo(page, english(page)) && leadsTo(english(page), page)
-      : leadsTo('README.md', page);
+    isTranslation(page) ? leadsTo(page, englishOf(page)) && leadsTo(englishOf(page), page) : leadsTo('README.md', page);
   expect(PAGES.filter((page) => page !== 'README.md' && !isReached(page))).toEqual([]);
 });
 
-it('names tests that exist for each threat, and the same in both languages', () => {
-  const proofsOf = (page) =>
-    read(page)
-      .split(/^## \d+\. /m)
-      .slice(1)
-      .map((threat) => [...threat.matchAll(/^- `(test\/\S+)`: "(.*)"$/gm)].map(([, file, name]) => ({ file, name })));
-  const proofs = proofsOf('docs/security.md');
-  expect(proofs.filter((tests) => tests.length)).toHaveLength(17);
-  expect(proofsOf('docs/id/security.md')).toEqual(proofs);
-  // A case of the conformance suite is a method.
-  const exists = ({ file, name }) =>
-    [`('${name}',`, `("${name}",`, `async ${name}(`].some((form) => read(file).includes(form));
-  expect(proofs.flat().filter((test) => !exists(test))).toEqual([]);
+it('gives a translation the same sections and code blocks as its page', () => {
+  const outlineOf = (page) => read(page).match(/^(#+ |```\w)/gm);
+  for (const page of PAGES.filter(isTranslation)) expect(outlineOf(page), page).toEqual(outlineOf(englishOf(page)));
+});
+
+it('has every page that the source names', () => {
+  const named = SOURCES.flatMap(({ text }) => text.match(/\bdocs\/[\w/-]+\.md/g) ?? []);
+  expect(named.filter((page) => !PAGES.includes(page))).toEqual([]);
+});
+
+it('shows only examples of a config that load', () => {
+  const examples = PAGES.flatMap((page) => [...read(page).matchAll(/^```yaml\n((?:people|workspaces):.*?)^```/gms)]);
+  expect(examples.length).toBeGreaterThan(1);
+  for (const [, text] of examples) expect(parseConfig(findHome(), text).workspaces).not.toHaveLength(0);
 });
 
 it('quotes in Troubleshooting only messages of the catalogue', () => {

@@ -15,8 +15,8 @@ import { INTERNALS } from './internals.ts';
 
 /**
  * The handlers and hooks that a layer or a feature plugs into the gateway. Each layer declares the members that it
- * calls, in the file that calls them, so that nothing has to import from a higher layer. docs/architecture.md lists
- * them all.
+ * calls, in the file that calls them, so that nothing has to import from a higher layer. `git grep
+ * "interface Module"` finds them all.
  */
 export interface Module {
   /** Called inside the transaction with which the gateway starts. */

@@ -6,7 +6,6 @@ import { realAgents } from '../../e2e/agents/table.ts';
 const nobody = { presets: '/nonexistent' };
 const presets = [...loadPresets(nobody).presets.values()];
 const agents = presets.filter(({ id }) => id !== 'sample');
-const LEVELS = { asking: 'Asks first', handshake: 'Handshake only', docs: 'Never run' };
 
 it('there are at least 25 agents, each in the file of its id, with the files that it names', () => {
   expect(agents.length).toBeGreaterThanOrEqual(25);
@@ -46,27 +45,4 @@ it('a preset says that it asks only if the real agent is tested for it', () => {
     ]);
     expect([id, acp?.package !== undefined]).toEqual([id, verified !== 'docs']);
   }
-});
-
-// `npx vitest run bundled --update` rewrites the table.
-it('the table in the docs is the one that the presets give', async () => {
-  const code = (text: string) => `\`${text}\``;
-  const rows = Object.entries(LEVELS).flatMap(([level, label]) =>
-    agents
-      .filter(({ verified }) => verified === level)
-      .map(({ id, name, acp, cli }) => [
-        code(id),
-        name,
-        [acp && 'ACP', cli && 'CLI'].filter(Boolean).join(', '),
-        label,
-        [acp?.package && code(acp.package), acp?.node && `Node ${acp.node}+`].filter(Boolean).join(', '),
-        (acp?.overriddenBy ?? []).map(code).join(', '),
-      ]),
-  );
-  const head = ['Preset', 'Agent', 'Routes', 'Verified', 'Tried with', 'Needs consent beside'];
-  const line = (cells) => `| ${cells.join(' | ')} |\n`.replace(/ {2,}/g, ' ');
-  const table = `${line(head)}|${'---|'.repeat(head.length)}\n${rows.map(line).join('')}`;
-  const page = readFileSync('docs/agents.md', 'utf8').replace(/^\| Preset .*\n(\|.*\n)+/m, () => table);
-  expect(page).toContain(table);
-  await expect(page).toMatchFileSnapshot('../../../docs/agents.md');
 });

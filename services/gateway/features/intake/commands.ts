@@ -1,5 +1,5 @@
-// Recognises a /command in a message and runs it. /help, the chat apps' menus and docs/commands.md are built from the
-// same list of commands.
+// Recognises a /command in a message and runs it. /help, the chat apps' menus and docs/reference/commands.md are built
+// from the same list of commands.
 
 import type { Language } from '../../../../shared/base/catalogue.ts';
 import { chatCommand, lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
