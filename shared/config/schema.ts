@@ -21,7 +21,7 @@ const PersonName = z
 
 export const Workspace = z.strictObject({
   /**
-   * The name that `@slug` picks in the chat: up to 32 letters, digits, `-` or `_`. Letter case does not tell two apart.
+   * The name that `@slug` picks in the chat: up to 32 letters, digits, `-` or `_`. No two may differ only in case.
    */
   slug: z.string().regex(/^[a-zA-Z0-9][\w-]{0,31}$/, rule('slug')),
   /** The folder that the agent works in. `~` is your home folder, and a relative path starts at `CARAKA_HOME`. */

@@ -37,6 +37,11 @@ export function commentsIn(files: string[], ...roots: string[]) {
     if (declaration) return visit(declaration.node, declaration.source, prefix);
     // `Workspace.shape.path` borrows one field's schema, and none of the comments on the other fields.
     if (node.type === 'MemberExpression' && node.object.property?.name === 'shape') return;
+    // A callback, such as a transform, holds logic and no fields.
+    if (node.type === 'CallExpression') {
+      const values = node.arguments.filter(({ type }) => type !== 'ArrowFunctionExpression');
+      return visit([node.callee, ...values], source, prefix);
+    }
     if (node.type !== 'Property') {
       for (const child of Object.values(node)) visit(child, source, prefix);
       return;
