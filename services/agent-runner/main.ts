@@ -34,8 +34,8 @@ import { Secrets } from './secrets/secrets.ts';
 import { createConfigFollower } from './workspaces/follow-config.ts';
 
 /**
- * Order matters: `forks` and `diff` both handle `diff` orders, and `forks` must get them first to answer for a fork.
- * `undo` only takes note of a `warm` order, which `tasks` then answers.
+ * Order matters: `forks` and `diff` both handle `diff` and `change.read`, and `forks` must get them first to answer for
+ * a fork. `undo` only takes note of a `warm` order, which `tasks` then answers.
  */
 const FEATURES = [undo, tasks, sandbox, forks, diff, fileExport, voice, desk, projects, people];
 

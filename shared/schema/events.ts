@@ -27,9 +27,14 @@ const coverageFields = { scope: optionalTextField, grant: optionalTextField };
 const forkFields = { fork: textField, digest: optionalTextField };
 /**
  * The audit fields of an undo. `runs` lists the runs that it reverts. For a redo, `redoes` is the id of the earlier
- * undo, and `runs` lists the runs that are restored.
+ * undo, and `runs` lists the runs that are restored. `path` is set if only that file is concerned.
  */
-const undoFields = { workspace: textField, runs: z.array(textField), redoes: optionalTextField };
+const undoFields = {
+  workspace: textField,
+  runs: z.array(textField),
+  redoes: optionalTextField,
+  path: optionalTextField,
+};
 const spendingFields = { currency: textField, amount: numberField, limit: numberField };
 
 /** Why a permission request was allowed or rejected. `window` is a timed grant. `too-many` is in old rows only. */

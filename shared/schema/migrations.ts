@@ -539,4 +539,18 @@ export const MIGRATIONS = [
     WHERE event IN ('request.allowed', 'request.rejected', 'run.consented')
       AND instr(detail, '"choice":"') AND json_valid(detail);
   `,
+  `
+  -- What a turn changed. 'files' is null if that was not counted.
+  ALTER TABLE changedTurns ADD COLUMN files INTEGER;
+  ALTER TABLE changedTurns ADD COLUMN added INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE changedTurns ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
+
+  -- The files of a turn that are undone by themselves. 'path' is scrubbed, as it was shown.
+  CREATE TABLE undoneFiles (
+    seq INTEGER PRIMARY KEY,
+    run TEXT NOT NULL REFERENCES changedTurns (run) ON DELETE CASCADE, path TEXT NOT NULL,
+    undo TEXT NOT NULL UNIQUE, undoneBy TEXT NOT NULL, undoneAt INTEGER NOT NULL,
+    UNIQUE (run, path)
+  ) STRICT;
+  `,
 ];

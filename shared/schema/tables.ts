@@ -37,6 +37,9 @@ export interface Tables {
     undo: string | null;
     undoneBy: string | null;
     undoneAt: number | null;
+    files: number | null;
+    added: number;
+    removed: number;
   };
   chats: {
     channel: string;
@@ -375,6 +378,14 @@ export interface Tables {
     safetyNumber: string;
     choice: string | null;
   };
+  undoneFiles: {
+    seq: number;
+    run: string;
+    path: string;
+    undo: string;
+    undoneBy: string;
+    undoneAt: number;
+  };
   undoNotes: {
     seq: number;
     session: string;
@@ -447,6 +458,7 @@ export interface RequiredColumns {
   timers: 'kind' | 'subject' | 'dueAt';
   titenJobs: 'kind' | 'content' | 'dueAt';
   unconfirmedAccounts: 'channel' | 'id' | 'safetyNumber';
+  undoneFiles: 'run' | 'path' | 'undo' | 'undoneBy' | 'undoneAt';
   undoNotes: 'session' | 'text';
   usageLimits: 'agent' | 'name' | 'alternatives';
   votes: 'choice' | 'channel' | 'voter' | 'name' | 'value' | 'at';

@@ -81,6 +81,38 @@ it('keeps later changes, changes nothing on a collision, and goes back several t
   expect(sh('git status --short')).toBe('?? later.txt');
 });
 
+it('undoes one file of a turn, redoes it, and keeps later edits of it when the rest is undone', async () => {
+  const { owner, agent, sh, turn, undo } = await start();
+  await turn('mkdir src lib; echo one > src/cart.ts; echo two > lib/cart.ts; mv README.md NOTES.md');
+  async function undoFile(path) {
+    owner.say(`/undo ${path}`);
+    const card = await owner.card('Undo one file of this task');
+    owner.tap(card, 'Undo');
+    return [card.text, await owner.card('is as it was before the task')];
+  }
+  owner.say('/undo basket.ts');
+  expect((await owner.sees('did not change')).text).toMatch(/basket\.ts.*NOTES\.md.*lib\/cart\.ts/s);
+  owner.say('/undo cart.ts');
+  await owner.sees('more than one');
+
+  const [, result] = await undoFile('./src/cart.ts');
+  expect(sh('ls')).toBe('NOTES.md\nlib');
+  owner.tap(result, 'Redo');
+  owner.tap(await owner.card('Bring back one file'), 'Redo');
+  await owner.sees('Brought back');
+  const [plan] = await undoFile('notes.md');
+  expect(plan).toMatch(/NOTES\.md \(is deleted\).*README\.md \(comes back\).*other files stay/s);
+  expect(sh('ls; cat src/cart.ts')).toBe('README.md\nlib\nsrc\none');
+
+  const next = agent.script([{ say: 'Understood.' }]);
+  owner.say(next.prompt);
+  await owner.sees('Understood.');
+  expect(next.events('prompt')[0].text).toMatch(/changes to one file.*README\.md/);
+  sh('echo mine > README.md');
+  await undo();
+  expect(sh('ls; cat README.md')).toBe('README.md\nmine');
+});
+
 it('reports a turn that only moved a ref, and none that only read while the user edited', async () => {
   const { owner, agent, sh, turn, undo } = await start();
   expect((await turn('git branch idea')).text).toContain('Only git changed');
@@ -187,6 +219,18 @@ describe('a kill', () => {
     expect(isAlive(worker)).toBe(true);
     await stop('agent-runner', 'SIGKILL');
     await until('the worker to end', () => !isAlive(worker));
+  });
+
+  it('of the runner in the undo of one file lets it happen once', async () => {
+    const { owner, sh, path, turn, kill, audit, until } = await start();
+    sh('mkdir data; for n in $(seq 1500); do echo $n > data/$n; done');
+    await turn('rm -r data; echo file > data; touch other');
+    owner.say('/undo data');
+    owner.tap(await owner.card('Undo one file'), 'Undo');
+    await until('the undo to begin', () => existsSync(join(path, 'data/1')));
+    await kill('agent-runner');
+    await owner.sees('is as it was before the task');
+    expect([sh('ls; ls data | wc -l | xargs'), audit('undo.done').length]).toEqual(['README.md\ndata\nother\n1500', 1]);
   });
 
   it.each(['agent-runner', 'gateway', 'checkpoint worker'])(

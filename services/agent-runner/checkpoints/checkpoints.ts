@@ -9,8 +9,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readJsonFile } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
-import { type OpenTurn, openTurnFile, type Target } from './layout.ts';
+import { type OpenTurn, openTurnFile, storeFolder, type Target } from './layout.ts';
 import { LIMITS, type Limits } from './limits.ts';
+import type { UndoScope } from './results.ts';
+import { gitOfStore } from './store/blobs.ts';
 import { WorkerProcess } from './worker-process.ts';
 
 const SWEEP_EVERY_MS = 6 * 3600_000;
@@ -89,15 +91,22 @@ export class Checkpoints {
   /** The files that these turns changed, and their patch. */
   diffOf = (target: Target, ids: string[]) => this.workerOf(target).run('diffOf', [ids]);
 
+  /** Like `diffOf`, without the patch. */
+  filesOf = (target: Target, ids: string[]) => this.workerOf(target).run('filesOf', [ids]);
+
+  /** Runs git on the objects that `diffOf` names. Reading them needs no worker, so it delays no checkpoint. */
+  storeOf = (target: Target) => gitOfStore(storeFolder(this.folderOf(target)));
+
   /** Says what `undo` would do now, and changes nothing in the checkout. */
-  planUndo = (target: Target, ids: string[]) => this.workerOf(target).run('planUndo', [ids]);
+  planUndo = (target: Target, ids: string[], scope: UndoScope = {}) =>
+    this.workerOf(target).run('planUndo', [ids, scope]);
 
   /**
    * Takes these turns back, if the plan still has this digest. The undo is recorded as a turn with the id `undoId`, so
    * it can be undone too. A second call with that id only gives the same answer.
    */
-  undo = (target: Target, ids: string[], digest: string, undoId: string) =>
-    this.workerOf(target).run('undo', [ids, digest, undoId]);
+  undo = (target: Target, ids: string[], digest: string, undoId: string, scope: UndoScope = {}) =>
+    this.workerOf(target).run('undo', [ids, digest, undoId, scope]);
 
   /** Deletes all of a checkout's checkpoints, as when a fork has ended. */
   remove = (target: Target) => this.removeFolder(this.folderOf(target));

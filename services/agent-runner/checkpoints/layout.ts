@@ -21,6 +21,9 @@ export interface WorkerSetup {
   limits: Limits;
 }
 
+/** The git repository that holds the contents of the checkpoints' files. */
+export const storeFolder = (folder: string) => join(folder, 'blobs');
+
 /** The file that holds the `OpenTurn` while a turn runs. The runner updates its modification time every second. */
 export const openTurnFile = (folder: string) => join(folder, 'open.json');
 

@@ -40,6 +40,19 @@ export interface Diff {
   changes: Changes;
 }
 
+/** The files that one or more turns changed, without their patch. */
+export interface Files extends Pick<Changes, 'changes' | 'skipped'> {
+  type: 'files';
+}
+
+/** Which part of the turns an undo takes back. By default it takes back all of them. */
+export interface UndoScope {
+  /** Only these files go back, and nothing in git. */
+  paths?: string[];
+  /** The ids of earlier undos of single files of these turns. Those files stay as they are now. */
+  fileUndos?: string[];
+}
+
 export interface RecordedTurn {
   id: string;
   /** When the turn began, in milliseconds since 1970. */
@@ -125,8 +138,14 @@ export interface Jobs {
   turns(): Promise<{ type: 'turns'; turns: RecordedTurn[] }>;
   changesOf(ids: string[]): Promise<Counts>;
   diffOf(ids: string[]): Promise<Diff>;
-  planUndo(ids: string[]): Promise<UndoPlan | Collision>;
-  undo(ids: string[], digest: string, undoId: string): Promise<UndoneResult | OutdatedResult | Collision>;
+  filesOf(ids: string[]): Promise<Files>;
+  planUndo(ids: string[], scope: UndoScope): Promise<UndoPlan | Collision>;
+  undo(
+    ids: string[],
+    digest: string,
+    undoId: string,
+    scope: UndoScope,
+  ): Promise<UndoneResult | OutdatedResult | Collision>;
   /** Frees disk space by deleting the stored file contents that nothing refers to any more. */
   tidy(): Promise<DoneResult>;
 }

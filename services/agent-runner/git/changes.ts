@@ -1,12 +1,10 @@
 // Compares a workspace's files with a commit, including the files inside submodules.
 import { readdirSync } from 'node:fs';
-import type { Home } from '../../../shared/base/home.ts';
 import { findCommit, type Git, outputText, type Repository } from './git.ts';
-import { openScratch } from './scratch.ts';
+import { readObjects } from './objects.ts';
+import type { Scratch } from './scratch.ts';
 import { type Change, compareTrees, decodePath, listChanges, snapshot, writeTree } from './snapshot.ts';
 import { openSubmodule } from './submodules.ts';
-
-type Scratch = ReturnType<typeof openScratch>;
 
 export interface Changes {
   /** The id of a tree with the current files. For a submodule, the tree records only its commit. */
@@ -23,19 +21,8 @@ export interface Changes {
 
 /** The target of each changed symlink, by its object id. */
 async function readSymlinkTargets(git: Git, changes: Change[]) {
-  const symlinkObjectIds = changes.flatMap(({ link }) => link ?? []);
-  const targets = new Map<string, string>();
-  if (!symlinkObjectIds.length) return targets;
-  let unparsedOutput = await git(['cat-file', '--batch=%(objectsize)'], {
-    input: Buffer.from(symlinkObjectIds.join('\n')),
-  });
-  for (const id of symlinkObjectIds) {
-    const targetStart = unparsedOutput.indexOf('\n') + 1;
-    const targetEnd = targetStart + Number(unparsedOutput.toString('latin1', 0, targetStart));
-    targets.set(id, unparsedOutput.toString('utf8', targetStart, targetEnd));
-    unparsedOutput = unparsedOutput.subarray(targetEnd + 1);
-  }
-  return targets;
+  const objectIds = changes.flatMap(({ link }) => link ?? []);
+  return new Map([...(await readObjects(git, objectIds))].map(([id, target]) => [id, target.toString()]));
 }
 
 /** The last commit's tree, or the empty tree if there is no commit yet. */
@@ -67,14 +54,15 @@ async function nestTree(git: Git, prefix: string, tree: string) {
 }
 
 /**
- * Compares a repository's files with the commit `base`. If the repository is a submodule, `prefix` is its path from the
- * workspace, such as `vendor/lib/`.
+ * Reads how a repository's files differ from the commit `base`. The files are stored as git objects in the scratch
+ * folder, or if `keep` is true in the repository, so that they can be committed later. If the repository is a
+ * submodule, `prefix` is its path from the workspace, such as `vendor/lib/`.
  */
-async function compareWithBase(
+export async function readChanges(
   scratch: Scratch,
   repository: Repository,
   base: string,
-  { keep: shouldKeepObjects = false, prefix = '' },
+  { keep: shouldKeepObjects = false, prefix = '' } = {},
 ) {
   const git = scratch.gitFor(repository, { keep: shouldKeepObjects });
   const { tree, skipped, submodules } = await snapshot(repository, git);
@@ -109,31 +97,13 @@ async function addSubmodule(scratch: Scratch, changeSet: Changes, repository: Re
   const head = await headTree(repository.git);
   const commitChange = changeSet.changes.find(({ paths }) => paths.at(-1) === path)?.submodule;
   const recordedCommit = commitChange && (await findCommit(repository.git, commitChange.before));
-  const submoduleChanges = await compareWithBase(scratch, repository, recordedCommit ?? head, { prefix: `${path}/` });
+  const submoduleChanges = await readChanges(scratch, repository, recordedCommit ?? head, { prefix: `${path}/` });
   changeSet.skipped = changeSet.skipped.concat(submoduleChanges.skipped);
   changeSet.changes = changeSet.changes.concat(submoduleChanges.changes);
   changeSet.patch = Buffer.concat([changeSet.patch, submoduleChanges.patch]);
   changeSet.targets = new Map([...changeSet.targets, ...submoduleChanges.targets]);
   const hasUncommittedWork = submoduleChanges.tree !== head || submoduleChanges.skipped.length > 0;
   changeSet.submodules.push({ path, repository, uncommitted: hasUncommittedWork }, ...submoduleChanges.submodules);
-}
-
-/**
- * Reads how a repository's files differ from the commit `base`. If `keep` is true, the files are also stored as git
- * objects in the repository, so that they can be committed later.
- */
-export async function readChanges(
-  home: Home,
-  repository: Repository,
-  base: string,
-  { keep: shouldKeepObjects = false } = {},
-) {
-  const scratch = openScratch(home);
-  try {
-    return await compareWithBase(scratch, repository, base, { keep: shouldKeepObjects });
-  } finally {
-    await scratch.remove();
-  }
 }
 
 /** Whether the folder has files, and the repository around it ignores them all. */

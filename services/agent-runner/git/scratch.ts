@@ -10,7 +10,7 @@ import type { Git, Repository } from './git.ts';
 const scratchRootOf = (home: Home) => join(home.run, 'scratch');
 const removeFolder = (folder: string) => rm(folder, { recursive: true, force: true });
 
-export function openScratch(home: Home) {
+function openScratch(home: Home) {
   const folder = join(scratchRootOf(home), newId());
   mkdirSync(join(folder, 'objects'), { recursive: true });
   return {
@@ -29,6 +29,18 @@ export function openScratch(home: Home) {
     },
     remove: () => removeFolder(folder),
   };
+}
+
+export type Scratch = ReturnType<typeof openScratch>;
+
+/** Gives `use` a scratch folder, and removes the folder afterwards. */
+export async function withScratch<Value>(home: Home, use: (scratch: Scratch) => Promise<Value>) {
+  const scratch = openScratch(home);
+  try {
+    return await use(scratch);
+  } finally {
+    await scratch.remove();
+  }
 }
 
 /** Removes the scratch folders of an earlier runner. Call it before this runner opens any. */

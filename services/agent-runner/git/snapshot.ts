@@ -8,6 +8,7 @@ import { type Git, outputText, type Repository } from './git.ts';
 const SNAPSHOT_LIMITS = { fileBytes: 8 * 2 ** 20, bytes: 64 * 2 ** 20, files: 2000 };
 const SUBMODULE_MODE = '160000';
 const SYMLINK_MODE = '120000';
+const EXECUTABLE_MODE = '100755';
 
 /** A file name need not be UTF-8, so paths from git are kept as Latin-1 strings, one byte to a character. */
 export const pathBytes = (path: string) => Buffer.from(path, 'latin1');
@@ -104,6 +105,10 @@ export interface Change {
   link?: string;
   /** If the path is now a submodule, its old object id and its new commit. */
   submodule?: { before: string; after: string };
+  /** The object ids of the two versions. A new file has no `before`, and a deleted one no `after`. */
+  objects: { before?: string; after?: string };
+  /** Set only if the file's executable bit changed. */
+  madeExecutable?: boolean;
   binary: boolean;
   added: number;
   removed: number;
@@ -127,6 +132,8 @@ export async function listChanges(git: Git, oldTree: string, newTree: string) {
       regular: isRegularFile,
       link,
       submodule,
+      objects: { before: status === 'A' ? undefined : oldId, after: status === 'D' ? undefined : id },
+      madeExecutable: status === 'A' || status === 'D' || oldMode === newMode ? undefined : newMode === EXECUTABLE_MODE,
       paths: status === 'R' ? [nextField(), nextField()] : [nextField()],
     });
   }

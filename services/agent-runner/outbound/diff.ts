@@ -7,14 +7,21 @@ import type { Of } from '../../../shared/wire/values.ts';
 import { makeVisible } from '../base/visible.ts';
 import type { Changes } from '../git/changes.ts';
 import { type Change, decodePath, sumChanges } from '../git/snapshot.ts';
-import { checkSendable, MAX_SEND_BYTES, MAX_SEND_MEGABYTES, scrubContent } from './filter.ts';
+import {
+  describeOmission,
+  displayName,
+  type Omission,
+  omissionOf,
+  omissionOfUnread,
+  splitPatch,
+  withoutHunkContext,
+} from './changed-files.ts';
+import { MAX_SEND_BYTES, scrubContent } from './filter.ts';
 import { diffTexts } from './texts.ts';
 
 const MAX_LISTED_FILES = 20;
 /** A patch of up to this size is shown in the message. With its summary, it then fits in one message on a phone. */
 const MAX_INLINE_BYTES = 1500;
-
-type OmissionReason = keyof typeof diffTexts.en.omitted;
 
 const bulletList = (rows: string[], describeOverflow: (count: number) => string) =>
   lines(
@@ -24,36 +31,15 @@ const bulletList = (rows: string[], describeOverflow: (count: number) => string)
 
 const shortName = (name: string) => code(shorten(name, 160));
 
-/**
- * Splits a patch into one section for each change. When a file changes type, say into a symlink, git writes two
- * sections, and they are joined here.
- */
-function splitPatchByChange(patch: Buffer, changes: Change[]) {
-  const sections = patch
-    .toString('latin1')
-    .split(/(?<=\n)(?=diff --git )/)
-    .reverse();
-  return changes.map(({ status }) => `${sections.pop()}${status === 'T' ? sections.pop() : ''}`);
-}
-
-/**
- * Removes the source line that git quotes after each `@@ … @@` hunk header. The scrubber could miss a secret in that
- * line without the lines around it.
- */
-const withoutHunkContext = (section: string) => section.replace(/(?<=\n)(@@ [-+\d, ]+ @@)[^\n]*/g, '$1');
-
 /** Matches a hunk that starts inside a private key, after the BEGIN marker that the scrubber looks for. */
 const PRIVATE_KEY_TAIL = /@@\n(?: [^\n]*\n){1,2} [^\n]{0,80}-----END [A-Z ]*PRIVATE KEY/;
-
-/** A file name or a symlink's target for display: scrubbed, on one line, and with invisible characters shown. */
-export const displayName = ({ scrubber }: Service, name: string) =>
-  makeVisible(scrubber.scrub(name)).replaceAll('\n', '␊');
 
 /**
  * Returns a markdown summary, the part of the patch that may be sent, and each omitted file with the reason in plain
  * text.
  */
-export function describeChanges(service: Service, folder: string, { changes, skipped, patch, targets }: Changes) {
+export function describeChanges(service: Service, folder: string, changeSet: Changes) {
+  const { changes, skipped, targets } = changeSet;
   const texts = diffTexts[service.config.language];
   const displayPaths = (paths: string[]) => paths.map((path) => displayName(service, decodePath(path))).join(' → ');
   function withStatus(text: string, { status }: Change) {
@@ -63,13 +49,7 @@ export function describeChanges(service: Service, folder: string, { changes, ski
   const sendableSections: Buffer[] = [];
   let bytesLeft = MAX_SEND_BYTES;
 
-  function addToPatch({ paths, regular, submodule, binary }: Change, section: string): OmissionReason | undefined {
-    if (submodule) return 'repository';
-    if (!regular) return 'special';
-    const refusalReason = paths
-      .map((path) => checkSendable(service, folder, decodePath(path)))
-      .find((verdict) => typeof verdict === 'string');
-    if (refusalReason) return refusalReason === 'outside' ? 'special' : 'credential';
+  function addToPatch({ binary }: Change, section: string): Omission | undefined {
     if (binary) return 'binary';
     const content = Buffer.from(section, 'latin1');
     const scrubResult = scrubContent(service.scrubber, content);
@@ -81,25 +61,20 @@ export function describeChanges(service: Service, folder: string, { changes, ski
     sendableSections.push(content);
   }
 
-  const patchSections = splitPatchByChange(patch, changes);
+  const patchSections = splitPatch(changeSet);
   const fileRows: string[] = [];
   const omittedFiles: { name: string; why: string }[] = [];
-  for (const [index, change] of changes.entries()) {
+  for (const change of changes) {
     const { paths, link = '', added, removed } = change;
-    const fileName = displayPaths(paths);
-    const omission = addToPatch(change, withoutHunkContext(patchSections[index] ?? ''));
-    const symlinkTarget = targets.get(link);
-    if (symlinkTarget !== undefined)
-      omittedFiles.push({ name: fileName, why: withStatus(texts.linkTo(displayName(service, symlinkTarget)), change) });
-    else if (omission)
-      omittedFiles.push({ name: fileName, why: withStatus(texts.omitted[omission](MAX_SEND_MEGABYTES), change) });
-    else fileRows.push(withStatus(md`${shortName(fileName)} +${added} −${removed}`, change));
+    const name = displayPaths(paths);
+    const omission =
+      omissionOf(service, folder, change) ?? addToPatch(change, withoutHunkContext(patchSections.get(change)));
+    if (omission)
+      omittedFiles.push({ name, why: withStatus(describeOmission(service, omission, targets.get(link)), change) });
+    else fileRows.push(withStatus(md`${shortName(name)} +${added} −${removed}`, change));
   }
   for (const path of skipped)
-    omittedFiles.push({
-      name: displayPaths([path]),
-      why: texts.omitted[path.endsWith('/') ? 'repository' : 'unread'](),
-    });
+    omittedFiles.push({ name: displayPaths([path]), why: describeOmission(service, omissionOfUnread(path)) });
 
   const { added, removed } = sumChanges(changes);
   const summaryHeading = texts.heading(fileRows.length + omittedFiles.length, added, removed);

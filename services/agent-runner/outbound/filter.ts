@@ -1,4 +1,4 @@
-// Decides what may be sent from a workspace to a chat, for `/file`, `MEDIA:` lines and `/diff`.
+// Decides what may be sent from a workspace to a chat, for `/file`, `MEDIA:` lines, `/diff` and the review page.
 import { isUtf8 } from 'node:buffer';
 import { setImmediate } from 'node:timers/promises';
 import type { Service } from '../../../shared/runtime/service.ts';
@@ -9,7 +9,7 @@ import { isCredential, resolveInside } from '../assess/paths.ts';
 export const MAX_SEND_MEGABYTES = 20;
 export const MAX_SEND_BYTES = MAX_SEND_MEGABYTES * 2 ** 20;
 
-function refusalReasonForPath(path: string) {
+export function refusalReasonForPath(path: string) {
   if (/(?:^|[\\/])\.git(?:[\\/]|$)/i.test(path)) return 'git';
   if (isCredential(path)) return 'credential';
 }

@@ -1,5 +1,7 @@
 // Which turns /undo, /redo and /diff are about, and who may undo them. The test plays the runner.
 import { expect, it } from 'vitest';
+import { askUndo, changedTurns, mayUndo, runsOfUndoCard } from '../../../services/gateway/core/runs/changed-turns.ts';
+import { FEATURES } from '../../../services/gateway/features.ts';
 import { COLLEAGUE, OPERATOR, ROOM, startInProcess } from '../../support/in-process.ts';
 
 const PLAN = { type: 'plan', text: 'Restores a.txt', digest: 'digest' };
@@ -97,6 +99,62 @@ it('goes further back with each undo, and forward with each redo', () => {
   expect([carryOut(), carryOut(), carryOut()].flatMap(({ targets }) => targets)).toEqual([third, second, first]);
   expect(command('/undo')).toContain('nothing to undo');
   expect(events().slice(0, 2)).toEqual(['undo.started', 'undo.done']);
+});
+
+it('keeps track of the files that are undone by themselves', () => {
+  const { turn, carryOut, command, last, card, tap, ordersOf } = start();
+  const run = turn();
+  const spare = card('/undo a.txt');
+  const [first, second] = [carryOut('/undo a.txt'), carryOut('/undo ./3')];
+  expect(second).toMatchObject({ targets: [run], path: './3', fileUndos: [first.request] });
+  expect(command('/undo a.txt')).toContain('That file is already undone');
+  tap(spare, 'Undo');
+  expect(ordersOf('undo')).toHaveLength(2);
+
+  const whole = carryOut();
+  expect([whole.path, whole.fileUndos]).toEqual([undefined, [first.request, second.request]]);
+  const redone = [carryOut('/redo'), carryOut('/redo'), carryOut('/redo')];
+  expect(redone.flatMap(({ targets }) => targets)).toEqual([whole, second, first].map(({ request }) => request));
+  expect(command('/redo')).toContain('nothing to redo');
+  command('/undo');
+  expect(last('undo.plan').fileUndos).toEqual([]);
+});
+
+it('lists turns for the review page, and tells it how an undo that it asked for goes on', () => {
+  const answers = [];
+  const page = {
+    commands: [{ name: 'page', about: { en: 'Page', id: 'Page' }, run: (gw) => askUndo(gw, { ...wish, ask: 'mine' }) }],
+    onUndoAnswered: (_gw, ask, answer) => answers.push({ ask, ...answer }),
+  };
+  const { gw, turn, write, settle, last, lastCard, tap, database } = start({ features: [...FEATURES, page] });
+  const [older, run] = [turn(undefined, { checkpoints: 'uncounted' }), turn()];
+  const place = { channel: 'channel-telegram', chat: { id: OPERATOR, room: false } };
+  const wish = { place, by: { id: OPERATOR, name: 'Ann' }, run, path: 'a.txt' };
+  expect(changedTurns(gw, { limit: 5 })).toMatchObject([
+    { run, workspace: 'shop', title: 'Fix the cart', counts: { files: 1, added: 2, removed: 0 } },
+    { run: older, counts: undefined },
+  ]);
+  const allowed = () =>
+    [{}, { isRedo: true }, { by: { id: COLLEAGUE } }].map((each) => mayUndo(gw, { ...wish, ...each }));
+  expect(allowed()).toEqual([true, false, false]);
+
+  write('/page');
+  settle(last('undo.plan'), { type: 'failed', text: 'In the way.' });
+  expect(last('send').text).not.toContain('In the way.');
+  write('/page');
+  settle(last('undo.plan'), PLAN);
+  const choice = database.prepare('SELECT * FROM choices WHERE id = ?').get(answers[1].choice);
+  expect(runsOfUndoCard(gw, choice)).toEqual([run]);
+  tap(lastCard(), 'Undo');
+  settle(last('undo'), UNDONE);
+  expect(answers).toEqual([
+    { ask: 'mine', refusal: expect.stringContaining('In the way.') },
+    { ask: 'mine', choice: choice.id },
+    { ask: 'mine', done: expect.stringContaining('Undone') },
+  ]);
+  const [{ session }] = changedTurns(gw, { run });
+  expect(changedTurns(gw, { session })).toMatchObject([{ run, undone: undefined, undoneFiles: [{ path: 'a.txt' }] }]);
+  expect(allowed()).toEqual([false, true, false]);
 });
 
 it.each(['0', '21', '-1', '1.5', '1e1', 'all'])('explains itself after /undo %s', (argument) => {

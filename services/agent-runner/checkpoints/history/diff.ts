@@ -79,13 +79,19 @@ async function withTrees<Value>(
   }
 }
 
+const uncomparablePathsOf = (changes: Change[]) =>
+  changes.filter((change) => !isComparable(change)).map(({ path }) => path);
+
+export async function listFiles(blobs: Blobs, folder: string, turns: Turn[]) {
+  const allChanges = netChanges(turns);
+  const comparableChanges = allChanges.filter(isComparable);
+  const changes = comparableChanges.length ? await withTrees(blobs, folder, comparableChanges, listChanges) : [];
+  return { changes, skipped: uncomparablePathsOf(allChanges) };
+}
+
 export async function countChanges(blobs: Blobs, folder: string, turns: Turn[]) {
-  const changes = netChanges(turns);
-  const comparableChanges = changes.filter(isComparable);
-  const counts = sumChanges(
-    comparableChanges.length ? await withTrees(blobs, folder, comparableChanges, listChanges) : [],
-  );
-  return { ...counts, files: counts.files + changes.length - comparableChanges.length };
+  const { changes, skipped } = await listFiles(blobs, folder, turns);
+  return { ...sumChanges(changes), files: changes.length + skipped.length };
 }
 
 export async function readDiff(blobs: Blobs, folder: string, turns: Turn[]): Promise<Changes> {
@@ -100,7 +106,7 @@ export async function readDiff(blobs: Blobs, folder: string, turns: Turn[]): Pro
     tree,
     changes,
     patch,
-    skipped: allChanges.filter((change) => !isComparable(change)).map(({ path }) => path),
+    skipped: uncomparablePathsOf(allChanges),
     targets: new Map(links.map((link) => [link.id, contentOf(link).toString()])),
     submodules: [],
   };

@@ -23,6 +23,8 @@ export interface Turn extends RecordedTurn {
   lostObjects: Change[];
   /** Set if the turn destroyed a history that was too large to copy. */
   rescue?: Rescue;
+  /** The ids of the turns that this one took back. Set only for an undo. */
+  undid?: string[];
   /** The plan that was carried out. Set only if this turn is an undo that finished. */
   plan?: UndoPlan;
 }

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { type Git, gitIn, outputText } from '../../git/git.ts';
+import { readObjects } from '../../git/objects.ts';
 import type { Entry } from '../files/snapshot.ts';
 
 const MIB = 2 ** 20;
@@ -48,6 +49,12 @@ export function* inBatches<Item>(items: Item[], sizeOf: (item: Item) => number) 
   if (batch.length) yield batch;
 }
 
+/** Runs git on the store in this folder. */
+export function gitOfStore(folder: string): Git {
+  const git = gitIn(folder, GIT_SETTINGS);
+  return (args, { input, env } = {}) => git(args, { input, env: { ...NO_USER_CONFIG, ...env } });
+}
+
 export class Blobs {
   readonly git: Git;
   readonly objects: string;
@@ -63,8 +70,7 @@ export class Blobs {
     for (const path of [this.packFolder, this.largeFolder, join(folder, 'refs')])
       fs.mkdirSync(path, { recursive: true, mode: 0o700 });
     fs.writeFileSync(join(folder, 'HEAD'), 'ref: refs/heads/unused\n');
-    const git = gitIn(folder, GIT_SETTINGS);
-    this.git = (args, { input, env } = {}) => git(args, { input, env: { ...NO_USER_CONFIG, ...env } });
+    this.git = gitOfStore(folder);
   }
 
   /** Whether the unsaved blobs in memory fill a batch, so that the caller should `save`. */
@@ -116,14 +122,14 @@ export class Blobs {
       else packedBlobs.push(blob);
     }
     for (const batch of inBatches(packedBlobs, ({ size }) => size)) {
-      const input = Buffer.from(batch.map(({ id }) => `${id}\n`).join(''));
-      const output = await this.git(['cat-file', '--buffer', '--batch=%(objectsize)'], { input });
-      let offset = 0;
+      const found = await readObjects(
+        this.git,
+        batch.map(({ id }) => id),
+      );
       for (const { id, size } of batch) {
-        const start = output.indexOf('\n', offset) + 1;
-        if (Number(output.toString('latin1', offset, start)) !== size) throw new Error(`the saved copy ${id} is gone`);
-        contents.set(id, output.subarray(start, start + size));
-        offset = start + size + 1;
+        const content = found.get(id);
+        if (content?.length !== size) throw new Error(`the saved copy ${id} is gone`);
+        contents.set(id, content);
       }
     }
     return (blob?: BlobRef) => contents.get(blob?.id ?? '') ?? Buffer.alloc(0);

@@ -4,14 +4,21 @@ import { join } from 'node:path';
 import { readJsonFile, writeAtomically } from '../../../../shared/base/files.ts';
 import { type Location, lostObjectsAmong, rootsOf } from '../files/git-folders.ts';
 import { compareSnapshots, entryAt, hasBlob, isReversible, parentOf, type Snapshot } from '../files/snapshot.ts';
-import { countChanges, readDiff } from '../history/diff.ts';
+import { countChanges, listFiles, readDiff } from '../history/diff.ts';
 import { withMovedInFilesIgnored } from '../history/moved-in.ts';
 import { withoutOtherWork, writtenAfterTest, writtenByOthersTest } from '../history/other-work.ts';
 import { changesGit, groupChangesByRepository } from '../history/repository-change.ts';
 import { refreshRescue, rescueIfNeeded, storedRescue } from '../history/rescue.ts';
 import { allChangesOf, type Turn, Turns } from '../history/turns.ts';
-import { type OpenTurn, openTurnFile, type WorkerSetup } from '../layout.ts';
-import { CheckpointError, type DoneResult, type Jobs, type TurnEndHints, type UndoPlan } from '../results.ts';
+import { type OpenTurn, openTurnFile, storeFolder, type WorkerSetup } from '../layout.ts';
+import {
+  CheckpointError,
+  type DoneResult,
+  type Jobs,
+  type TurnEndHints,
+  type UndoPlan,
+  type UndoScope,
+} from '../results.ts';
 import { Scanner } from '../scan/scanner.ts';
 import { withoutStandInFolders } from '../scan/stand-ins.ts';
 import { Blobs } from '../store/blobs.ts';
@@ -20,6 +27,7 @@ import { readValue, writeValue } from '../store/values.ts';
 import { applyJournal, type Journal } from '../undo/apply.ts';
 import { Draft } from '../undo/draft.ts';
 import { planUndo } from '../undo/plan.ts';
+import { withOnlyPaths, withoutUndoneFiles } from '../undo/scope.ts';
 
 const DONE: DoneResult = { type: 'done' };
 const LARGE_CHECKOUT_FILES = 20_000;
@@ -41,7 +49,7 @@ export class CheckoutJobs implements Jobs {
   private readonly journalFile: string;
 
   constructor(private readonly setup: WorkerSetup) {
-    this.blobs = new Blobs(join(setup.folder, 'blobs'));
+    this.blobs = new Blobs(storeFolder(setup.folder));
     this.latest = new LatestSnapshot(setup.folder);
     this.history = new Turns(setup.folder, setup.limits);
     this.scanner = new Scanner(setup, this.blobs, this.latest);
@@ -97,13 +105,17 @@ export class CheckoutJobs implements Jobs {
     return { type: 'diff' as const, changes: await readDiff(this.blobs, this.setup.folder, this.history.read(ids)) };
   }
 
-  async planUndo(ids: string[]) {
-    return (await this.draftUndo(ids)).answer;
+  async filesOf(ids: string[]) {
+    return { type: 'files' as const, ...(await listFiles(this.blobs, this.setup.folder, this.history.read(ids))) };
   }
 
-  async undo(ids: string[], digest: string, undoId: string) {
+  async planUndo(ids: string[], scope: UndoScope) {
+    return (await this.draftUndo(ids, scope)).answer;
+  }
+
+  async undo(ids: string[], digest: string, undoId: string, scope: UndoScope) {
     if (!this.history.has(undoId)) {
-      const { answer, writes, draft, location, roots } = await this.draftUndo(ids);
+      const { answer, writes, draft, location, roots } = await this.draftUndo(ids, scope);
       if (answer.type === 'collision') return answer;
       if (answer.digest !== digest) return { type: 'outdated' as const, plan: answer };
       const folderModes = new Map<string, number>();
@@ -210,7 +222,7 @@ export class CheckoutJobs implements Jobs {
     );
     const lostObjects = lostObjectsAmong(location, changes);
     const rescue = location.git && (await rescueIfNeeded(this.setup, start, end, location.git));
-    this.history.write({ id, beganAt, location, ...ownWork, lostObjects, rescue, plan });
+    this.history.write({ id, beganAt, location, ...ownWork, lostObjects, rescue, undid, plan });
     this.latest.save(end);
   }
 
@@ -227,8 +239,11 @@ export class CheckoutJobs implements Jobs {
     await this.record(startedTurn, {}, journal, journal.plan);
   }
 
-  private async draftUndo(ids: string[]) {
-    const [firstTurn, ...laterTurns] = this.history.read(ids);
+  private async draftUndo(ids: string[], { paths, fileUndos = [] }: UndoScope) {
+    const earlierUndos = this.history.read(fileUndos);
+    const [firstTurn, ...laterTurns] = this.history
+      .read(ids)
+      .map((turn) => withoutUndoneFiles(paths ? withOnlyPaths(turn, paths) : turn, earlierUndos));
     if (!firstTurn) throw new CheckpointError('no-checkpoint');
     if (this.openTurn) throw new CheckpointError('busy');
     const turns: [Turn, ...Turn[]] = [firstTurn, ...laterTurns];

@@ -3,6 +3,7 @@ import type { Service } from '../../../../shared/runtime/service.ts';
 import type { OutgoingResult } from '../../../../shared/wire/messages.ts';
 import { findBase, headTree, isIgnoredFolder, readChanges } from '../../git/changes.ts';
 import { GitError, openRepository } from '../../git/git.ts';
+import { withScratch } from '../../git/scratch.ts';
 import { diffResult } from '../../outbound/diff.ts';
 import { diffTexts } from '../../outbound/texts.ts';
 
@@ -24,7 +25,7 @@ export async function diffWorkspace(
       ? await findBase(repository.git, against)
       : { commit: await headTree(repository.git), isMergeBase: false };
     if (!base) return { type: 'failed', text: texts.unknownRevision(against ?? 'HEAD') };
-    const changeSet = await readChanges(service.home, repository, base.commit);
+    const changeSet = await withScratch(service.home, (scratch) => readChanges(scratch, repository, base.commit));
     return diffResult(service, workspacePath, changeSet, { against, isMergeBase: base.isMergeBase });
   } catch (error) {
     if (!(error instanceof GitError)) throw error;

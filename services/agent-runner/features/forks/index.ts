@@ -15,12 +15,12 @@ import { branchFork, findEarlierBranch } from './branch.ts';
 import { clearEndedForksHourly, removeFork } from './ended.ts';
 import { findEarlierMerge, mergeFork } from './merge.ts';
 import { ResolvableProblem } from './obstacles.ts';
-import { buildReview, diffFork, inspectFork } from './review.ts';
+import { buildReview, diffFork, inspectFork, readForkChange } from './review.ts';
 import { cleanUpAfterMerge } from './rollback.ts';
 import { forkTexts } from './texts.ts';
 import { createFork } from './worktree.ts';
 
-type ForkJob = Of<Order, `fork.${string}` | 'diff'>;
+type ForkJob = Of<Order, `fork.${string}` | 'diff' | 'change.read'>;
 
 /** Git does not always say why it cannot write a file, so any such failure is treated as a full disk. */
 const DISK_FULL_MESSAGE = /No space left|quota exceeded|out of diskspace|unable to write|couldn't write/i;
@@ -111,6 +111,10 @@ export const forks: Feature = (runner) => {
         await removeFork(service, job.workspace);
         return { type: 'done' };
       }),
+    'change.read'(job) {
+      if (job.run) return undefined;
+      return enqueueAfterSecretSearch(job, () => readForkChange(service, findFork(service, job.workspace), job));
+    },
     diff(job) {
       if (!isFork(job.workspace)) return undefined;
       return enqueueAfterSecretSearch(job, () => diffFork(service, findFork(service, job.workspace), job.against));

@@ -2,26 +2,25 @@
 import { branchOf, MAX_COMMIT_MESSAGE_CHARS } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import type { OutgoingResult } from '../../../../shared/wire/messages.ts';
+import type { OrderOf, OutgoingResult } from '../../../../shared/wire/messages.ts';
 import { toLongText } from '../../../../shared/wire/values.ts';
 import { Problem } from '../../base/problem.ts';
 import { makeVisible } from '../../base/visible.ts';
 import { findBase, readChanges } from '../../git/changes.ts';
 import { findCommit, openRepository, openWorktree, outputText } from '../../git/git.ts';
+import { type Scratch, withScratch } from '../../git/scratch.ts';
 import { decodePath } from '../../git/snapshot.ts';
-import { describeChanges, diffResult, displayName, hasChanges } from '../../outbound/diff.ts';
+import { displayName } from '../../outbound/changed-files.ts';
+import { describeChanges, diffResult, hasChanges } from '../../outbound/diff.ts';
+import { readChange } from '../../outbound/reading.ts';
 import { diffTexts } from '../../outbound/texts.ts';
 import { type Fork, headRefOf } from '../../workspaces/fork-record.ts';
 import { ignoredFiles, unmergeableRepositories } from './leftovers.ts';
 import { forkTexts } from './texts.ts';
 
-export type Inspection = Awaited<ReturnType<typeof inspectFork>>;
+export type Inspection = Awaited<ReturnType<typeof inspectInScratch>>;
 
-/**
- * Reads how a fork differs from its merge base. If `keep` is true, the fork's files are also stored as git objects in
- * the repository, so that they can be committed later.
- */
-export async function inspectFork({ config, home }: Service, fork: Fork, { keep: shouldKeepObjects = false } = {}) {
+async function inspectInScratch({ config }: Service, fork: Fork, scratch: Scratch, shouldKeepObjects = false) {
   const [main, worktree] = await Promise.all([openRepository(fork.main), openWorktree(fork)]);
   if (!main || main.prefix) throw new Problem(forkTexts[config.language].noMain(fork.main));
   const [head, targetBranch, forkHead, forkBranch] = await Promise.all([
@@ -35,7 +34,7 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep:
   // another branch and merged newer commits there.
   const forkTips = [forkHead, forkBranch].filter((commit) => commit !== undefined);
   const base = outputText(await main.git(['merge-base', head, ...(forkTips.length ? forkTips : [headRefOf(fork)])]));
-  const changeSet = await readChanges(home, worktree, base, { keep: shouldKeepObjects });
+  const changeSet = await readChanges(scratch, worktree, base, { keep: shouldKeepObjects });
   return {
     ...changeSet,
     fork,
@@ -48,6 +47,23 @@ export async function inspectFork({ config, home }: Service, fork: Fork, { keep:
     digest: `${changeSet.tree} ${base} ${targetBranch}`,
   };
 }
+
+/**
+ * Reads how a fork differs from its merge base. If `keep` is true, the fork's files are also stored as git objects in
+ * the repository, so that they can be committed later.
+ */
+export const inspectFork = (service: Service, fork: Fork, { keep = false } = {}) =>
+  withScratch(service.home, (scratch) => inspectInScratch(service, fork, scratch, keep));
+
+/** Reads a fork for the review page, unless it is no longer what its card shows. */
+export const readForkChange = (service: Service, fork: Fork, { digest, paths }: OrderOf<'change.read'>) =>
+  withScratch(service.home, async (scratch): Promise<OutgoingResult<'change.read'>> => {
+    const changeSet = await inspectInScratch(service, fork, scratch);
+    if (changeSet.digest !== digest) return { type: 'outdated', text: forkTexts[service.config.language].outdated };
+    const repositories = [changeSet.worktree, ...changeSet.submodules.map(({ repository }) => repository)];
+    const stores = repositories.map((repository) => scratch.gitFor(repository));
+    return readChange(service, { folder: changeSet.worktree.folder, changeSet, stores }, paths);
+  });
 
 /**
  * Joins the messages of the agent's commits, oldest first. A result that is too long is cut at the end of a paragraph.
@@ -108,6 +124,6 @@ export async function diffFork(service: Service, fork: Fork, against?: string): 
     headRefOf(fork),
   );
   if (!base) return { type: 'failed', text: diffTexts[service.config.language].unknownRevision(against) };
-  const changeSet = await readChanges(service.home, worktree, base.commit);
+  const changeSet = await withScratch(service.home, (scratch) => readChanges(scratch, worktree, base.commit));
   return diffResult(service, fork.top, changeSet, { against, isMergeBase: base.isMergeBase });
 }

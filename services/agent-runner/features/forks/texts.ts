@@ -30,6 +30,7 @@ export const forkTexts = catalogue(
     notCopied: (path: string, why: string) =>
       md`${code(path)} could not be copied into the fork (${why}). Check that file, or take it out of \`copyToForks\` in the config.`,
     mainBusy: 'A task is running in the main workspace. Wait until it is done.',
+    outdated: 'This fork has changed since its card was made. Send `/merge` in its session for a new card.',
     diskFull: 'The disk is full, or cannot be written to. Free some space.',
     notPutBack: (why: string) =>
       md`The merge stopped half-way, and the main checkout could not be restored yet: ${code(why)} Fix that, then send /merge, which restores it first.`,
@@ -73,6 +74,7 @@ export const forkTexts = catalogue(
     notCopied: (path, why) =>
       md`${code(path)} tidak bisa disalin ke fork (${why}). Periksa berkas itu, atau keluarkan dari \`copyToForks\` di config.`,
     mainBusy: 'Ada tugas yang berjalan di workspace utama. Tunggu sampai selesai.',
+    outdated: 'Fork ini sudah berubah sejak kartunya dibuat. Kirim `/merge` di sesinya untuk kartu yang baru.',
     diskFull: 'Disk penuh atau tidak bisa ditulisi. Kosongkan sebagian ruangnya.',
     notPutBack: (why) =>
       md`Penggabungan terhenti di tengah jalan, dan checkout utama belum bisa dipulihkan: ${code(why)} Perbaiki dulu, lalu kirim /merge, yang akan memulihkannya lebih dulu.`,

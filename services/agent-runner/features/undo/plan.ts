@@ -4,12 +4,14 @@ import type { Service } from '../../../../shared/runtime/service.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
 import type { Collision, Commit, Failure, FileStep, Sample, UndoPlan } from '../../checkpoints/results.ts';
 import { decodePath } from '../../git/snapshot.ts';
-import { displayName } from '../../outbound/diff.ts';
+import { displayName, type NamedFile } from '../../outbound/changed-files.ts';
 import { describeFailure } from '../../outbound/failure.ts';
 import { undoTexts } from './texts.ts';
 
 const MAX_ROWS = 10;
 const MAX_PATHS_FOR_AGENT = 20;
+
+const asCode = (name: string) => md`${code(shorten(name, 120))}`;
 
 /**
  * Returns functions that format a plan's parts as markdown. File names and commit subjects come from the agent, so they
@@ -17,7 +19,7 @@ const MAX_PATHS_FOR_AGENT = 20;
  */
 function formattersFor(service: Service) {
   const texts = undoTexts[service.config.language];
-  const name = (path: string) => md`${code(shorten(displayName(service, decodePath(path)), 120))}`;
+  const name = (path: string) => asCode(displayName(service, decodePath(path)));
   return {
     texts,
     name,
@@ -44,10 +46,10 @@ function describeWhatIsRestored(service: Service, plan: UndoPlan) {
   );
 }
 
-function describeWhatStays(service: Service, { kept }: UndoPlan) {
+function describeWhatStays(service: Service, { kept }: UndoPlan, isOneFile: boolean) {
   const { texts, name, commit, section } = formattersFor(service);
   return paragraphs(
-    texts.cannotRestore,
+    isOneFile ? texts.restOfTurnStays : texts.cannotRestore,
     section(texts.pushed, kept.pushedCommits, commit),
     section(texts.ignored, kept.ignored, name),
     section(texts.skipped, kept.skipped, name),
@@ -55,28 +57,47 @@ function describeWhatStays(service: Service, { kept }: UndoPlan) {
   );
 }
 
-/** The text of a plan's card, or the reason why there is no card. */
-export function planResult(service: Service, plan: UndoPlan | Collision | Failure): ResultOf<'undo.plan'> {
+/** The text of a plan's card, or the reason why there is no card. `path` is set if only that file is undone. */
+export function planResult(
+  service: Service,
+  plan: UndoPlan | Collision | Failure,
+  path?: string,
+): ResultOf<'undo.plan'> {
   const { texts, name, section } = formattersFor(service);
   if (plan.type === 'failed') return { type: 'failed', text: texts.failed(describeFailure(service, plan)) };
-  if (plan.type === 'collision')
-    return { type: 'failed', text: paragraphs(section(texts.collision, plan.paths, name), texts.afterCollision) };
-  if (plan.isEmpty) return { type: 'failed', text: paragraphs(texts.empty, describeWhatStays(service, plan)) };
+  if (plan.type === 'collision') {
+    const advice = path ? texts.afterFileCollision : texts.afterCollision;
+    return { type: 'failed', text: paragraphs(section(texts.collision, plan.paths, name), advice) };
+  }
+  const whatStays = describeWhatStays(service, plan, Boolean(path));
+  if (plan.isEmpty) return { type: 'failed', text: paragraphs(path ? texts.emptyFile : texts.empty, whatStays) };
   return {
     type: 'plan',
     digest: plan.digest,
-    text: paragraphs(
-      describeWhatIsRestored(service, plan),
-      describeWhatStays(service, plan),
-      plan.wasFolderShared && texts.folderShared,
-    ),
+    path,
+    text: paragraphs(describeWhatIsRestored(service, plan), whatStays, plan.wasFolderShared && texts.folderShared),
   };
 }
 
-export function describeUndone(service: Service, { files, commits }: UndoPlan): ResultOf<'undo'> {
+/** Says that a typed path is none of a turn's `files`, or that it `matches` several, and lists those to choose from. */
+export function describeUnclearPath(service: Service, path: string, matches: NamedFile[], files: NamedFile[]) {
+  const { texts, section } = formattersFor(service);
+  const list = (heading: string, first: NamedFile[]) =>
+    section(
+      () => heading,
+      { first, total: first.length },
+      ({ name }) => asCode(name),
+    );
+  const typedPath = asCode(displayName(service, path));
+  if (matches.length) return paragraphs(list(texts.severalFiles(typedPath), matches), texts.nameOneFile);
+  return paragraphs(texts.noSuchFile(typedPath), list(texts.changedFiles, files), texts.nameOneFile);
+}
+
+export function describeUndone(service: Service, { files, commits }: UndoPlan, path?: string): ResultOf<'undo'> {
+  const texts = undoTexts[service.config.language];
   return {
     type: 'undone',
-    text: undoTexts[service.config.language].undone(files.total, commits.total),
+    text: path ? texts.fileUndone(asCode(path)) : texts.undone(files.total, commits.total),
     paths: files.first.slice(0, MAX_PATHS_FOR_AGENT).map(({ path }) => displayName(service, decodePath(path))),
   };
 }

@@ -22,6 +22,14 @@ export const undoTexts = catalogue(
     afterCollision:
       'If later tasks made them, undo those too, as in `/undo 2`. If you made them, set them aside and try again.',
     empty: 'There is nothing left to restore. To go further back, send a larger number, as in `/undo 2`.',
+    restOfTurnStays: "The task's other files stay as they are, and so do its commits and what is staged.",
+    afterFileCollision: 'If a later task made them, undo that first. If you made them, set them aside and try again.',
+    emptyFile: 'There is nothing to restore in that file.',
+    noSuchFile: (path: string) => `That task did not change ${path}, so nothing was undone.`,
+    changedFiles: 'It changed:',
+    severalFiles: (path: string) => `That task changed more than one ${path}, so nothing was undone:`,
+    nameOneFile: "Send `/undo` with one file's path, or by itself for the whole task.",
+    fileUndone: (path: string) => `${path} is as it was before the task.`,
     busy: 'An agent is working in this folder, so nothing was changed. Wait for it or `/stop` it, then try again.',
     failed: (why: string) => `That could not be undone. ${why}`,
     failedPartway: (why: string) =>
@@ -50,6 +58,15 @@ export const undoTexts = catalogue(
       'Jika itu dari tugas sesudahnya, urungkan juga, misalnya `/undo 2`. Jika itu dari Anda, sisihkan dulu lalu coba lagi.',
     empty:
       'Tidak ada lagi yang perlu dipulihkan. Untuk mundur lebih jauh, kirim angka yang lebih besar, misalnya `/undo 2`.',
+    restOfTurnStays: 'Berkas lain dari tugas itu tetap seperti sekarang, begitu juga commit dan isi staging-nya.',
+    afterFileCollision:
+      'Jika itu dari tugas sesudahnya, urungkan itu dulu. Jika itu dari Anda, sisihkan dulu lalu coba lagi.',
+    emptyFile: 'Tidak ada yang perlu dipulihkan pada berkas itu.',
+    noSuchFile: (path) => `Tugas itu tidak mengubah ${path}, jadi tidak ada yang diurungkan.`,
+    changedFiles: 'Yang diubahnya:',
+    severalFiles: (path) => `Tugas itu mengubah lebih dari satu ${path}, jadi tidak ada yang diurungkan:`,
+    nameOneFile: 'Kirim `/undo` dengan path satu berkas, atau tanpa tambahan untuk seluruh tugas.',
+    fileUndone: (path) => `${path} kembali seperti sebelum tugas itu.`,
     busy: 'Ada agen yang sedang bekerja di folder ini, jadi tidak ada yang diubah. Tunggu atau `/stop` dulu, lalu coba lagi.',
     failed: (why) => `Itu tidak bisa diurungkan. ${why}`,
     failedPartway: (why) =>

@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Feature } from '../../feature.ts';
-import { openScratch } from '../../git/scratch.ts';
+import { withScratch } from '../../git/scratch.ts';
 import { runTexts } from '../../runs/texts.ts';
 import { transcribe } from './transcribe.ts';
 
@@ -10,13 +10,10 @@ export const voice: Feature = ({ service, blobs }) => ({
   async transcribe({ file }) {
     const recording = await blobs.open(file.blob);
     if (!recording) return { type: 'failed', text: runTexts[service.config.language].noAttachment(file.name) };
-    const scratch = openScratch(service.home);
-    try {
-      const path = join(scratch.folder, 'recording');
+    return withScratch(service.home, async ({ folder }) => {
+      const path = join(folder, 'recording');
       await writeFile(path, recording.pieces, { mode: 0o600 });
-      return await transcribe(service, path);
-    } finally {
-      await scratch.remove();
-    }
+      return transcribe(service, path);
+    });
   },
 });

@@ -3,9 +3,11 @@
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import type { Of } from '../../../../shared/wire/values.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offer } from '../../core/choices/offer.ts';
 import { failureTextOf, notify } from '../../core/conversations/messages.ts';
+import { announceUndoAnswer } from '../../core/runs/changed-turns.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { machineOf, runnerOn } from '../../kernel/machines/routing.ts';
@@ -18,36 +20,45 @@ import {
   auditRefusal,
   auditSubjectOf,
   refuseIfNotAllowed,
-  targetsOf,
   turnsOf,
   UndoRequest,
   undoLaneOf,
+  undoParamsOf,
 } from './request.ts';
 import { undoTexts } from './texts.ts';
 
-/** Has the runner plan the undo, so that its card can be shown. If the request is refused, tells the chat why. */
-export function planUndo(gw: Gateway, place: Place, request: UndoRequest): undefined {
-  const refusal = refuseIfNotAllowed(gw, place, request);
-  if (refusal) return notify(gw, place, refusal);
-  const { workspace } = request;
-  orderAnyRunner(gw, { type: 'undo.plan', workspace, targets: targetsOf(request) }, { place, memo: request });
+/** Has the runner plan the undo, so that its card can be shown. The request must be allowed. */
+export function orderPlan(gw: Gateway, place: Place, request: UndoRequest): undefined {
+  orderAnyRunner(gw, { type: 'undo.plan', ...undoParamsOf(gw, request) }, { place, memo: request });
 }
 
-/**
- * Offers the card for an undo's plan. If the runner could make no plan, as when later edits conflict, tells the chat
- * why.
- */
-export function showPlan(gw: Gateway, place: Place, request: UndoRequest, result: ResultOf<'undo.plan'>) {
+/** Like `orderPlan`, but if the request is refused, tells the chat why. */
+export function planUndo(gw: Gateway, place: Place, request: UndoRequest): undefined {
+  const refusal = refuseIfNotAllowed(gw, place, request);
+  return refusal ? notify(gw, place, refusal) : orderPlan(gw, place, request);
+}
+
+/** Records why the runner did not go ahead, as when later edits conflict. Returns that reason for the chat. */
+export function recordFailure(gw: Gateway, place: Place, request: UndoRequest, failure: Of<ResultOf, 'failed'>) {
+  auditRefusal(gw, place, request, failure.text);
+  const refusal = failureTextOf(gw, failure);
+  announceUndoAnswer(gw, request.ask, { refusal });
+  return refusal;
+}
+
+function headingOf(gw: Gateway, { workspace, runs, redoes, path }: UndoRequest) {
   const texts = undoTexts[gw.language];
-  if (result.type === 'failed') {
-    auditRefusal(gw, place, request, result.text);
-    notify(gw, place, failureTextOf(gw, result));
-    return;
-  }
-  const { workspace, redoes, by } = request;
+  if (path) return redoes ? texts.redoFileHeading(workspace) : texts.undoFileHeading(workspace);
+  return redoes ? texts.redoHeading(runs.length, workspace) : texts.undoHeading(runs.length, workspace);
+}
+
+export function offerPlan(gw: Gateway, place: Place, asked: UndoRequest, result: Of<ResultOf<'undo.plan'>, 'plan'>) {
+  const texts = undoTexts[gw.language];
+  const request = { ...asked, path: result.path ?? asked.path };
+  const { redoes, by, ask } = request;
   const turns = turnsOf(gw, request);
-  const heading = redoes ? texts.redoHeading(turns.length, workspace) : texts.undoHeading(turns.length, workspace);
-  offer(gw, undoChoice, {
+  const heading = headingOf(gw, request);
+  const choice = offer(gw, undoChoice, {
     place,
     principal: by.id,
     text: paragraphs(
@@ -63,11 +74,18 @@ export function showPlan(gw: Gateway, place: Place, request: UndoRequest, result
       { value: 'cancel', label: texts.cancelButton, style: 'danger' },
     ],
     payload: request,
+    quiet: ask !== undefined,
   });
+  announceUndoAnswer(gw, ask, { choice });
 }
 
 export function onUndoPlanned(gw: Gateway, result: ResultOf<'undo.plan'>, { place, memo }: OutboxEntry<'undo.plan'>) {
-  if (place) showPlan(gw, place, UndoRequest.parse(memo), result);
+  if (!place) return;
+  const request = UndoRequest.parse(memo);
+  if (result.type === 'plan') return offerPlan(gw, place, request, result);
+  const refusal = recordFailure(gw, place, request, result);
+  // Someone who asked on the review page reads the reason there.
+  if (request.ask === undefined) notify(gw, place, refusal);
 }
 
 export const undoChoice = choiceKind({
@@ -80,10 +98,13 @@ export const undoChoice = choiceKind({
     if (value === 'cancel') return texts.cancelled;
     // Check again: since the card was shown, a task may have started, or the config may have changed.
     const refusal = refuseIfNotAllowed(gw, place, request);
-    if (refusal) return refusal;
+    if (refusal) {
+      announceUndoAnswer(gw, request.ask, { refusal });
+      return refusal;
+    }
     const { workspace, redoes } = request;
     audit(gw, 'undo.started', auditSubjectOf(place, request), { ...auditDetailOf(request), undo: id, digest });
-    const order = { type: 'undo' as const, workspace, targets: targetsOf(request), id, digest };
+    const order = { type: 'undo' as const, ...undoParamsOf(gw, request), id, digest };
     const runner = runnerOn(machineOf(gw, workspace));
     announceWait(gw, runner, { place });
     giveOrder(gw, runner, { order, place, memo: request }, { lane: undoLaneOf(workspace) });

@@ -4,6 +4,7 @@
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import { placeFor } from '../../core/conversations/sessions.ts';
+import { announceTurnsChanged } from '../../core/runs/changed-turns.ts';
 import { findRun, type Run } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { orderAnyRunner } from '../../kernel/outbox/orders.ts';
@@ -22,7 +23,10 @@ export function showEvidence(gw: Gateway, evidence: RequestOf<'run.evidence'>) {
   const text = undoTexts[gw.language].evidence({ ...evidence, ms: run.endedAt - run.startedAt, cost });
   const { checkpoints } = evidence;
   // Record the turn even if it has no checkpoint. Otherwise /undo would silently undo the turn before it.
-  if (checkpoints !== 'same') insertChangedTurn(gw, id, workspace, checkpoints !== 'missing');
+  if (checkpoints !== 'same') {
+    insertChangedTurn(gw, workspace, evidence);
+    announceTurnsChanged(gw);
+  }
   if (checkpoints === 'same' || checkpoints === 'missing') notify(gw, place, text);
   else sendWithShortcuts(gw, { place, principal: sender, text, payload: { workspace, kind: 'turn', id } });
 }

@@ -8,6 +8,7 @@ import { onUndoPlanned, undoChoice } from './card.ts';
 import { redoCommand, redoLastUndo, undoCommand, undoLastTurns } from './commands.ts';
 import { diffCommand, diffLastTurn, onDiff, onTurnDiff } from './diff.ts';
 import { keepChatOpenForEvidence, showEvidence } from './evidence.ts';
+import { turnKeeper } from './keeper.ts';
 import { clearDeliveredNotes, notesFor } from './notes.ts';
 import { isUndoing } from './request.ts';
 import { onUndoSettled } from './result.ts';
@@ -22,13 +23,14 @@ function runTurnCommand(
   if (!place || !memo) return;
   const command = TurnCommand.parse(memo);
   if (command.name === 'diff') diffLastTurn(gw, place, workspace, command.whyNoDiff);
-  if (command.name === 'undo') undoLastTurns(gw, place, workspace, command.by, command.count);
+  if (command.name === 'undo') undoLastTurns(gw, place, workspace, command);
   if (command.name === 'redo') redoLastUndo(gw, place, workspace, command.by);
 }
 
 export const undo: Module = {
   commands: [diffCommand, undoCommand, redoCommand],
   choices: [undoChoice, shortcutChoice],
+  turnKeeper,
   requests: { 'run.evidence': showEvidence },
   results: {
     diff: onDiff,

@@ -6,19 +6,22 @@ import { isAgentCommand, promptOf } from '../../core/runs/lookup.ts';
 import type { Run } from '../../core/runs/store.ts';
 import { taskOf } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import type { ChangedTurn } from './store.ts';
+import { turnsOf, type UndoRequest } from './request.ts';
 import { deleteNotes, insertNote, notesOf } from './store.ts';
 
 const UNDO_NOTE =
   '[Caraka] The user undid earlier work of yours in this workspace: its edits and its local commits are gone. Read files again before you rely on them, and do not redo that work unless asked.';
+const FILE_UNDO_NOTE =
+  '[Caraka] The user undid your earlier changes to one file in this workspace. Your other changes, your commits and what you staged are as you left them. Read that file again before you rely on it, and do not redo those changes unless asked.';
 const REDO_NOTE =
   '[Caraka] The user brought back work of yours that they had undone. Read files again before you rely on them.';
 
-/** Leaves a note for the agent of each session that these turns belong to. */
-export function leaveNotes(gw: Gateway, turns: ChangedTurn[], { paths, isRedo }: { paths: string[]; isRedo: boolean }) {
-  const fileList = paths.length ? ` The restored files include: ${JSON.stringify(paths)}` : '';
-  for (const session of new Set(turns.map((turn) => turn.session)))
-    insertNote(gw, session, `${isRedo ? REDO_NOTE : UNDO_NOTE}${fileList}\n\n`);
+/** Leaves a note for the agent of each session that the request's turns belong to. */
+export function leaveNotes(gw: Gateway, request: UndoRequest, restoredPaths: string[]) {
+  const undoNote = request.path ? FILE_UNDO_NOTE : UNDO_NOTE;
+  const fileList = restoredPaths.length ? ` The restored files include: ${JSON.stringify(restoredPaths)}` : '';
+  for (const session of new Set(turnsOf(gw, request).map((turn) => turn.session)))
+    insertNote(gw, session, `${request.redoes ? REDO_NOTE : undoNote}${fileList}\n\n`);
 }
 
 /**

@@ -11,7 +11,7 @@ import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { isLaneBusy } from '../../kernel/outbox/store.ts';
-import { changedTurnsIn } from './store.ts';
+import { findChangedTurn, findUndoneFile, runsUndoneBy, undoneFilesOf } from './store.ts';
 import { undoTexts } from './texts.ts';
 import { isVisibleAt } from './turns.ts';
 
@@ -21,7 +21,11 @@ export const UndoRequest = z.object({
   runs: z.array(z.string()),
   /** Set only for a redo: the id of the undo to reverse. */
   redoes: z.string().optional(),
+  /** Set if only this file of the one run is undone or redone. Until there is a plan, it is as the person typed it. */
+  path: z.string().optional(),
   by: Sender,
+  /** Set if the review page asked. The page is told under this name how the undo goes on. */
+  ask: z.string().optional(),
 });
 export type UndoRequest = z.infer<typeof UndoRequest>;
 
@@ -30,28 +34,43 @@ export const undoLaneOf = (workspace: string) => `undo ${workspace}`;
 
 export const isUndoing = (gw: Gateway, workspace: string) => isLaneBusy(gw, undoLaneOf(workspace));
 
-/** The ids that the runner is to take back: those of the runs, or for a redo, that of the earlier undo. */
-export const targetsOf = ({ runs, redoes }: UndoRequest) => (redoes ? [redoes] : runs);
+/** What the runner is to take back: the runs or one file of a run, or for a redo, the earlier undo. */
+export function undoParamsOf(gw: Gateway, { workspace, runs, redoes, path }: UndoRequest) {
+  if (redoes) return { workspace, targets: [redoes] };
+  const fileUndos = runs.flatMap((run) => undoneFilesOf(gw, run).map(({ undo }) => undo));
+  return { workspace, targets: runs, path, fileUndos };
+}
 
-export const turnsOf = (gw: Gateway, { workspace, runs }: UndoRequest) =>
-  changedTurnsIn(gw, workspace).filter(({ run }) => runs.includes(run));
+export const turnsOf = (gw: Gateway, { runs }: UndoRequest) => runs.flatMap((run) => findChangedTurn(gw, run) ?? []);
 
-function reasonToRefuse(gw: Gateway, place: Place, request: UndoRequest) {
-  const { workspace, runs, redoes = null, by } = request;
+/** The request to bring back all that one undo took back. Undefined if that undo no longer stands. */
+export function redoRequestFor(gw: Gateway, workspace: string, by: Sender, undoId: string): UndoRequest | undefined {
+  const runs = runsUndoneBy(gw, workspace, undoId);
+  if (runs.length) return { workspace, runs, redoes: undoId, by };
+  const file = findUndoneFile(gw, undoId);
+  return file && { workspace, runs: [file.run], redoes: undoId, path: file.path, by };
+}
+
+/** Why the person's rights or the turns' state do not allow the request. */
+export function reasonToRefuse(gw: Gateway, place: Place, request: UndoRequest) {
+  const { workspace, runs, redoes, path, by } = request;
   const turns = turnsOf(gw, request);
   const asker = askerAt(place, by.id);
-  const isRequestersOwnWork = turns.every(
-    (turn) => gw.people.byActor.get(turn.undoneBy ?? actorOf(turn.channel, turn.sender)) === personOf(gw, asker),
-  );
+  const undoneFile = runs.flatMap((run) => undoneFilesOf(gw, run)).find((file) => file.path === path);
+  const isRequestersOwnWork = turns.every((turn) => {
+    const actor = (undoneFile ?? turn).undoneBy ?? actorOf(turn.channel, turn.sender);
+    return gw.people.byActor.get(actor) === personOf(gw, asker);
+  });
   if (!isPermitted(gw, asker, 'change')) return 'read-only';
   if (!mayUse(gw, asker, workspace) || !turns.every((turn) => isVisibleAt(gw, place, workspace, turn)))
     return 'other chat';
   if (turns.length < runs.length) return 'too old';
   if (turns.some(({ hasCheckpoint }) => !hasCheckpoint)) return 'no checkpoint';
-  if (turns.some(({ undo }) => undo !== redoes)) return redoes ? 'redone' : 'undone';
+  if (path && turns.some(({ undo }) => undo)) return 'undone';
+  if (path && undoneFile?.undo !== redoes) return redoes ? 'redone' : 'file undone';
+  if (!path && turns.some(({ undo }) => undo !== (redoes ?? null))) return redoes ? 'redone' : 'undone';
   if (!isRequestersOwnWork && !isPermitted(gw, asker, 'operate', workspace))
     return redoes ? 'not their undo' : 'not their turn';
-  if (isUndoing(gw, workspace) || openRunsIn(gw, workspace).some(isRunning)) return 'busy';
   return undefined;
 }
 
@@ -60,7 +79,7 @@ export const auditSubjectOf = (place: Place, { by }: UndoRequest) => ({
   session: place.session,
 });
 
-export const auditDetailOf = ({ workspace, runs, redoes }: UndoRequest) => ({ workspace, runs, redoes });
+export const auditDetailOf = ({ workspace, runs, redoes, path }: UndoRequest) => ({ workspace, runs, redoes, path });
 
 export function auditRefusal(gw: Gateway, place: Place, request: UndoRequest, refusalReason: string) {
   audit(gw, 'undo.refused', auditSubjectOf(place, request), { ...auditDetailOf(request), why: refusalReason });
@@ -68,7 +87,9 @@ export function auditRefusal(gw: Gateway, place: Place, request: UndoRequest, re
 
 /** Checks whether the request is allowed now. If it is not, audits the refusal and returns its text for the chat. */
 export function refuseIfNotAllowed(gw: Gateway, place: Place, request: UndoRequest) {
-  const refusalReason = reasonToRefuse(gw, place, request);
+  const { workspace } = request;
+  const isBusy = () => isUndoing(gw, workspace) || openRunsIn(gw, workspace).some(isRunning);
+  const refusalReason = reasonToRefuse(gw, place, request) ?? (isBusy() && 'busy');
   if (!refusalReason) return undefined;
   auditRefusal(gw, place, request, refusalReason);
   return undoTexts[gw.language].refusals[refusalReason];

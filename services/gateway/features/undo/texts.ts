@@ -37,7 +37,7 @@ export const undoTexts = catalogue(
     noChangedTurn: 'No task here has changed anything, or all have been undone.',
 
     badCount: (max: number) =>
-      `Send \`/undo\` for the last task, or a number of tasks from 1 to ${max}, as in \`/undo 3\`.`,
+      `Send \`/undo\` for the last task. Add a number of tasks from 1 to ${max}, as in \`/undo 3\`, or one of its files, as in \`/undo src/cart.ts\`.`,
     nothingToUndo: 'There is nothing to undo: no finished task here has changed anything, or all have been undone.',
     nothingToRedo: 'There is nothing to redo: no task here has been undone.',
     fewerTurns: (count: number) => `Only ${plural(count, 'task')} here can be undone. Send \`/undo ${count}\`.`,
@@ -49,6 +49,7 @@ export const undoTexts = catalogue(
       'no checkpoint':
         'No checkpoint was saved before that task, so it cannot be undone. Nothing was changed. The Undo button under an earlier task still works.',
       undone: 'That task is already undone. `/redo` brings it back.',
+      'file undone': 'That file is already undone. `/redo` brings back the last undo.',
       redone: 'That undo has already been taken back.',
       'not their turn': 'Only the person who sent a task, or the operator, can undo it. Nothing was changed.',
       'not their undo': 'Only the person who undid that, or the operator, can bring it back. Nothing was changed.',
@@ -59,6 +60,8 @@ export const undoTexts = catalogue(
       md`Undo ${turns === 1 ? 'this task' : `these ${turns} tasks`} in ${workspace}?`,
     redoHeading: (turns: number, workspace: string) =>
       md`Bring back ${turns === 1 ? 'this task' : `these ${turns} tasks`} in ${workspace}?`,
+    undoFileHeading: (workspace: string) => md`Undo one file of this task in ${workspace}?`,
+    redoFileHeading: (workspace: string) => md`Bring back one file of this task in ${workspace}?`,
     turn: (title: string, ageMs: number) => md`- ${joinWithDots(title, `${duration(ageMs, 'en')} ago`)}`,
     deskWarning: '⚠️ Edits that you made on the computer while the task ran are undone too. Later edits stay.',
     cancelled: 'Cancelled. Nothing was changed.',
@@ -93,7 +96,7 @@ export const undoTexts = catalogue(
     noChangedTurn: 'Belum ada tugas di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
 
     badCount: (max) =>
-      `Kirim \`/undo\` untuk tugas terakhir, atau jumlah tugas dari 1 sampai ${max}, misalnya \`/undo 3\`.`,
+      `Kirim \`/undo\` untuk tugas terakhir. Tambahkan jumlah tugas dari 1 sampai ${max}, misalnya \`/undo 3\`, atau salah satu berkasnya, misalnya \`/undo src/cart.ts\`.`,
     nothingToUndo:
       'Tidak ada yang bisa diurungkan: belum ada tugas selesai di sini yang mengubah sesuatu, atau semuanya sudah diurungkan.',
     nothingToRedo: 'Tidak ada yang bisa dikembalikan: belum ada tugas di sini yang diurungkan.',
@@ -106,6 +109,7 @@ export const undoTexts = catalogue(
       'no checkpoint':
         'Tidak ada checkpoint yang disimpan sebelum tugas itu, jadi tidak bisa diurungkan. Tidak ada yang diubah. Tombol Urungkan di bawah tugas sebelumnya tetap berfungsi.',
       undone: 'Tugas itu sudah diurungkan. `/redo` mengembalikannya.',
+      'file undone': 'Berkas itu sudah diurungkan. `/redo` mengembalikan yang terakhir diurungkan.',
       redone: 'Pengurungan itu sudah dibatalkan.',
       'not their turn': 'Hanya pengirim tugas atau operator yang bisa mengurungkannya. Tidak ada yang diubah.',
       'not their undo':
@@ -115,6 +119,8 @@ export const undoTexts = catalogue(
 
     undoHeading: (turns, workspace) => md`Urungkan ${turns === 1 ? 'tugas' : `${turns} tugas`} ini di ${workspace}?`,
     redoHeading: (turns, workspace) => md`Kembalikan ${turns === 1 ? 'tugas' : `${turns} tugas`} ini di ${workspace}?`,
+    undoFileHeading: (workspace) => md`Urungkan satu berkas dari tugas ini di ${workspace}?`,
+    redoFileHeading: (workspace) => md`Kembalikan satu berkas dari tugas ini di ${workspace}?`,
     turn: (title, ageMs) => md`- ${joinWithDots(title, `${duration(ageMs, 'id')} lalu`)}`,
     deskWarning: '⚠️ Suntingan Anda di komputer selama tugas itu ikut hilang. Suntingan sesudahnya tetap ada.',
     cancelled: 'Dibatalkan. Tidak ada yang diubah.',

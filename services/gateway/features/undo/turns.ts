@@ -25,11 +25,15 @@ export function turnsAt(gw: Gateway, place: Place, workspace: string) {
   return sessionTurns.length ? sessionTurns : visibleTurns;
 }
 
+/** `path` is set if only that file of the last turn is to be undone. */
+const UndoCommand = z.object({ name: z.literal('undo'), by: Sender, count: z.number(), path: z.string().optional() });
+export type UndoCommand = z.infer<typeof UndoCommand>;
+
 /** A /diff, /undo or /redo command that waits until the runner has reported all finished turns. */
 export const TurnCommand = z.discriminatedUnion('name', [
   /** `whyNoDiff` is set if `/diff` found no uncommitted changes and falls back to the last turn. It says why. */
   z.object({ name: z.literal('diff'), whyNoDiff: z.string().optional() }),
-  z.object({ name: z.literal('undo'), by: Sender, count: z.number() }),
+  UndoCommand,
   z.object({ name: z.literal('redo'), by: Sender }),
 ]);
 
