@@ -14,12 +14,13 @@ const defaultOf = ({ default: value }) =>
   value === undefined ? undefined : code(typeof value === 'object' ? JSON.stringify(value) : value);
 
 /** A sentence that lists the values which a key takes, or the fields of a section that has only one row. */
-function describeShape(schema) {
+function describeShape(key: string, schema) {
   const values = (schema.additionalProperties || schema).enum;
   if (values) return `Values: ${values.map(code).join(', ')}.`;
-  const fields = Object.entries(schema.properties ?? {}).map(([name, field]) =>
-    defaultOf(field) ? `${code(name)} (default ${defaultOf(field)})` : code(name),
-  );
+  const fields = Object.entries(schema.properties ?? {}).map(([name, field]) => {
+    const shownKey = code(`${key}.${name}`);
+    return defaultOf(field) ? `${shownKey} (default ${defaultOf(field)})` : shownKey;
+  });
   return fields.length > 0 && `Fields: ${fields.join(', ')}.`;
 }
 
@@ -37,7 +38,7 @@ function rowsOf(schema, comments: Map<string, string>, prefix = ''): string[][] 
         ...rowsOf(section, comments, field.items ? `${key}[].` : `${key}.`),
       ];
     if (!comment) throw new Error(`Put a doc comment on ${key} in its schema.`);
-    return [[code(key), shownDefault, [comment, describeShape(field)].filter(Boolean).join(' ')]];
+    return [[code(key), shownDefault, [comment, describeShape(key, field)].filter(Boolean).join(' ')]];
   });
 }
 
