@@ -2,7 +2,7 @@
 import type { KeyPath } from './issues.ts';
 import type { Config } from './schema.ts';
 
-const GATEWAY_SECTIONS = ['people', 'machines', 'dashboard'] as const;
+const GATEWAY_SECTIONS = ['people', 'machines', 'dashboard', 'review'] as const;
 const WORKSPACE_RIGHTS = ['allow', 'secondApproval', 'escalateTo'] as const;
 
 /** The paths of the settings that only a gateway acts on. A joined machine must not seem to enforce them. */

@@ -104,6 +104,18 @@ function isTimeZone(timeZone: string) {
 }
 
 export const DASHBOARD_PORT = 7718;
+export const REVIEW_PORT = 7719;
+
+const Port = z.int().min(1).max(65535);
+
+/** The review page's address. It always ends in a slash, so that the page's relative addresses keep a path prefix. */
+const ReviewUrl = z
+  .url({ protocol: /^https$/, abort: true, ...rule('reviewUrl') })
+  .regex(/^https:\/\/[^/\\@?#]+(\/[^?#]*)?$/i, { abort: true, ...rule('reviewUrl') })
+  .overwrite((url) => (URL.canParse(url) ? new URL(url).href.replace(/\/*$/, '/') : url));
+
+export const Review = z.strictObject({ url: ReviewUrl, port: Port.default(REVIEW_PORT) });
+export type Review = z.infer<typeof Review>;
 
 /** All settings other than the channels' sections. */
 export const GeneralSettings = z.strictObject({
@@ -160,8 +172,13 @@ export const GeneralSettings = z.strictObject({
    * 127.0.0.1.
    */
   dashboard: z
-    .preprocess((section) => section ?? {}, z.strictObject({ port: z.int().min(1).max(65535).default(DASHBOARD_PORT) }))
+    .preprocess((section) => section ?? {}, z.strictObject({ port: Port.default(DASHBOARD_PORT) }))
     .optional(),
+  /**
+   * Turns the review page on. It listens on `port` of 127.0.0.1, and `url` is the HTTPS address that leads there from
+   * your phone. `caraka init review` writes both. See docs/review.md.
+   */
+  review: Review.optional(),
   limits: z
     .strictObject({
       /**

@@ -1,11 +1,4 @@
 // Files that index.ts imports as text.
-declare module '*.css' {
-  const text: string;
-  export default text;
-}
-declare module '*.svg' {
-  export { default } from '*.css';
-}
 declare module '*.min.js' {
   export { default } from '*.css';
 }

@@ -1,12 +1,12 @@
 import { html } from 'hono/html';
 import { CARD_OUTCOMES } from '../../../shared/schema/cards.ts';
+import { drawInlineMarkdown } from '../../../shared/web/markdown.ts';
 import { type Condition, readListPage } from '../store/list.ts';
 import { type DeliveriesAndVotes, readDeliveriesAndVotes } from '../store/people.ts';
 import { type Card, workspaceOfCard } from '../store/runs.ts';
 import { actorSql, markdownField, type SearchField, searchConditions, textField } from '../store/search.ts';
 import { untilDayCondition } from '../store/time.ts';
 import { workspaceField } from '../store/workspaces.ts';
-import { drawInlineMarkdown } from '../view/card.ts';
 import { drawListing, drawSearchForm, toSelectOptions } from '../view/listing.ts';
 import { hrefTo, hrefToRun, type Page, type Panel } from '../view/page.ts';
 import { drawBadge, drawTime, link } from '../view/parts.ts';
@@ -30,8 +30,8 @@ const workspaceOfRunField =
 
 export const linkToCard = (page: Page, { id, run, summary }: Card) =>
   run
-    ? link(`${hrefToRun(page, run, { card: id })}#card-${id}`, drawInlineMarkdown(summary))
-    : drawInlineMarkdown(summary);
+    ? link(`${hrefToRun(page, run, { card: id })}#card-${id}`, drawInlineMarkdown(summary, page.config.language))
+    : drawInlineMarkdown(summary, page.config.language);
 
 function drawDecidersOrAwaited(page: Page, card: Card, record: DeliveriesAndVotes) {
   const text = describeDeciders(card, record) || describeAwaited(page, card, record);

@@ -9,10 +9,10 @@ import type { Config } from '../../../shared/config/schema.ts';
 import { presetTexts } from '../../../shared/presets/texts.ts';
 import { scopeTexts } from '../../../shared/schema/grant-texts.ts';
 import type { Grant } from '../../../shared/schema/grants.ts';
+import { drawInlineMarkdown } from '../../../shared/web/markdown.ts';
 import { consentReasonsFor } from '../store/consent.ts';
 import { currentGrants } from '../store/grants.ts';
 import { describeOwner } from '../store/people.ts';
-import { drawInlineMarkdown } from '../view/card.ts';
 import { hrefTo, type Page, type Panel } from '../view/page.ts';
 import {
   drawBadge,
@@ -37,7 +37,7 @@ function grantListItem(page: Page, grant: Grant): ListItem {
   const { workspace, term, channel, sender = null, session, expiresAt } = grant;
   const title = session && db.from('sessions', ['title']).get`WHERE id = ${session}`?.title;
   return [
-    [`${workspace}: `, drawInlineMarkdown(scopeTexts[page.config.language].describe(grant))],
+    [`${workspace}: `, drawInlineMarkdown(scopeTexts[page.config.language].describe(grant), page.config.language)],
     [
       channel ? describeOwner(page.people, channel, sender) : term === 'timed' && 'terminal',
       session && [' · ', link(hrefTo(page, 'runs', { session }), title || session)],
@@ -105,7 +105,8 @@ export const policyPanel: Panel = (page) => {
     ({ slug, path, agent, projectSettings, secondApproval, escalateTo }): ListItem => {
       const consentReason = consentReasons.get(slug);
       const reasonText =
-        consentReason && drawInlineMarkdown(presetTexts[page.config.language].consentReason(consentReason));
+        consentReason &&
+        drawInlineMarkdown(presetTexts[page.config.language].consentReason(consentReason), page.config.language);
       return [
         html`${slug} <code>${agent}</code>`,
         [

@@ -4,13 +4,15 @@ import { html } from 'hono/html';
 import { type AuditRow, detailOf } from '../../../shared/schema/chain.ts';
 import { nameAndId } from '../../../shared/schema/delivery-texts.ts';
 import type { AuditEvent } from '../../../shared/schema/events.ts';
+import { drawDiff } from '../../../shared/web/diff/draw.ts';
+import type { Content } from '../../../shared/web/html.ts';
+import { drawCardText } from '../../../shared/web/markdown.ts';
 import { INLINE_CHARS } from '../../../shared/wire/values.ts';
 import { describeGrantor } from '../store/grants.ts';
 import { describeSender, readDeliveriesAndVotes } from '../store/people.ts';
 import { type Card, describeRun, whereRunIs } from '../store/runs.ts';
-import { drawCardText, drawDiff } from '../view/card.ts';
 import { drawDetail } from '../view/detail.ts';
-import { type Content, hrefTo, hrefToRun, labelFor, type Page, type Panel } from '../view/page.ts';
+import { hrefTo, hrefToRun, labelFor, type Page, type Panel } from '../view/page.ts';
 import { drawBadge, drawDefinitionList, drawTime, link } from '../view/parts.ts';
 import { describeAwaited, describeDeciders, drawDeliveriesAndVotes } from '../view/votes.ts';
 import { durationOf, titleOf } from './runs.ts';
@@ -50,7 +52,7 @@ function timelineStepForCard(page: Page, card: CardWithText): TimelineStep {
     tone: 'asked',
     chars: cardText.length,
     content: html`<article class="card" id="card-${card.id}">
-      ${drawCardText(cardText)}
+      ${drawCardText(cardText, page.config.language)}
       ${drawDeliveriesAndVotes(page, card, record)}
       <footer>${drawBadge(page, outcome)} ${decisionText}${cardText.length > INLINE_CHARS && ` · ${texts.onlyOpening}`}</footer>
     </article>`,
@@ -73,7 +75,7 @@ function timelineStepForRequest(page: Page, { run }: AuditRow, detail: Record<st
   const heading = html`<p>${labelFor(page.texts.grounds, `${decisionBasis}`)}
     ${!wholeCommand && (name ? html`<code>${`${name}`}</code>` : drawDetail(detail))}
     ${!!grantIds && decisionBasis !== 'sandbox' && drawGrantors(page, `${grantIds}`)}</p>`;
-  const body = diff ? drawDiff(diff) : !!wholeCommand && html`<pre>${`${wholeCommand}`}</pre>`;
+  const body = diff ? drawDiff(diff, page.config.language) : !!wholeCommand && html`<pre>${`${wholeCommand}`}</pre>`;
   return { content: body ? html`<div class="request">${heading}${body}</div>` : heading, chars: diff?.length };
 }
 
@@ -187,7 +189,7 @@ export const runPanel: Panel = (page) => {
       [columns.took, durationOf(page, describedRun)],
       [columns.cost, format.money(describedRun.cost, describedRun.currency)],
     ])}</div>
-    ${describedRun.problem && html`<section class="card problem"><header><h2>${texts.whatWentWrong}</h2></header>${drawCardText(describedRun.problem)}</section>`}
+    ${describedRun.problem && html`<section class="card problem"><header><h2>${texts.whatWentWrong}</h2></header>${drawCardText(describedRun.problem, page.config.language)}</section>`}
     ${firstRowId > 0 && html`<p><a class="button" href="${hrefToRun(page, describedRun.id)}">${texts.fromTheStart}</a></p>`}
     <ol class="timeline">${items}</ol>
     <footer class="pager">

@@ -1,9 +1,10 @@
 // The HTML document around every panel: the head, the menu and the banners.
 import { html } from 'hono/html';
 import type { Language } from '../../../shared/base/catalogue.ts';
+import type { Content } from '../../../shared/web/html.ts';
 import { isGatewayUp } from '../store/services.ts';
 import { drawIcon } from './icons.ts';
-import { type Content, hrefTo, hrefWithQuery, type Page, type PanelContent } from './page.ts';
+import { hrefTo, hrefWithQuery, type Page, type PanelContent } from './page.ts';
 import { drawTextWithCode } from './parts.ts';
 import { dashboardTexts } from './texts.ts';
 

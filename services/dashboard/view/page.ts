@@ -1,14 +1,10 @@
-import type { html } from 'hono/html';
 import type { Home } from '../../../shared/base/home.ts';
 import type { Roster } from '../../../shared/config/people.ts';
 import type { Config } from '../../../shared/config/schema.ts';
+import type { Content, Html } from '../../../shared/web/html.ts';
 import type { Store } from '../store/open.ts';
 import type { Formats } from './formats.ts';
 import type { DashboardTexts } from './texts.ts';
-
-/** Safe HTML. Only the `html` template tag creates it, and the tag escapes every string that it is given. */
-export type Html = ReturnType<typeof html>;
-export type Content = Html | string | number | false | null | undefined | Content[];
 
 /** Everything that a panel needs to draw one page. */
 export interface Page extends Store {

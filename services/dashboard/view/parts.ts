@@ -1,6 +1,7 @@
 // Small HTML components that the dashboard's panels share, such as links, badges and tables.
 import { html } from 'hono/html';
-import { type Content, labelFor, type Page } from './page.ts';
+import type { Content } from '../../../shared/web/html.ts';
+import { labelFor, type Page } from './page.ts';
 
 const STATES_BY_TONE = {
   good: ['ready', 'done', 'allow', 'task', 'lasting', 'grant', 'covered', 'answered'],

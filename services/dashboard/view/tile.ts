@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import type { Content } from './page.ts';
+import type { Content } from '../../../shared/web/html.ts';
 
 /** Draws one large figure, with a label above it and a remark below. */
 export const drawTile = (label: string, figure: Content, remark: Content, tone?: string | false) =>

@@ -1,9 +1,10 @@
 // Draws who got a card and how they voted.
 import { html } from 'hono/html';
 import { deliveryTexts } from '../../../shared/schema/delivery-texts.ts';
+import type { Content } from '../../../shared/web/html.ts';
 import { awaitedOf, type DeliveriesAndVotes } from '../store/people.ts';
 import type { Card } from '../store/runs.ts';
-import type { Content, Page } from './page.ts';
+import type { Page } from './page.ts';
 import { drawTime } from './parts.ts';
 
 export function describeAwaited({ texts }: Page, card: Card, record: DeliveriesAndVotes) {

@@ -85,11 +85,11 @@ describe.runIf(hasTools('chromium'))('in Chromium', () => {
     // Reads the lines in one step, since a live update may replace the elements that a locator has found.
     const lines = await page.evaluate(() =>
       [...document.querySelectorAll('.diff :is(.removed, .added)')].map((line) => [
-        line.textContent,
+        getComputedStyle(line.firstChild, '::after').content + line.textContent,
         getComputedStyle(line).backgroundColor,
       ]),
     );
-    expect(lines.map(([text]) => text)).toEqual(['-old\n', '+new\n']);
+    expect(lines.map(([text]) => text)).toEqual(['"−"1old', '"+"1new']);
     expect(lines[0][1]).not.toBe(lines[1][1]);
   });
 

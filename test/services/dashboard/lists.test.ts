@@ -129,7 +129,9 @@ it('shows the diff of an edit that a grant allowed, and who made the grant', asy
   const edits = [{ ask: edit('a.txt', 'first', 'old') }, { ask: edit('a.txt', 'quince', 'old') }];
   await runTask('Edit twice', [...edits, { ask: shell('git fetch') }], 'task');
   const page = await pageOfNewestRun();
-  expect(page).toMatch(new RegExp(`Allowed by a grant Edit a.txt granted by telegram:${OWNER} .* -old \\+quince`));
+  expect(page).toMatch(
+    new RegExp(`Allowed by a grant Edit a.txt granted by telegram:${OWNER} a.txt \\+1 −1 1 old 1 quince`),
+  );
   expect(page).toContain('Allowed by a grant git fetch granted in the config');
 });
 
