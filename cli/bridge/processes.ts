@@ -6,8 +6,8 @@ import { EXIT_SETUP, SetupError } from '../../shared/base/errors.ts';
 import { findHome, type Home, packageRoot } from '../../shared/base/home.ts';
 import { sha256 } from '../../shared/base/ids.ts';
 import { loadAppliedConfig } from '../../shared/config/applied.ts';
-import { serviceOf } from '../../shared/config/manifest.ts';
 import { prepareStateFolder } from '../../shared/runtime/channel-state.ts';
+import { findConfinable } from '../../shared/runtime/confined.ts';
 import { launchEnvironment, shareOutEnvironment } from '../../shared/runtime/environment.ts';
 import { type ConfinementSettings, confinedCommand, probeConfinement } from './confine/command.ts';
 
@@ -15,6 +15,7 @@ import { type ConfinementSettings, confinedCommand, probeConfinement } from './c
 export const CORE_SERVICES = ['gateway', 'agent-runner'];
 
 export const isChannel = (service: string) => service.startsWith('channel-');
+export const isConfinable = (service: string) => findConfinable(CHANNELS, service) !== undefined;
 
 /**
  * Groups the services in the order in which they must stop. The runner stops first and interrupts its turns, then the
@@ -65,19 +66,19 @@ export function pm2AppsFor(home: Home, services: string[]) {
   const namespace = pm2NamespaceOf(home);
   const environment = { ...launchEnvironment(home), ...LOW_MEMORY_MALLOC_ENV, CARAKA_HOME: home.root };
   // `caraka start` does this while pm2 is still loading in its thread, so the probe does not delay the start.
-  const confinement = services.some(isChannel)
+  const confinement = services.some(isConfinable)
     ? probeConfinement(home, confinementSettingsOf(home), environment)
     : undefined;
 
   function launchOf(service: string) {
     const argv = [process.execPath, ...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)];
-    const channel = CHANNELS.find((manifest) => serviceOf(manifest) === service);
+    const confinable = findConfinable(CHANNELS, service);
     // Node is started through env because pm2 hands a `script` that contains a space to a shell, and Node's path may
     // contain one.
-    if (!channel || confinement?.state !== 'on')
+    if (!confinable || confinement?.state !== 'on')
       return { script: '/usr/bin/env', args: argv, cwd: home.root, kill_timeout: STOP_TIMEOUT_MS };
-    prepareStateFolder(home, channel);
-    const args = confinedCommand(home, channel, confinement, { ...environment, CARAKA_SERVICE: service }, argv);
+    prepareStateFolder(home, confinable);
+    const args = confinedCommand(home, confinable, confinement, { ...environment, CARAKA_SERVICE: service }, argv);
     // The launcher enters the home itself, and tells pm2 to give up if that has been deleted.
     return { script: '/bin/sh', args, cwd: '/', kill_timeout: STOP_TIMEOUT_MS + LAUNCHER_GRACE_MS };
   }

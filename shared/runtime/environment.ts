@@ -1,6 +1,6 @@
 // Passes the user's environment variables to the services through a private file instead of through pm2. pm2 would
 // write them, API keys included, to a world-readable dump, and would add its own variables to those that agents
-// inherit. A channel, Titen's service and the dashboard each get a file with only the variables that are theirs.
+// inherit. Every service but the gateway and the runner gets a file with only the variables that are its own.
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonFile, writeAtomically } from '../base/files.ts';

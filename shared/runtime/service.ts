@@ -8,13 +8,13 @@ import { restoreIfDeleted } from '../base/run-folder.ts';
 import { loadAppliedConfig, loadNewestGoodConfig } from '../config/applied.ts';
 import { settingsDigestOf } from '../config/changes.ts';
 import { findLanguage } from '../config/find-language.ts';
-import { type ChannelManifest, serviceOf } from '../config/manifest.ts';
+import type { ChannelManifest } from '../config/manifest.ts';
 import type { Config } from '../config/schema.ts';
 import { storeTexts } from '../schema/texts.ts';
 import type { Scrubber } from '../scrub/scrubber.ts';
 import { ownSecretsByService, scrubberFor } from '../secrets/secrets.ts';
 import { prepareStateFolder } from './channel-state.ts';
-import { printStatus, watchFromInside } from './confined.ts';
+import { findConfinable, printStatus, watchFromInside } from './confined.ts';
 import { adoptEnvironment } from './environment.ts';
 import { type Log, openLog } from './log.ts';
 import { learnNewSecrets } from './new-secrets.ts';
@@ -61,7 +61,7 @@ export async function runService(
   const pm2Home = process.env.CARAKA_SERVICE && process.env.PM2_HOME;
   const isConfined = Boolean(process.env.CARAKA_CONFINED);
   const isUnderPm2 = Boolean(pm2Home) || isConfined;
-  const channel = channels.find((manifest) => serviceOf(manifest) === name);
+  const confinable = findConfinable(channels, name);
   const secretScope = ownSecretsByService(channels).get(name) ?? 'all';
   if (isUnderPm2) adoptEnvironment(home, name, secretScope);
   if (isConfined) process.env.TMPDIR = '/tmp';
@@ -125,7 +125,7 @@ export async function runService(
     // `disconnect` means that pm2 has died.
     for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, () => resolve(true));
     if (pm2Home && !process.connected) resolve(true);
-    if (isConfined && channel) watchFromInside(home, channel, () => resolve(true));
+    if (isConfined && confinable) watchFromInside(home, confinable, () => resolve(true));
   });
   const backoffMs = crashBackoff.since - Date.now();
   report({ state: 'starting', problem: backoffMs > 0 ? previousStatus?.problem : undefined });
@@ -144,7 +144,7 @@ export async function runService(
     const acceptsEdits = !isUnderPm2 || (name === 'gateway' && previousStatus?.state === 'stopped');
     const { config, text } = (acceptsEdits ? loadNewestGoodConfig : loadAppliedConfig)(home, channels);
     processDetails.settingsDigest = settingsDigestOf(config, name);
-    if (channel) prepareStateFolder(home, channel);
+    if (confinable) prepareStateFolder(home, confinable);
     return start({ name, home, channels, config, log, scrubber, report, fail }, text);
   }
   const serviceStartPromise = loadAndStart().catch(fail);

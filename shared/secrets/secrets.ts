@@ -31,6 +31,7 @@ export const ownSecretsByService = (channels: ChannelManifest[]) =>
     ...channels.map((channel): [string, Secret[]] => [serviceOf(channel), Object.values(channel.secrets)]),
     ['titen', [TITEN_KEY]],
     ['dashboard', []],
+    ['review', []],
   ]);
 
 /** The secret's text as it was saved, and the variable or file that it came from. */

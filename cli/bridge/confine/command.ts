@@ -1,12 +1,11 @@
-// Builds the command that starts a channel confined. docs/containment.md says what the channel can then reach.
+// Builds the command that starts a channel or the review page confined. docs/containment.md says what it can reach.
 import { join } from 'node:path';
 import { type Home, packageRoot } from '../../../shared/base/home.ts';
 import { appliedConfigFile } from '../../../shared/config/applied.ts';
-import { type ChannelManifest, serviceOf } from '../../../shared/config/manifest.ts';
 import type { Config } from '../../../shared/config/schema.ts';
 import { bubblewrapError } from '../../../shared/presets/programs.ts';
 import { stateFolderOf } from '../../../shared/runtime/channel-state.ts';
-import { launchRecordIn } from '../../../shared/runtime/confined.ts';
+import { type Confinable, launchRecordIn } from '../../../shared/runtime/confined.ts';
 import { probeContainment } from '../../../shared/runtime/containment.ts';
 import { logFile } from '../../../shared/runtime/log.ts';
 import { reportFile } from '../../../shared/runtime/report.ts';
@@ -17,13 +16,13 @@ import { systemFlags } from './system.ts';
 
 export type ConfinementSettings = Pick<Config, 'containment' | 'workspaces' | 'projectRoots' | 'channels'>;
 
-/** The descriptor on which launch.sh takes bubblewrap's record of the channel's pid. */
+/** The descriptor on which launch.sh takes bubblewrap's record of the service's pid. */
 const INFO_DESCRIPTOR = '5';
 
 const asAssignments = (environment: NodeJS.ProcessEnv) =>
   Object.entries(environment).map(([name, value]) => `${name}=${value}`);
 
-/** Checks that Node runs inside the confinement. If it does, returns bubblewrap's path and each channel's flags for the system. */
+/** Checks that Node runs inside the confinement. If it does, returns bubblewrap's path and each service's flags for the system. */
 export function probeConfinement(home: Home, settings: ConfinementSettings, environment: NodeJS.ProcessEnv) {
   let flags: string[] = [];
   const containment = probeContainment(settings.containment, undefined, (program) => {
@@ -32,32 +31,32 @@ export function probeConfinement(home: Home, settings: ConfinementSettings, envi
     const nodeArguments = environment.NODE_OPTIONS ? ['-e', 'process.exit()'] : ['--version'];
     return bubblewrapError(program, flags, [process.execPath, ...nodeArguments], environment);
   });
-  function flagsFor(channel: ChannelManifest) {
-    const channelSettings = settings.channels[channel.name];
-    const programs = channelSettings && channel.programs?.(channelSettings);
+  function flagsFor(confined: Confinable) {
+    const channelSettings = settings.channels[confined.name];
+    const programs = channelSettings && confined.programs?.(channelSettings);
     return programs ? systemFlags(home, settings, environment, programs) : flags;
   }
   return { ...containment, flagsFor };
 }
 
 /**
- * bubblewrap's flags for the channel's view of the home. Whatever other processes read is mounted as a single file, so
- * the channel cannot put a link in its place.
+ * bubblewrap's flags for the service's view of the home. Whatever other processes read is mounted as a single file, so
+ * the service cannot put a link in its place.
  */
-function homeFlags(home: Home, channel: ChannelManifest) {
-  const service = serviceOf(channel);
+function homeFlags(home: Home, confined: Confinable) {
+  const { service } = confined;
   const mountEach = (flag: string, paths: string[]) => paths.flatMap((path) => [flag, path, path]);
   return [
     ...mountEach('--ro-bind', [sharedFolder(home), peerFolder(home, service)]),
     ...mountEach('--ro-bind-try', [
       home.config,
-      ...Object.values(channel.secrets).map(({ file }) => join(home.secrets, file)),
-      ...Object.values(channel.homeFiles ?? {}).map((name) => join(home.root, name)),
+      ...Object.values(confined.secrets).map(({ file }) => join(home.secrets, file)),
+      ...Object.values(confined.homeFiles ?? {}).map((name) => join(home.root, name)),
     ]),
     ...[home.socketFile, appliedConfigFile(home)].flatMap((path) => ['--symlink', sharedPathOf(home, path), path]),
-    ...mountEach('--bind', [stateFolderOf(home, channel), logFile(home, service), `${logFile(home, service)}.1`]),
-    ...mountEach('--bind-try', channel.secretsFolder ? [join(home.secrets, channel.secretsFolder)] : []),
-    // What the channel takes for its status file is a report that nobody trusts.
+    ...mountEach('--bind', [stateFolderOf(home, confined), logFile(home, service), `${logFile(home, service)}.1`]),
+    ...mountEach('--bind-try', confined.secretsFolder ? [join(home.secrets, confined.secretsFolder)] : []),
+    // What the service takes for its status file is a report that nobody trusts.
     ...['--bind', reportFile(home, service), statusFile(home, service)],
     ...['--ro-bind', statusFile(home, service), launchRecordIn(home)],
     ...['--remount-ro', home.root, '--remount-ro', '/', '--chdir', home.root],
@@ -67,19 +66,19 @@ function homeFlags(home: Home, channel: ChannelManifest) {
 /** The arguments with which /bin/sh runs `argv` confined. It gets `environment`, and none of pm2's variables. */
 export function confinedCommand(
   home: Home,
-  channel: ChannelManifest,
-  { program, flagsFor }: { program: string; flagsFor(channel: ChannelManifest): string[] },
+  confined: Confinable,
+  { program, flagsFor }: { program: string; flagsFor(confined: Confinable): string[] },
   environment: NodeJS.ProcessEnv,
   argv: string[],
 ) {
   const variables = {
     ...environment,
     CARAKA_CONFINED: '1',
-    // The other processes run the code that is cached in dist/, so a channel has a cache of its own.
-    CARAKA_CODE_CACHE: stateFolderOf(home, channel),
+    // The other processes run the code that is cached in dist/, so a confined one has its own.
+    CARAKA_CODE_CACHE: stateFolderOf(home, confined),
   };
   return [
     ...[join(packageRoot(), 'dist', 'launch-channel.sh'), '/usr/bin/env', '-i', ...asAssignments(variables)],
-    ...[program, '--info-fd', INFO_DESCRIPTOR, ...flagsFor(channel), ...homeFlags(home, channel), '--', ...argv],
+    ...[program, '--info-fd', INFO_DESCRIPTOR, ...flagsFor(confined), ...homeFlags(home, confined), '--', ...argv],
   ];
 }

@@ -1,4 +1,4 @@
-# Runs one channel inside bubblewrap. pm2 starts this with bubblewrap's command line as its arguments.
+# Runs one channel, or the review page, inside bubblewrap. pm2 starts this with bubblewrap's command line.
 # It stays outside the confinement, to do what the channel may not: make the paths that are mounted, record the
 # channel's pid, and pass on pm2's request to stop. shared/runtime/status.ts reads the files that it leaves in run/.
 
