@@ -10,6 +10,7 @@ import { checkContainment } from './containment.ts';
 import { checkFiles, checkServices } from './home.ts';
 import { checkGateway, checkJoinedMachines } from './machines.ts';
 import { checkPeople } from './people.ts';
+import { checkReview } from './review.ts';
 import type { doctorTexts } from './texts.ts';
 
 export type CheckName = keyof (typeof doctorTexts)['en']['titles'];
@@ -54,6 +55,8 @@ export const CHECKS: Record<CheckName, Check> = {
   channels: skipIfJoined(skipUnlessConfigLoads(checkChannels)),
   /** Titen's key and address, with a warning if that is not on this machine. */
   memory: skipIfJoined(skipUnlessConfigLoads(checkMemory)),
+  /** If the review page is set up, whether its address leads to its port. */
+  review: skipUnlessConfigLoads(checkReview),
   /** On a joined machine, whether ssh reaches the gateway's socket. */
   gateway: skipUnlessConfigLoads(checkGateway),
   /** Whether each joined machine is online, and rights that name a machine which has not joined. */

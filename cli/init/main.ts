@@ -5,6 +5,7 @@ import type { Flags } from '../../shared/cli-kit/step.ts';
 import type { Verb } from '../../shared/cli-kit/verb.ts';
 import { CHANNEL_SETUPS } from './channels.ts';
 import { MEMORY_PROVIDERS } from './memory.ts';
+import { defineInitReview } from './review/main.ts';
 import { runInit } from './run.ts';
 
 export const defineVerb: Verb = (command, context) => {
@@ -46,4 +47,5 @@ export const defineVerb: Verb = (command, context) => {
       if (channel && !channelNames.includes(channel)) command.error(texts.noSuchChannel(channelNames.join(', ')));
       await runInit(context, flags, channel);
     });
+  defineInitReview(command, context);
 };
