@@ -42,7 +42,7 @@ function sectionsOf(verb, heading = '##'): string[] {
       `${heading} ${code(help.commandUsage(verb).replace(/ \[(options|command)\]/g, ''))}`,
       sentence(verb.description()),
       rows.length > 0 && table(['Argument or option', 'Meaning'], rows),
-      !subverbs.length && ['```sh', ...examples, '```'].join('\n'),
+      (!subverbs.length || verb.registeredArguments.length > 0) && ['```sh', ...examples, '```'].join('\n'),
     ),
     ...subverbs.flatMap((subverb) => sectionsOf(subverb, '###')),
   ];
