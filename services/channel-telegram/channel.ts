@@ -10,7 +10,7 @@ import { openApi } from './api.ts';
 import { fitsInOneMessage } from './format.ts';
 import { chatMovedFact } from './incoming.ts';
 import { listen } from './listen.ts';
-import { telegram } from './manifest.ts';
+import { PRODUCTION_LAUNCH_KEY, telegram } from './manifest.ts';
 import { createSendMethods } from './outgoing.ts';
 import { describeGroupReadiness } from './readiness.ts';
 import { telegramTexts } from './texts.ts';
@@ -33,8 +33,10 @@ export function createTelegram(service: Service): Channel {
   const plainUnlessRichEnabled = <AnyContent extends Content>(anyContent: AnyContent) =>
     settings.richMessages ? anyContent : { ...anyContent, plain: true };
 
+  const miniApps = { publicKey: settings.launchKey ?? PRODUCTION_LAUNCH_KEY, header: `${botId}:WebAppData` };
+
   return {
-    capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: true },
+    capabilities: { buttons: true, edit: true, rooms: true, liveThreadNames: true, miniApps },
     fits: (content) => fitsInOneMessage(plainUnlessRichEnabled(content)),
     listen(say, signal) {
       // Prefix each fact's id with the bot's id. Message numbers start again if the user switches to another bot, and

@@ -136,8 +136,9 @@ export const richMessage = (blocks: Block[]) => ({
 
 export function inlineKeyboardOf(buttons: Button[] = []) {
   const rows: InlineKeyboardButton[][] = [];
-  for (const { label, data, style } of buttons) {
-    const button = { text: label, callback_data: data, style: style === 'good' ? ('success' as const) : style };
+  for (const { label, data, style, app } of buttons) {
+    const action = app ? { web_app: { url: app } } : { callback_data: data };
+    const button = { text: label, ...action, style: style === 'good' ? ('success' as const) : style };
     const rowWithButton = [...(rows.at(-1) ?? []), button];
     // Telegram gives the buttons in a row equal widths, so each label must fit in its share of the row.
     const fitsInRow =

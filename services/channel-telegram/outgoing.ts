@@ -52,6 +52,17 @@ async function sendPlain<SendResult>(
   }
 }
 
+/** If Telegram refuses a Mini App's address, sends its button as an ordinary one, so that the card still arrives. */
+async function withAppFallback<SendResult>(part: Part, send: (part: Part) => Promise<SendResult>) {
+  try {
+    return await send(part);
+  } catch (error) {
+    const isAboutButton = error instanceof ChannelError && /BUTTON_|Web App URL/i.test(error.message);
+    if (!isAboutButton || !part.buttons?.some(({ app }) => app)) throw error;
+    return send({ ...part, buttons: part.buttons.map((button) => ({ ...button, app: undefined })) });
+  }
+}
+
 /** grammY puts the file name into an HTTP header unquoted, so this replaces the characters that would break the header. */
 const inputFileOf = ({ bytes, name }: OutgoingFile) => new InputFile(bytes, name.replace(/[;"\\\p{Cc}]/gu, '_'));
 
@@ -113,11 +124,11 @@ export function createSendMethods(
   }
 
   return {
-    post: (part) => sendAndRetryIfChatMoved(part, post),
+    post: (part) => sendAndRetryIfChatMoved(part, (currentPart) => withAppFallback(currentPart, post)),
     upload: (file, envelope) => sendAndRetryIfChatMoved(envelope, (currentEnvelope) => upload(file, currentEnvelope)),
     maxUploadBytes: 50 * 2 ** 20,
     folds: true,
-    edit,
+    edit: (messageId, part) => withAppFallback(part, (currentPart) => edit(messageId, currentPart)),
     async remove(to, messageId) {
       await call('deleteMessage', { chat_id: Number(to.chat.id), message_id: Number(messageId) });
     },

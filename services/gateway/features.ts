@@ -19,6 +19,7 @@ import { jobs } from './features/jobs/index.ts';
 import { machines } from './features/machines/index.ts';
 import { mcp } from './features/mcp/index.ts';
 import { memory } from './features/memory/index.ts';
+import { review } from './features/review/index.ts';
 import { sandbox } from './features/sandbox/index.ts';
 import { schedules } from './features/schedules/index.ts';
 import { sessions } from './features/sessions/index.ts';
@@ -41,6 +42,7 @@ export const FEATURES = [
   forks,
   files,
   undo,
+  review,
   sessions,
   compact,
   desk,

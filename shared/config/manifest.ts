@@ -37,6 +37,8 @@ export interface ChannelManifest {
   invitationLink?(settings: ChannelSettings, code: string): string | undefined;
   /** Whether the channel drops strangers' messages, so that no invitation's code can arrive through it. */
   ignoresStrangers?(settings: ChannelSettings): boolean;
+  /** The origin of the platform's web client, which shows a Mini App in a frame. */
+  miniAppFramedBy?: string;
   secrets: Record<string, Secret>;
   /** A folder in secrets/ that the channel itself writes, such as the keys of a linked device. */
   secretsFolder?: string;

@@ -218,6 +218,18 @@ export const AUDIT_EVENTS = {
   'identity.changed': { safetyNumber: textField },
   'identity.confirmed': { account: textField, safetyNumber: textField },
 
+  /** The actor was sent a link to the review page. */
+  'review.linked': {},
+  'review.signedIn': { by: z.enum(['link', 'app']) },
+  'review.refused': { why: textField },
+  /** A lock ended `count` sign-ins and unused links. */
+  'review.locked': { count: numberField },
+  /** The actor read a turn's or a fork's files. */
+  'review.opened': { change: textField, workspace: textField },
+  /** The actor's vote on this choice was cast on the review page. */
+  'review.voted': { choice: textField },
+  'review.commented': { change: textField, count: numberField, ...textSummaryFields },
+
   'config.applied': { sha256: textField },
 };
 

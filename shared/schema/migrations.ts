@@ -553,4 +553,23 @@ export const MIGRATIONS = [
     UNIQUE (run, path)
   ) STRICT;
   `,
+  `
+  -- A sign-in to the review page. A link has its row from the moment that it is sent, and its token once it is opened.
+  -- The row outlives the sign-in, so that its proof cannot be used again.
+  CREATE TABLE signIns (
+    proof TEXT PRIMARY KEY,             -- an HMAC of the link's code, or of a Mini App's launch data
+    token TEXT UNIQUE,                  -- an HMAC of it
+    channel TEXT NOT NULL, account TEXT NOT NULL,
+    name TEXT NOT NULL,                 -- as the chat app shows it
+    createdAt INTEGER NOT NULL,
+    expiresAt INTEGER NOT NULL
+  ) STRICT, WITHOUT ROWID;
+
+  -- The rooms from which an account has lately asked for the review page. That shows that its person is in the room.
+  CREATE TABLE roomVisits (
+    channel TEXT, account TEXT, room TEXT,
+    expiresAt INTEGER NOT NULL,
+    PRIMARY KEY (channel, account, room)
+  ) STRICT, WITHOUT ROWID;
+  `,
 ];

@@ -240,6 +240,12 @@ export interface Tables {
     currency: string;
     amount: number;
   };
+  roomVisits: {
+    channel: string;
+    account: string;
+    room: string;
+    expiresAt: number;
+  };
   roomWorkspaces: {
     channel: string;
     chat: string;
@@ -353,6 +359,15 @@ export interface Tables {
     name: string;
     value: string;
   };
+  signIns: {
+    proof: string;
+    token: string | null;
+    channel: string;
+    account: string;
+    name: string;
+    createdAt: number;
+    expiresAt: number;
+  };
   spending: {
     day: string;
     channel: string;
@@ -442,6 +457,7 @@ export interface RequiredColumns {
   pendingMessages: 'channel' | 'chat' | 'sender' | 'pieces' | 'openUntil' | 'dueAt';
   queuedRequests: 'id' | 'run' | 'request';
   raisedLimits: 'day' | 'currency' | 'amount';
+  roomVisits: 'channel' | 'account' | 'room' | 'expiresAt';
   roomWorkspaces: 'channel' | 'chat' | 'workspace';
   runs: 'id' | 'session' | 'workspace' | 'sender' | 'origin' | 'state' | 'createdAt';
   runStates: 'id' | 'state';
@@ -454,6 +470,7 @@ export interface RequiredColumns {
   sessions: 'id' | 'channel' | 'chat' | 'room' | 'sender' | 'ownThread' | 'workspace' | 'title' | 'createdAt' | 'usedAt';
   sessionStates: 'id' | 'state';
   settings: 'name' | 'value';
+  signIns: 'proof' | 'channel' | 'account' | 'name' | 'createdAt' | 'expiresAt';
   spending: 'day' | 'channel' | 'chat' | 'currency' | 'amount';
   timers: 'kind' | 'subject' | 'dueAt';
   titenJobs: 'kind' | 'content' | 'dueAt';

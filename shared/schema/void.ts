@@ -16,6 +16,7 @@ export function cancelPendingWork(db: Sql) {
   db.run`DELETE FROM titenJobs`;
   db.run`DELETE FROM mcpMailbox`;
   db.run`DELETE FROM invitations`;
+  db.run`UPDATE signIns SET expiresAt = 0`;
   db.run`UPDATE seen SET reply = NULL WHERE reply IS NOT NULL`;
   db.run`UPDATE forks SET state = 'open'`;
   db.run`UPDATE choices SET closedAt = ${now}, outcome = 'withdrawn', payload = NULL WHERE closedAt IS NULL`;

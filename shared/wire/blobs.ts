@@ -29,7 +29,7 @@ export const blobRequests = [
     params: { blob: BlobId },
   }),
   query('blob.read', {
-    from: fromFileHandlers,
+    from: [...fromFileHandlers, 'review'],
     about: "A blob's piece at `offset`, and the whole blob's size. It is refused if the gateway has no such blob.",
     params: { blob: BlobId, offset: Offset },
     result: { bytes: Piece, size: Offset },

@@ -21,6 +21,11 @@ export const Capabilities = z.object({
   forgets: z.boolean().optional(),
   /** Whether the app has no way to reply to one message, so that a typed answer in a room must mention the bot. */
   lacksReplies: z.boolean().optional(),
+  /**
+   * Set if a button in a direct chat can open a page inside the app, which hands the page launch data that says who
+   * opened it. The platform signs `header` and that data with the Ed25519 key whose public half is `publicKey`, in hex.
+   */
+  miniApps: z.object({ publicKey: z.string().regex(/^[\da-f]{64}$/i), header: z.string() }).optional(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;
 
@@ -58,7 +63,13 @@ export const Attachment = z.object({
 });
 export type Attachment = z.infer<typeof Attachment>;
 
-export const Button = z.object({ label: z.string(), data: z.string(), style: z.enum(['good', 'danger']).optional() });
+export const Button = z.object({
+  label: z.string(),
+  data: z.string(),
+  style: z.enum(['good', 'danger']).optional(),
+  /** The address of a Mini App to open instead of sending `data`. It is set only where `miniApps` allows it. */
+  app: z.string().optional(),
+});
 export type Button = z.infer<typeof Button>;
 
 export const MenuEntry = z.object({ name: z.string(), description: z.string(), takesText: z.boolean() });

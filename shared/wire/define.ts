@@ -2,7 +2,7 @@
 import * as z from 'zod/v4';
 import { tagged } from './values.ts';
 
-export const ROLES = ['channel', 'runner', 'memory', 'control', 'mcp'] as const;
+export const ROLES = ['channel', 'runner', 'memory', 'review', 'control', 'mcp'] as const;
 /** A peer's role decides which requests it may make and which orders it is given. */
 export type Role = (typeof ROLES)[number];
 

@@ -10,6 +10,7 @@ export const MAX_FRAME_BYTES = 8 * 2 ** 20;
 /** The runner on the gateway's own machine. */
 export const RUNNER = 'agent-runner';
 export const MEMORY_SERVER = 'titen';
+export const REVIEW = 'review';
 
 export const peerOfMachine = (machine: string) => `machine-${machine}`;
 

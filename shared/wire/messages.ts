@@ -15,6 +15,7 @@ import { memoryOrders, memoryRequests } from './memory.ts';
 import { peopleOrders } from './people.ts';
 import { projectCodeRequests } from './project-code.ts';
 import { projectOrders } from './projects.ts';
+import { reviewRequests, reviewSignals } from './review.ts';
 import { progress, runnerOrders, runnerRequests } from './runner.ts';
 import { sandboxOrders, sandboxRequests } from './sandbox.ts';
 import { Id, type Of, type WithBytes } from './values.ts';
@@ -35,6 +36,7 @@ export const REQUESTS = [
   ...memoryRequests,
   ...controlRequests,
   ...mcpRequests,
+  ...reviewRequests,
   ...machineRequests,
   ...blobRequests,
   settledFact,
@@ -50,7 +52,7 @@ export const ORDERS = [
   ...peopleOrders,
   ...memoryOrders,
 ];
-export const SIGNALS = [...channelSignals, progress, mcpClosed];
+export const SIGNALS = [...channelSignals, progress, mcpClosed, ...reviewSignals];
 
 type RequestDefinition = (typeof REQUESTS)[number];
 type OrderDefinition = (typeof ORDERS)[number];
@@ -67,8 +69,8 @@ export type Request<PeerRole extends Role = Role> = MessageOf<DefinitionsForRole
 export type RequestOf<Type extends Request['type']> = Of<Request, Type>;
 export type ReplyOf<Type extends Request['type']> = z.infer<Of<RequestDefinition, Type>['result']>;
 
-/** The reply to a request that the gateway refused. `text` says why, in the user's language. */
-export const Refusal = z.object({ refused: z.literal(true), text: z.string().optional() });
+/** The reply to a request that the gateway refused. `text` says why in the user's language, and `code` for a program. */
+export const Refusal = z.object({ refused: z.literal(true), text: z.string().optional(), code: z.string().optional() });
 export type Refusal = z.infer<typeof Refusal>;
 
 export type ReplyOrRefusal<Type extends Request['type']> = (ReplyOf<Type> & { refused?: never }) | Refusal;

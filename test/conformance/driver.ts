@@ -31,6 +31,8 @@ export interface Platform extends Channel {
   glimpsed?(): string[];
   /** Taps the option with this label, or types its code. */
   choose(card: Seen, label: string, who?: Who): unknown;
+  /** Opens the card's Mini App, and returns the address that the app loads. */
+  openApp?(card: Seen): string | undefined;
   /** Delivers the last message again, as the platform does when it missed the confirmation. */
   redeliver?(): unknown;
   /** Refuses the next message that holds `text` for about a second. Returns how to count the refusals. */

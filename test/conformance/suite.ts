@@ -1,8 +1,9 @@
 // What every channel must do, through the real processes. Each channel's test file supplies the platform.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { edit, read, type Step, shell } from '../support/fakes/agent.ts';
+import { connectReview, WITH_REVIEW } from '../support/review-peer.ts';
 import { type Core, type Platform, startBridgeOn, type User } from './driver.ts';
 
 const SHOP_FILES = { 'README.md': '# Shop\n', 'src/cart.js': 'export const cart = [];\n' };
@@ -42,6 +43,21 @@ const CASES = {
     await user.choose(card, 'blog');
     await user.sees('In the blog.');
     expect((await task.event('prompt')).cwd).toBe(bridge.workspaces[1]?.path);
+  },
+
+  async review(stage: Stage) {
+    const { bridge, user } = stage;
+    const review = connectReview(bridge);
+    onTestFinished(review.close);
+    const task = await send(stage, { ask: edit('long.txt', 'A line\n'.repeat(30)) }, { say: 'Reviewed.' });
+    const card = await user.card();
+    const appAddress = stage.platform.openApp?.(card);
+    if (!appAddress) await (card.options.includes('Review') ? user.choose(card, 'Review') : user.say('/review'));
+    const page = await review.open(appAddress ?? (await user.sees(/#code=[\da-f]{32}\s.*works once/s)).text);
+    expect(task.events('outcome')).toEqual([]);
+    await page.vote((await page.ask('change')).cards[0], 'allow');
+    await user.sees('Reviewed.');
+    expect(task.events('outcome').map(({ outcome }) => outcome)).toEqual(['allow_once']);
   },
 
   async task(stage: Stage) {
@@ -269,11 +285,14 @@ export function conformance(
   start: () => Platform | Promise<Platform>,
   cannot: Partial<Record<keyof typeof CASES, string>> = {},
 ) {
-  function playOnOneBridge(cases: Partial<typeof CASES>) {
+  function playOnOneBridge(cases: Partial<typeof CASES>, config = {}) {
     let stage: Stage;
     beforeAll(async () => {
       const platform = await start();
-      const bridge = await startBridgeOn({ platform }, { workspaces: [{ slug: 'shop', files: SHOP_FILES }, 'blog'] });
+      const bridge = await startBridgeOn(
+        { platform },
+        { workspaces: [{ slug: 'shop', files: SHOP_FILES }, 'blog'], config },
+      );
       stage = { bridge, platform, user: bridge.users.platform };
     });
     afterAll(() => stage?.bridge.close());
@@ -290,7 +309,7 @@ export function conformance(
   }
 
   // The chooser shows only in a chat that has never picked a workspace, and every other case picks one.
-  const { chooser, ...others } = CASES;
-  describe(`${name}, in a new chat`, () => playOnOneBridge({ chooser }));
+  const { chooser, review, ...others } = CASES;
+  describe(`${name}, in a new chat`, () => playOnOneBridge({ chooser, review }, WITH_REVIEW));
   describe(name, () => playOnOneBridge(others));
 }

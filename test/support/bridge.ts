@@ -21,6 +21,7 @@ export function telegramChannel(tg: Telegram, options: TelegramOptions) {
     allowChats: [`${OWNER}`, `${ROOM}`],
     topics: options.topics ?? true,
     apiRoot: tg.apiRoot,
+    launchKey: tg.launchKey,
   };
   return {
     services: ['channel-telegram'],

@@ -61,6 +61,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
   };
   /** Every order so far, as `{ peer, id, attempt, ...order }`, with the order's own id as `request`. */
   const orders = [];
+  const signals = [];
   const unsettled = [];
   const replies = new Map();
   /** The peers to which frames are sent but never arrive. */
@@ -73,6 +74,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
       if (gonePeers.has(peer)) return 'gone';
       if (deafPeers.has(peer)) return 'sent';
       if (frame.type === 'reply') replies.set(frame.id, frame.reply);
+      if (frame.type === 'signal') signals.push(frame.signal);
       if (frame.type !== 'order') return 'sent';
       const given = { ...frame.order, request: frame.order.id, peer, id: frame.id, attempt: frame.attempt };
       orders.push(given);
@@ -110,6 +112,7 @@ export function openInProcess({ workspaces = ['shop'], config = {}, features = F
     connect,
     orders,
     ordersOf,
+    signals,
     deafPeers,
     gonePeers,
     deliver,

@@ -26,6 +26,10 @@ export async function telegramPlatform(options: TelegramOptions = {}) {
       const card = cards.get(id);
       if (card) tg.tap(card, card.buttons.find(({ text }) => text === label)?.callback_data ?? '', idOf(who));
     },
+    openApp({ id }) {
+      const card = cards.get(id);
+      return card && tg.openApp(card);
+    },
     redeliver: () => tg.redeliver(last),
     rateLimit(text) {
       tg.throttle(({ params }) => JSON.stringify(params).includes(text), 1);

@@ -2,12 +2,13 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { sha256 } from '../../../shared/base/ids.ts';
 import { filesHolding } from '../../cli/fixture.ts';
 import { edit, shell } from '../../support/fakes/agent.ts';
 import { startNetworkedBridge } from '../../support/machines/bridge.ts';
 import { canRunMachines } from '../../support/machines/namespaces.ts';
+import { connectReview, WITH_REVIEW } from '../../support/review-peer.ts';
 
 describe.runIf(canRunMachines())('on joined machines', () => {
   let bridge;
@@ -16,7 +17,7 @@ describe.runIf(canRunMachines())('on joined machines', () => {
   let owner;
   beforeAll(async () => {
     // The "recordings" are text, so cat stands in for a transcriber.
-    bridge = await startNetworkedBridge({ config: { voice: { command: ['cat', '{file}'] } } });
+    bridge = await startNetworkedBridge({ config: { ...WITH_REVIEW, voice: { command: ['cat', '{file}'] } } });
     laptop = await bridge.joinMachine('laptop', 'shop');
     server = await bridge.joinMachine('server', 'blog');
   }, 120_000);
@@ -92,6 +93,16 @@ describe.runIf(canRunMachines())('on joined machines', () => {
     owner.tap(card, 'Merge');
     await owner.sees('Merged into');
     expect(await git(server, 'show', 'HEAD:forked.txt')).toBe('In the fork\n');
+  });
+
+  it('a turn is read on the review page', async () => {
+    const review = connectReview(bridge);
+    onTestFinished(review.close);
+    const task = bridge.agent.script([{ run: ['sh', '-c', 'seq 30000 > numbers.txt'] }]);
+    owner.say(`@blog ${task.prompt}`);
+    const page = await review.open(bridge.tg.openApp(await owner.card('📊')));
+    expect(await page.ask('change')).toMatchObject({ workspace: 'blog', machine: 'server' });
+    expect((await page.read(['numbers.txt'])).contents[0].patch).toContain('+30000');
   });
 
   it('a turn is shown as a diff, and undone', async () => {

@@ -4,6 +4,7 @@ import { considerEdit } from '../../../services/gateway/features/config/edits.ts
 import { newId } from '../../../shared/base/ids.ts';
 import { enrol, removeEnrolment } from '../../../shared/wire/enrolment.ts';
 import { COLLEAGUE, OPERATOR, startInProcess } from '../../support/in-process.ts';
+import { readLink, WITH_REVIEW } from '../../support/review-peer.ts';
 
 const MINUTE = 60_000;
 const REFUSED = { refused: true };
@@ -284,6 +285,33 @@ describe('a machine that goes silent', () => {
     expect(typesOf(laptop.wake())).toEqual(['export']);
     laptop.say(ended(run));
     expect(stateOf(run)).toBe('done');
+  });
+
+  it('is read by the review page only a few times at once, and fails those reads', () => {
+    const { join, write, say, connect, signals, settle } = start({ config: WITH_REVIEW });
+    const laptop = join('laptop', ['shop']);
+    const { run } = laptop.begin('fix the cart');
+    laptop.say(ended(run));
+    laptop.say({ type: 'run.evidence', run, files: 1, added: 1, removed: 0, checkpoints: 'differ', failedCommands: 0 });
+    connect('review');
+    function signIn() {
+      const { proof, change } = readLink(write('/review').replace('>', ''));
+      const { token } = say('review', { type: 'review.signIn', ...proof, attempt: newId() });
+      return () => say('review', { type: 'review.read', token, change, ask: newId() }).text;
+    }
+    const results = () => signals.flatMap(({ result }) => result ?? []);
+
+    signIn()();
+    write('/lock');
+    settle(laptop.orders('change.read')[0], { type: 'change', json: { text: '{}' } });
+    expect(results()).toMatchObject([{ type: 'failed' }]);
+
+    const read = signIn();
+    expect(Array.from({ length: 33 }, read).filter(Boolean)).toEqual([expect.stringContaining('Too many')]);
+    vi.advanceTimersByTime(30_000);
+    expect(results().filter(({ text }) => text.includes('**laptop** is offline'))).toHaveLength(32);
+    expect(read()).toContain('**laptop** is offline');
+    expect(typesOf(laptop.wake())).toEqual([]);
   });
 
   it('has its old tasks confirmed, and starts the recent ones', () => {

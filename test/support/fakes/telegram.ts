@@ -8,6 +8,7 @@ import { onlyStops } from '../progress.ts';
 import { now } from '../until.ts';
 import { createFaults } from './faults.ts';
 import { createMethods } from './telegram/methods.ts';
+import { createMiniApps } from './telegram/mini-apps.ts';
 import { decodeParams, type Params } from './telegram/params.ts';
 import { createPeople, OWNER, ROOM } from './telegram/people.ts';
 import { Refusal, tooManyRequests } from './telegram/refusal.ts';
@@ -132,6 +133,7 @@ export async function startTelegram(options: TelegramOptions = {}) {
     bot: world.bot,
     close,
     ...people,
+    ...createMiniApps(world, token),
     createManagedBot,
     updates,
     /** Every request, refused or not. */

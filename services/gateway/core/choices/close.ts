@@ -16,6 +16,13 @@ import { type ChoiceRow, closeChoiceRow, type Delivery, deliveriesOf, findChoice
 import { choiceTexts } from './texts.ts';
 import { needsMoreThanOwner, tallyOf } from './voters.ts';
 
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** A card of the choice is being replaced by `note`, which is not stored. */
+    onOutcomeShown?(gw: Gateway, choice: string, note: string): void;
+  }
+}
+
 /** Closes the choice. Returns false if it was closed already, or if the decision came too late. */
 export function closeChoice(gw: Gateway, row: ChoiceRow, outcome: string, decidedBy?: string) {
   if (!closeChoiceRow(gw, row.id, outcome, decidedBy)) return false;
@@ -30,6 +37,7 @@ export function closeChoice(gw: Gateway, row: ChoiceRow, outcome: string, decide
 /** Replaces a card with its summary and `note`, without buttons. If the channel cannot edit, sends `note` instead. */
 export function showOutcomeAt(gw: Gateway, row: ChoiceRow, delivery: Delivery, note: string) {
   const place = placeOfDelivery(row, delivery);
+  for (const module of gw.modules) module.onOutcomeShown?.(gw, row.id, note);
   // A caller that only wants to remove the buttons passes the summary as `note`. Do not show it twice.
   const text = paragraphs(sessionLabelFor(gw, row, delivery), note !== row.summary && row.summary, note);
   if (capabilitiesOf(gw, delivery.channel).edit) rewriteCard(gw, place, delivery.card, { text: withoutCardMark(text) });

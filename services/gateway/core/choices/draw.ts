@@ -3,6 +3,7 @@
 import type { Person } from '../../../../shared/config/people.ts';
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { lines, paragraphs } from '../../../../shared/markdown/write.ts';
+import type { Button } from '../../../../shared/wire/channel.ts';
 import { titleOfChannel } from '../../kernel/config/channels.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { labelOf } from '../conversations/sessions.ts';
@@ -11,7 +12,18 @@ import { type Choice, type ChoiceFields, kindOf, type Option, optionsOf } from '
 import { type SignedFields, signOption } from './signing.ts';
 import type { Delivery } from './store.ts';
 import { choiceTexts } from './texts.ts';
-import { hasVotedAt, isVoter, needsMoreThanOwner, ownerOf, recipientOf, type Tally } from './voters.ts';
+import { hasVotedAt, isVoter, needsMoreThanOwner, ownerOf, type Reader, recipientOf, type Tally } from './voters.ts';
+
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** A button that follows the card's options, and does not decide it. */
+    reviewButton?(gw: Gateway, choice: Choice, delivery: Delivery): Button | undefined;
+    /** The sentence that stands in for that button where the app has none. */
+    reviewHint?(gw: Gateway): string | undefined;
+  }
+}
+
+export const reviewHintOf = (gw: Gateway) => gw.modules.map((module) => module.reviewHint?.(gw)).find(Boolean);
 
 /** A card longer than this may be cut off in the chat, so the instructions for answering it go above its text. */
 export const SHORT_CARD_CHARS = 1500;
@@ -43,7 +55,9 @@ function buttonsFor(gw: Gateway, choice: Choice, delivery: Delivery, tally: Tall
   const options = optionsAt(choice, delivery).filter(
     ({ value }) => value !== tally.value || !hasVotedAt(gw, tally, delivery),
   );
-  return options.length && !delivery.code ? options.map(toButton) : undefined;
+  const reviewButtons = gw.modules.flatMap((module) => module.reviewButton?.(gw, choice, delivery) ?? []);
+  const buttons: Button[] = [...options.map(toButton), ...reviewButtons];
+  return buttons.length && !delivery.code ? buttons : undefined;
 }
 
 /** Names the choice's session, for a delivery outside it. */
@@ -67,7 +81,7 @@ export function describeAwaited(gw: Gateway, { quorum, votes, awaited }: Tally, 
 }
 
 /** Says who has voted, and who is still awaited. In a room, nobody is called "you". */
-export function describeTally(gw: Gateway, choice: Choice, delivery: Delivery, tally: Tally) {
+export function describeTally(gw: Gateway, choice: Choice, delivery: Reader, tally: Tally) {
   const texts = choiceTexts[gw.language];
   const voterNames = [...new Set(tally.votes.map(({ name }) => name))];
   const label = optionsOf(choice).find(({ value }) => value === tally.value)?.label ?? '';
@@ -100,6 +114,7 @@ export function drawDelivery(gw: Gateway, choice: Choice, delivery: Delivery, ta
   const instructions = paragraphs(
     needsMoreThanOwner(gw, choice, tally) && describeTally(gw, choice, delivery, tally),
     code && choiceTexts[gw.language].howToAnswer(code, optionsAt(choice, delivery)),
+    code && kindOf(gw, choice)?.toReview?.(choice) && reviewHintOf(gw),
   );
   // An edit cannot replace a card that took several messages, so a long one gives way to its summary after its vote.
   const isShortened = choice.shown.length > SHORT_CARD_CHARS && choice.summary && hasVotedAt(gw, tally, delivery);

@@ -19,6 +19,10 @@ export const optionsOf = (choice: Pick<ChoiceRow, 'options'>): Option[] => JSON.
 /** Whether the option turns the choice down. Reject with a note does, though it is not styled so. */
 export const declines = ({ style, value }: Option) => style === 'danger' || value === 'note';
 
+/** Whether work waits for the choice: an agent's request, a task that can be resumed or retried, or a finished fork. */
+export const holdsUpWork = ({ run, request, kind }: ChoiceFields) =>
+  kind === 'fork' || Boolean(run && (request || kind === 'retry' || kind === 'usageLimit'));
+
 export const placeOfChoice = (choice: ChoiceRow): Place => ({
   ...placeOfRow(choice),
   session: choice.session ?? undefined,
@@ -59,6 +63,8 @@ export interface ChoiceKind<Payload = unknown> {
   openToOperator?: boolean;
   /** If set, the next message that the card's recipient types in the conversation counts as their answer. */
   takesText?: boolean;
+  /** What is better read on the review page than in the chat: the turn of a run, or what the card itself shows. */
+  toReview?(choice: Choice<Payload>): { run: string } | 'card' | undefined;
   /** Applies the decision. Returns the card's closing text, or nothing if it needs none or has been replaced. */
   decide(gw: Gateway, choice: Choice<Payload>, decision: Decision): string | undefined;
   /** Called when nobody decided in time. Returns the card's closing text, as `decide` does. */

@@ -18,7 +18,10 @@ export type Question = Pick<Choice, 'kind' | 'channel' | 'principal' | 'session'
 export const ownerOf = (gw: Gateway, { channel, principal }: Pick<Choice, 'channel' | 'principal'>) =>
   findPerson(gw, channel, principal);
 
-export const recipientOf = (gw: Gateway, { channel, recipient }: Delivery) => findPerson(gw, channel, recipient);
+/** Who reads a card, and where. */
+export type Reader = Pick<Delivery, 'channel' | 'recipient' | 'room'>;
+
+export const recipientOf = (gw: Gateway, { channel, recipient }: Reader) => findPerson(gw, channel, recipient);
 
 /** The name to store beside a person's id. Someone without an entry in `people` has none. */
 export const storedNameOf = (person: Person | undefined) => (person?.hasEntry ? person.name : null);
@@ -111,7 +114,7 @@ export const isVoter = ({ deciders, seconds = [] }: Quorum, person: Person | und
   [...deciders, ...seconds].some((voter) => voter === person);
 
 /** Whether a tap at this delivery would add nothing to its person's vote. */
-export function hasVotedAt(gw: Gateway, { quorum, votes }: Tally, delivery: Delivery) {
+export function hasVotedAt(gw: Gateway, { quorum, votes }: Tally, delivery: Reader) {
   const person = recipientOf(gw, delivery);
   const isPerChannel = quorum.isHighStakes && person?.confirmOn;
   return votes.some((vote) => vote.person === person && (!isPerChannel || vote.channel === delivery.channel));

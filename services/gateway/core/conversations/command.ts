@@ -33,6 +33,11 @@ export interface Command {
   opensSession?: boolean;
   /** True if the command can be a file's caption. The file then goes with the task that the command starts. */
   takesFiles?: boolean;
+  /**
+   * For a name that agents use too: whether the command is Caraka's with this argument. If not, the message goes to the
+   * agent. /help lists the command only if it is Caraka's without an argument.
+   */
+  isOurs?(gw: Gateway, argument: string): boolean;
   run: CommandHandler;
 }
 

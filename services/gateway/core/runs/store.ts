@@ -116,7 +116,10 @@ export const lastRetriableRunOf = (gw: Gateway, session: string | undefined) =>
   sqlOf(gw).from('runs').get`WHERE session = ${session} AND endedAt AND task IS NOT NULL ORDER BY seq DESC LIMIT 1`;
 
 /** Finds the run that this chat message created. */
-export const runOfMessage = (gw: Gateway, { channel, chat, sender, message }: Incoming) =>
+export const runOfMessage = (
+  gw: Gateway,
+  { channel, chat, sender, message }: Place & Pick<Incoming, 'sender' | 'message'>,
+) =>
   sqlOf(gw).from('runs').get`JOIN sessions ON sessions.id = session
     WHERE message = ${message} AND channel = ${channel} AND chat = ${chat.id} AND runs.sender = ${sender.id}`;
 

@@ -11,7 +11,12 @@ import type { Option } from '../../core/choices/kind.ts';
 import type { GrantOffer } from './grants/offer.ts';
 import { approvalTexts } from './texts.ts';
 
+/** A card with more lines than this fills a phone's screen. */
+const SHORT_CARD_LINES = 25;
 const FENCE_LANGUAGES = { command: 'sh', diff: 'diff', host: '', other: '' };
+
+export const isLongCard = (text: string) =>
+  text.length > SHORT_CARD_CHARS || text.split('\n').length > SHORT_CARD_LINES;
 
 /** A one-line name for the request: its command without the comment lines above it, or else its title. */
 export const nameOfRequest = ({ form, title, body }: PermissionRequest, maxChars: number) =>

@@ -26,7 +26,7 @@ import type { Gateway } from '../../kernel/context.ts';
 import { machineOfRunner } from '../../kernel/machines/routing.ts';
 import { orderRunner } from '../../kernel/outbox/orders.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
-import { describeCoverage, drawCard, nameOfRequest } from './card.ts';
+import { describeCoverage, drawCard, isLongCard, nameOfRequest } from './card.ts';
 import { grantFromCard } from './grants/lifecycle.ts';
 import { findUselessConfigCommand, grantOfferFor, OfferedScope } from './grants/offer.ts';
 import type { AssessedRequest } from './grants/policy.ts';
@@ -82,17 +82,21 @@ function rejectWithNote(gw: Gateway, choice: Choice<OpenRequest>, note?: string,
   sendDecisionToAgent(gw, run, choice.payload, 'reject', { by: 'card', choice: choice.card });
 }
 
+const isByOwner = (gw: Gateway, { channel, principal }: Choice, { by, place }: Decision) =>
+  isSamePerson(gw, { channel: place.channel, id: by.id }, { channel, id: principal });
+
 /** The card after "Reject with a note", which waits for the note to be typed. */
 export const noteChoice = choiceKind({
   name: 'note',
   payload: sealedAs(OpenRequest),
   takesText: true,
-  decide(gw, choice, { by, actor, typed }) {
+  decide(gw, choice, decision) {
+    const { by, actor, typed } = decision;
     const text = approvalTexts[gw.language].rejected(by.name, typed);
     const run = findLiveRun(gw, choice.run);
     // A card outside the session is somebody else's, so the task's sender has not seen the note.
     if (run && typed && !choice.session) notify(gw, placeFor(gw, run), text);
-    rejectWithNote(gw, choice, typed, choice.session ? undefined : actor);
+    rejectWithNote(gw, choice, typed, choice.session && isByOwner(gw, choice, decision) ? undefined : actor);
     return text;
   },
   expire(gw, choice) {
@@ -106,16 +110,12 @@ export const noteChoice = choiceKind({
 });
 
 /** Asks the person who tapped Reject with a note for that note. Returns the text for everyone else's card. */
-function askForNote(gw: Gateway, run: Run, choice: Choice<OpenRequest>, { by, place }: Decision) {
+function askForNote(gw: Gateway, run: Run, choice: Choice<OpenRequest>, decision: Decision) {
+  const { by, place } = decision;
   const texts = approvalTexts[gw.language];
   const { payload, summary } = choice;
-  const isOwner = isSamePerson(
-    gw,
-    { channel: place.channel, id: by.id },
-    { channel: choice.channel, id: choice.principal },
-  );
   askSender(gw, run, noteChoice, {
-    ...(!isOwner && { place, principal: by.id }),
+    ...(!isByOwner(gw, choice, decision) && { place, principal: by.id }),
     text: paragraphs(summary, place.thread ? texts.typeNoteInThread : texts.typeNote),
     summary,
     options: [{ value: 'reject', label: texts.noNoteButton, style: 'danger' }],
@@ -161,6 +161,7 @@ export const permissionChoice = choiceKind<OpenRequest>({
     // A card from release 1.0.0 has no assessment, and may be dangerous.
     return value === 'lasting' || !assessed || isHighStakes(assessed, isSandboxOn);
   },
+  toReview: ({ shown }) => (isLongCard(shown) ? 'card' : undefined),
   expire: pauseOnExpiry,
   refuse(gw, { id, run: runId, payload }) {
     const run = findLiveRun(gw, runId);

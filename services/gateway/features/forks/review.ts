@@ -7,6 +7,7 @@ import { may } from '../../../../shared/config/rights.ts';
 import { CARD_MARK } from '../../../../shared/markdown/mark.ts';
 import { fence, lines, paragraphs } from '../../../../shared/markdown/write.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import type { Progress } from '../../../../shared/wire/review.ts';
 import { withdrawQuietly } from '../../core/choices/close.ts';
 import type { Option } from '../../core/choices/kind.ts';
 import { choiceKind, optionsOf } from '../../core/choices/kind.ts';
@@ -31,6 +32,22 @@ import { endFork } from './end.ts';
 import type { Fork } from './store.ts';
 import { findFork, updateFork } from './store.ts';
 import { forkTexts } from './texts.ts';
+
+declare module '../../kernel/context.ts' {
+  interface Module {
+    /** Says how the decision on the card of this session's fork is being carried out. */
+    onForkProgress?(gw: Gateway, session: string, progress: Progress): void;
+  }
+}
+
+function announceProgress(gw: Gateway, { session }: Fork, progress: Progress) {
+  for (const module of gw.modules) module.onForkProgress?.(gw, session, progress);
+}
+
+function finishFork(gw: Gateway, fork: Fork, text: string) {
+  announceProgress(gw, fork, { state: 'done', text });
+  endFork(gw, fork, text);
+}
 
 const isForkIdle = (gw: Gateway, fork: Fork) => fork.state === 'open' && !openRunsIn(gw, fork.key).length;
 
@@ -155,7 +172,7 @@ export function onForkReviewed(gw: Gateway, result: ResultOf<'fork.review'>, { o
 
 function discardFork(gw: Gateway, fork: Fork, digest?: string) {
   audit(gw, 'fork.discarded', { session: fork.session }, { fork: fork.key, digest });
-  endFork(gw, fork, forkTexts[gw.language].discarded);
+  finishFork(gw, fork, forkTexts[gw.language].discarded);
 }
 
 /** Has the runner carry out the decision, which it does only if the fork still has the reviewed changes. */
@@ -164,6 +181,7 @@ function settleFork(gw: Gateway, fork: Fork, payload: MergeCardPayload, decision
   if (!digest) return discardFork(gw, fork);
   const messageFor = (action: string) => (decision === action ? `${message}\n` : undefined);
   updateFork(gw, key, { state: 'settling' });
+  announceProgress(gw, fork, { state: 'working' });
   orderAnyRunner(
     gw,
     { type: 'fork.settle', workspace: key, digest, merge: messageFor('merge'), branch: messageFor('branch') },
@@ -175,6 +193,7 @@ export const forkChoice = choiceKind<MergeCardPayload>({
   name: 'fork',
   payload: sealedAs(MergeCardPayload),
   needs: 'approve',
+  toReview: ({ payload }) => (payload.message ? 'card' : undefined),
   decide(gw, choice, { value, by, actor }) {
     const texts = forkTexts[gw.language];
     const { place, principal } = choice;
@@ -225,15 +244,16 @@ export function onForkSettled(
   if (result.type === 'done') return discardFork(gw, fork, digest);
   if (result.type === 'merged') {
     audit(gw, 'fork.merged', subject, { fork: key, digest, commit: result.commit });
-    return endFork(gw, fork, texts.merged(result.into, result.commit.slice(0, 7)));
+    return finishFork(gw, fork, texts.merged(result.into, result.commit.slice(0, 7)));
   }
   if (result.type === 'branched') {
     audit(gw, 'fork.branched', subject, { fork: key, digest, commit: result.commit, branch: result.branch });
-    return endFork(gw, fork, texts.branched(result.branch, fork.workspace));
+    return finishFork(gw, fork, texts.branched(result.branch, fork.workspace));
   }
   const why = result.type === 'review' ? texts.changed : result.text || failureTextOf(gw, result);
   audit(gw, 'fork.refused', subject, { fork: key, digest, why });
   updateFork(gw, key, { state: 'open' });
+  announceProgress(gw, fork, { state: 'failed', text: why });
   if (result.type === 'review') {
     notify(gw, placeFor(gw, fork), why);
     offerMergeCard(gw, fork, result);

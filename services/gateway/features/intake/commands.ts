@@ -18,11 +18,14 @@ import { intakeTexts } from './texts.ts';
 const COMMAND_WORD = /^\/(\w+)(?:\s+|$)/;
 const MAX_RETYPABLE_CHARS = 40;
 
-const commandsOf = (gw: Gateway) =>
-  gw.modules.flatMap((module) => module.commands ?? []).sort((a, b) => Number(!a.everyday) - Number(!b.everyday));
+const commandsOf = (gw: Gateway, argument = '') =>
+  gw.modules
+    .flatMap((module) => module.commands ?? [])
+    .filter(({ isOurs }) => isOurs?.(gw, argument) ?? true)
+    .sort((a, b) => Number(!a.everyday) - Number(!b.everyday));
 
-const findCommand = (gw: Gateway, commandName: string) =>
-  commandsOf(gw).find(({ name, indonesian, aliases = [] }) =>
+const findCommand = (gw: Gateway, commandName: string, argument?: string) =>
+  commandsOf(gw, argument).find(({ name, indonesian, aliases = [] }) =>
     [name, indonesian, ...aliases].includes(commandName.toLowerCase()),
   );
 
@@ -74,8 +77,11 @@ export const menuEntries = (gw: Gateway): MenuEntry[] =>
  * commands, and neither is a file's caption unless the command takes files: they go to the agent as tasks.
  */
 export function findCommandInMessage(gw: Gateway, { text, forwardedFrom, attachments }: Incoming) {
-  const commandName = COMMAND_WORD.exec(text)?.[1];
-  const command = commandName && forwardedFrom === undefined ? findCommand(gw, commandName) : undefined;
+  const [commandWord = '', commandName] = COMMAND_WORD.exec(text) ?? [];
+  const command =
+    commandName && forwardedFrom === undefined
+      ? findCommand(gw, commandName, text.slice(commandWord.length))
+      : undefined;
   return attachments?.length && !command?.takesFiles ? undefined : command;
 }
 

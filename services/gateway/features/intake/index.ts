@@ -13,7 +13,7 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { countOrdersForChat } from '../../kernel/outbox/store.ts';
 import { peerTexts } from '../../kernel/peers/texts.ts';
 import { helpCommand, menuEntries } from './commands.ts';
-import { addPendingMessage, restartWaitForPieces, takePendingMessage } from './pending.ts';
+import { addPendingMessage, restartWaitForPieces, takeFreeSlot, takePendingMessage } from './pending.ts';
 import { receiveMessage, receiveTap, releasePendingMessage } from './receive.ts';
 import { staleChoice } from './stale.ts';
 import {
@@ -55,6 +55,7 @@ export const intake: Module = {
     const message = kind === 'inbox' && takePendingMessage(gw, Number(seq));
     if (message) notify(gw, message, peerTexts[gw.language].bug);
   },
+  takeMessageSlot: takeFreeSlot,
   onResubmitted: (gw, message) => addPendingMessage(gw, message),
   onRequestFailed(gw, request, channel) {
     if (request.type !== 'message') return;

@@ -1,6 +1,7 @@
 // Delays a chat message until the rest of its album or split paste arrives, or until its sender is under the rate
 // limit.
 
+import type { Person } from '../../../../shared/config/people.ts';
 import type { Incoming } from '../../core/conversations/incoming.ts';
 import { authorOf } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
@@ -95,14 +96,28 @@ function refuseExcessMessage(gw: Gateway, message: Incoming) {
   notices.refusedAt = performance.now();
 }
 
+/** Finds the person's next slot under the rate limit. It is theirs once `take` is called. */
+function nextSlotOf(gw: Gateway, personName: string, now: number) {
+  const { messagesPerMinute } = gw.config.limits;
+  const slots = slotsByPerson(gw).get(personName) ?? [];
+  const slotTime = Math.max(now, (slots.at(-messagesPerMinute) ?? -MINUTE) + MINUTE);
+  return { slotTime, take: () => slotsByPerson(gw).set(personName, [...slots, slotTime].slice(-messagesPerMinute)) };
+}
+
+export function takeFreeSlot(gw: Gateway, { name }: Person) {
+  const now = performance.now();
+  const { slotTime, take } = nextSlotOf(gw, name, now);
+  if (slotTime > now) return false;
+  take();
+  return true;
+}
+
 /** Reserves the sender's next slot under the rate limit, and returns how many milliseconds away it is. */
 function reserveRateLimitSlot(gw: Gateway, message: Incoming) {
-  const messagesPerMinute = gw.config.limits.messagesPerMinute;
-  const personName = personOf(gw, message)?.name ?? authorOf(message);
-  const slots = slotsByPerson(gw).get(personName) ?? [];
+  const { messagesPerMinute } = gw.config.limits;
   const now = performance.now();
-  const slotTime = Math.max(now, (slots.at(-messagesPerMinute) ?? -MINUTE) + MINUTE);
-  slotsByPerson(gw).set(personName, [...slots, slotTime].slice(-messagesPerMinute));
+  const { slotTime, take } = nextSlotOf(gw, personOf(gw, message)?.name ?? authorOf(message), now);
+  take();
   if (slotTime > now) {
     const notices = noticesOf(gw, message);
     if (notices.toldUntil < now) notify(gw, message, intakeTexts[gw.language].slowDown(messagesPerMinute));

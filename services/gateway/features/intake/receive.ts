@@ -1,7 +1,7 @@
 // Receives messages and taps: checks the sender, applies any wait, and routes to a command, a card's answer or a task.
 
 import { actorOf } from '../../../../shared/base/actor.ts';
-import type { RequestOf } from '../../../../shared/wire/messages.ts';
+import type { ReplyOf, RequestOf } from '../../../../shared/wire/messages.ts';
 import { parseAddressedMessage } from '../../core/addressing/at-name.ts';
 import { decideByCode, mayAnswerOpenCard, withoutCodes } from '../../core/choices/codes.ts';
 import { decideByTap, decideByText } from '../../core/choices/decide.ts';
@@ -30,6 +30,8 @@ declare module '../../kernel/context.ts' {
   interface Module {
     /** Sees each message first, even a stranger's. If it returns true, nothing else is done with the message. */
     interceptMessage?(gw: Gateway, message: Incoming): boolean;
+    /** Handles a served person's tap on a button that is not a choice's. Returns undefined for any other button. */
+    interceptTap?(gw: Gateway, tap: RequestOf<'tap'>, channel: string): ReplyOf<'tap'> | undefined;
   }
 }
 
@@ -48,7 +50,8 @@ function admitSender(gw: Gateway, channel: string, { type, chat, sender }: Reque
 
 export function receiveTap(gw: Gateway, tap: RequestOf<'tap'>, channel: string) {
   if (!admitSender(gw, channel, tap)) return IGNORED;
-  return stopByTap(gw, tap, channel) ?? decideByTap(gw, tap, channel);
+  const reply = gw.modules.map((module) => module.interceptTap?.(gw, tap, channel)).find(Boolean);
+  return reply ?? stopByTap(gw, tap, channel) ?? decideByTap(gw, tap, channel);
 }
 
 /**

@@ -10,10 +10,6 @@ import type { Place } from '../../kernel/outbox/place.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { statusTexts } from './texts.ts';
 
-/** Whether work waits for the choice: an agent's request, a task that can be resumed or retried, or a finished fork. */
-export const holdsUpWork = ({ run, request, kind }: ChoiceRow) =>
-  kind === 'fork' || Boolean(run && (request || kind === 'retry' || kind === 'usageLimit'));
-
 /** The options of the open choice that this person was last shown in this chat. Empty if they cannot answer it here. */
 export function optionsShownTo(gw: Gateway, choice: ChoiceRow, { channel, chat }: Place, sender: string) {
   const delivery = deliveriesOf(gw, choice.id).findLast(

@@ -1,5 +1,6 @@
 import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 import { addressingTexts } from '../../core/addressing/texts.ts';
+import { holdsUpWork } from '../../core/choices/kind.ts';
 import { offerInReply } from '../../core/choices/offer.ts';
 import type { ChoiceRow } from '../../core/choices/store.ts';
 import { openChoicesIn } from '../../core/choices/store.ts';
@@ -18,7 +19,7 @@ import { isRunning } from '../../core/runs/lookup.ts';
 import { isRunnerAcceptingRuns } from '../../core/runs/runner.ts';
 import { openRunsIn } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
-import { holdsUpWork, optionsShownTo, showCardChoice } from './cards.ts';
+import { optionsShownTo, showCardChoice } from './cards.ts';
 import { describeOverview, describeWork } from './overview.ts';
 import { statusTexts } from './texts.ts';
 

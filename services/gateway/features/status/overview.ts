@@ -4,7 +4,7 @@ import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import { lines, md, paragraphs, raw } from '../../../../shared/markdown/write.ts';
 import type { SessionState } from '../../../../shared/schema/rows.ts';
 import { describeAwaited } from '../../core/choices/draw.ts';
-import { unsealChoice } from '../../core/choices/kind.ts';
+import { holdsUpWork, unsealChoice } from '../../core/choices/kind.ts';
 import { type ChoiceRow, openChoices } from '../../core/choices/store.ts';
 import { isAwaited, needsMoreThanOwner, tallyOf } from '../../core/choices/voters.ts';
 import { labelOf, openSessionsOf } from '../../core/conversations/sessions.ts';
@@ -19,7 +19,6 @@ import { allOpenRuns, openRunsIn, openRunsOfChat } from '../../core/runs/store.t
 import { mayUse, slugsOf, workspacesOf } from '../../core/workspaces/workspaces.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { DAY } from '../../kernel/time.ts';
-import { holdsUpWork } from './cards.ts';
 import { statusTexts } from './texts.ts';
 
 /** How many of the latest sessions are looked at, besides those that have work or a card open. */

@@ -3,6 +3,7 @@
 
 import * as z from 'zod/v4';
 import { lines } from '../../../../shared/markdown/write.ts';
+import { reviewHintOf } from '../../core/choices/draw.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import type { Card } from '../../core/choices/offer.ts';
 import { offer } from '../../core/choices/offer.ts';
@@ -32,7 +33,7 @@ export function sendWithShortcuts(gw: Gateway, shortcuts: ShortcutMessage) {
   const texts = undoTexts[gw.language];
   const { place, text, payload } = shortcuts;
   if (!capabilitiesOf(gw, place.channel).buttons)
-    return notify(gw, place, lines(text, texts.commandsFor[payload.kind]));
+    return notify(gw, place, lines(text, texts.commandsFor[payload.kind], payload.kind === 'turn' && reviewHintOf(gw)));
   const turnOptions = [
     { value: 'diff', label: texts.diffButton },
     { value: 'undo', label: texts.undoButton },
@@ -46,6 +47,7 @@ export const shortcutChoice = choiceKind({
   payload: sealedAs(ShortcutTarget),
   workspaceOf: ({ workspace }) => workspace,
   openToOperator: true,
+  toReview: ({ payload: { kind, id } }) => (kind === 'turn' ? { run: id } : undefined),
   decide(gw, choice, { value, by }) {
     const { place, principal, shown, payload } = choice;
     const { workspace, id } = payload;

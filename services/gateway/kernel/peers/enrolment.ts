@@ -4,13 +4,14 @@ import { TERMINAL_ACCOUNT } from '../../../../shared/config/people.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { Role } from '../../../../shared/wire/define.ts';
 import { enrol, findEnrolment } from '../../../../shared/wire/enrolment.ts';
-import { MEMORY_SERVER, RUNNER } from '../../../../shared/wire/frames.ts';
+import { MEMORY_SERVER, REVIEW, RUNNER } from '../../../../shared/wire/frames.ts';
 
 /** The processes of the gateway's own machine, with the role in which each is enrolled. */
 export const localPeerRoles = (channels: Service['channels']) =>
   new Map<string, Role>([
     [RUNNER, 'runner'],
     [MEMORY_SERVER, 'memory'],
+    [REVIEW, 'review'],
     ['control', 'control'],
     ['mcp', 'mcp'],
     [TERMINAL_ACCOUNT.channel, 'channel'],

@@ -7,7 +7,7 @@ import { INTERNALS } from '../internals.ts';
 
 const derivedKeys = inMemory(() => new Map<string, Buffer>());
 
-export function keyFor(gw: Gateway, purpose: 'vault' | 'audit' | 'choices' | 'fingerprint' | 'invitations') {
+export function keyFor(gw: Gateway, purpose: 'vault' | 'audit' | 'choices' | 'fingerprint' | 'invitations' | 'review') {
   const key = derivedKeys(gw).get(purpose) ?? deriveKey(gw[INTERNALS].masterKey, purpose);
   derivedKeys(gw).set(purpose, key);
   return key;

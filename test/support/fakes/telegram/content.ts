@@ -7,6 +7,7 @@ import { readRich } from './rich.ts';
 export interface Button {
   text: string;
   callback_data?: string;
+  web_app?: { url: string };
   style?: string;
 }
 
@@ -74,13 +75,22 @@ export function captionOf(params: Params) {
   return content;
 }
 
-export function keyboardOf({ reply_markup }: Params) {
+function checkMiniApp(url: string, chat: number) {
+  const problem = `inline keyboard button Web App URL '${url}' is invalid`;
+  need(URL.canParse(url) && url.startsWith('https://'), `${problem}: Only HTTPS links are allowed`);
+  need(new URL(url).hostname.includes('.'), `${problem}: Wrong HTTP URL`);
+  need(chat > 0, 'BUTTON_TYPE_INVALID');
+}
+
+export function keyboardOf({ reply_markup, chat_id }: Params) {
   const rows: Button[][] = reply_markup?.inline_keyboard ?? [];
   need(Array.isArray(rows) && rows.every(Array.isArray), "can't parse inline keyboard");
   need(rows.flat().length <= 100, 'reply markup is too long');
   for (const { text, style, ...action } of rows.flat()) {
     const data = action.callback_data;
     need(text && Object.keys(action).length, 'text buttons are unallowed in the inline keyboard');
+    need(Object.keys(action).length === 1, "can't parse inline keyboard button: it must have exactly one action");
+    if (action.web_app) checkMiniApp(action.web_app.url, Number(chat_id));
     need(!style || ['success', 'danger', 'primary'].includes(style), 'invalid button style specified');
     need(data === undefined || (data && Buffer.byteLength(data) <= 64), 'BUTTON_DATA_INVALID');
   }

@@ -2,13 +2,14 @@
 // until the operator resumes them.
 
 import { CARD_MARK } from '../../../../../shared/markdown/mark.ts';
+import { paragraphs } from '../../../../../shared/markdown/write.ts';
 import type { Grant } from '../../../../../shared/schema/grants.ts';
 import { isLasting, LOCK_AT_START_SETTING } from '../../../../../shared/schema/grants.ts';
 import type { RequestOf } from '../../../../../shared/wire/messages.ts';
 import { choiceKind, NoPayload } from '../../../core/choices/kind.ts';
 import { cardLifetimeMs, offer, offerInReply } from '../../../core/choices/offer.ts';
 import type { Command } from '../../../core/conversations/command.ts';
-import { authorOf } from '../../../core/conversations/incoming.ts';
+import { authorOf, type Incoming } from '../../../core/conversations/incoming.ts';
 import type { Asker } from '../../../core/people/access.ts';
 import { askerAt, findPerson, isPermitted, mayControlOthersWork } from '../../../core/people/access.ts';
 import { needsSecondTap } from '../../../core/people/second-tap.ts';
@@ -24,6 +25,16 @@ import { belongsToChat, endGrants, scheduleReviewsIn } from './lifecycle.ts';
 import { allGrants } from './store.ts';
 import { grantTexts } from './texts.ts';
 import { refuseUnknownWorkspace } from './timed.ts';
+
+declare module '../../../kernel/context.ts' {
+  interface Module {
+    /** Someone has sent /lock, or without `by` run `caraka lock`. Returns a sentence on what the module has ended. */
+    onLocked?(gw: Gateway, by?: Incoming): string | undefined;
+  }
+}
+
+const announceLock = (gw: Gateway, by?: Incoming) =>
+  paragraphs(...gw.modules.map((module) => module.onLocked?.(gw, by)));
 
 function suspendGrants(gw: Gateway, lastingGrants: Grant[], actor: string) {
   for (const workspace of new Set(lastingGrants.map((grant) => grant.workspace))) {
@@ -121,12 +132,13 @@ export const lockCommand: Command = {
   neverWaits: true,
   run(gw, message) {
     const texts = grantTexts[gw.language];
-    if (!mayControlOthersWork(gw, message)) return texts.noGrantsForRole;
+    const alsoEnded = announceLock(gw, message);
+    if (!mayControlOthersWork(gw, message)) return paragraphs(texts.noGrantsForRole, alsoEnded);
     // Locking is always safe, so a member may lock what applies in their chat, and an operator locks every chat.
     const grants = allGrants(gw).filter(
       (grant) => isPermitted(gw, message, 'operate', grant.workspace) || appliesInChat(gw, grant, message),
     );
-    const text = texts.locked(endOrSuspendGrants(gw, grants, authorOf(message)));
+    const text = paragraphs(texts.locked(endOrSuspendGrants(gw, grants, authorOf(message))), alsoEnded);
     if (!isPermitted(gw, message, 'operate') || !lockedWorkspacesOf(gw, message).length) return text;
     return offerInReply(gw, resumeGrantsChoice, message, {
       text,
@@ -143,7 +155,8 @@ export function lockFromTerminal(gw: Gateway, { workspace: slug }: RequestOf<'lo
   const targetSlug = findWorkspace(gw, slug)?.slug;
   if (slug && !targetSlug) return refuseUnknownWorkspace(gw, slug);
   const grants = allGrants(gw).filter(({ workspace }) => !targetSlug || workspace === targetSlug);
-  return { text: grantTexts[gw.language].locked(endOrSuspendGrants(gw, grants, 'terminal')) };
+  const text = grantTexts[gw.language].locked(endOrSuspendGrants(gw, grants, 'terminal'));
+  return { text: paragraphs(text, announceLock(gw)) };
 }
 
 /**
