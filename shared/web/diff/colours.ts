@@ -7,8 +7,8 @@ export interface Coloured extends Stretch {
   colour: string;
 }
 
-/** A longer line is minified code or data. It stays plain, since some of the grammars take quadratic time. */
-const MAX_LINE_CHARS = 500;
+/** Minified code and encoded data stay plain, since some grammars take cubic time on a long line or a long word. */
+const isTooLong = (line: string) => line.length > 400 || /\b\w{100}/.test(line);
 
 /** File names and extensions that the highlighter does not know by itself. */
 const GRAMMAR_BY_NAME = new Map(
@@ -47,7 +47,7 @@ export function grammarOf(path: string) {
 
 /** Finds the coloured stretches of each of these consecutive lines. */
 export function colourLines(lines: string[], grammar: string): Coloured[][] {
-  const code = lines.map((line) => (line.length > MAX_LINE_CHARS ? '' : line)).join('\n');
+  const code = lines.map((line) => (isTooLong(line) ? '' : line)).join('\n');
   const { value } = highlighter.highlight(code, { language: grammar, ignoreIllegals: true });
   const result: Coloured[][] = [[]];
   const openColours: (string | undefined)[] = [];

@@ -9,7 +9,7 @@ import { diffTexts } from './texts.ts';
 import { findChangedWords, type Stretch } from './words.ts';
 
 /** The rest of a longer line is folded away, so that one minified line does not fill a hundred screens. */
-const UNFOLDED_PART = /^.{2000}(?=.{200})/su;
+const UNFOLDED_PART = /^.{1000}(?=.{200})/su;
 /** diff.css has a rule for each even indent up to this. A deeper hanging indent would leave a phone no room for code. */
 const MAX_INDENT = 12;
 

@@ -154,7 +154,7 @@ it('folds the rest of a minified line, between two whole characters', () => {
   const [, added] = draw('a.js', [`${text}1`], [`${text}2`]);
   expect(added.text === `${text}2`).toBe(true);
   const unfolded = textOf(added.markup.split('<details>')[0]);
-  expect([...unfolded]).toHaveLength(2000);
+  expect([...unfolded]).toHaveLength(1000);
   expect(unfolded.isWellFormed()).toBe(true);
 });
 
