@@ -5,6 +5,7 @@ import type { Order } from '../../../../shared/wire/messages.ts';
 import { audit } from '../audit/audit.ts';
 import type { Gateway } from '../context.ts';
 import { inMemory } from '../context.ts';
+import { isRunner } from '../machines/routing.ts';
 import { isPeerConnected, sendFrame } from '../peers/presence.ts';
 import { isStorageFault } from '../store/faults.ts';
 import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
@@ -88,7 +89,9 @@ export const deliverableOrders = (gw: Gateway, excludedIds?: Map<string, unknown
   );
 
 export function dispatch(gw: Gateway) {
-  for (const { id, peer } of deliverableOrders(gw, dispatchState(gw).awaitingResult)) {
+  // An agent waits for a runner's order, while a channel's has a network trip ahead of it anyway.
+  const orders = deliverableOrders(gw, dispatchState(gw).awaitingResult);
+  for (const { id, peer } of orders.sort((a, b) => Number(isRunner(b.peer)) - Number(isRunner(a.peer)))) {
     const row = findOpenOrder(gw, peer, id);
     if (row) sendOrder(gw, row).catch((error) => onUnreadableOrder(gw, row, error));
   }
