@@ -20,11 +20,13 @@ import { idsServedOn } from '../../shared/config/people.ts';
 import { GeneralSettings } from '../../shared/config/schema.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
 import { describeContainment, probeContainment } from '../../shared/runtime/containment.ts';
+import { restart } from '../bridge/services.ts';
 import { tryLoadConfig } from '../common/home.ts';
 import { refuseOnJoinedMachine } from '../common/joined.ts';
 import { CHANNEL_SETUPS } from './channels.ts';
 import { checkMachine } from './machine.ts';
 import { chooseMemory } from './memory.ts';
+import { servicesWithNewSecrets } from './new-secrets.ts';
 import { chooseWorkspaceAndAgent } from './workspace-and-agent.ts';
 
 const LANGUAGES = [
@@ -100,15 +102,15 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
     const connection = await channel?.connect(setup);
     if (connection) configChanges.push(connection);
 
+    const servicesToRestart = servicesWithNewSecrets(home, configChanges);
     save(setup, configChanges);
     isSaved = true;
     dialog.done(texts.saved(withTilde(home.config)));
     for (const change of configChanges) await change.afterwards?.();
+    for (const service of servicesToRestart) await restart({ home, language }, service);
 
     if (!isJoined && tryLoadConfig(home)?.workspaces.length === 0) dialog.say(expandCommands(texts.workspace.none));
-    const startHint = readBridge(home).running
-      ? texts.restart(commandLineFor('ctl restart'))
-      : texts.start(commandLineFor('start'));
+    const startHint = readBridge(home).running ? texts.running : texts.start(commandLineFor('start'));
     dialog.say([!flags.beforeStart && startHint, connection?.next].filter(Boolean).join('\n'));
     if (isInteractive) outro(texts.ready);
   } catch (error) {

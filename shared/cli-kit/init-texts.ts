@@ -8,8 +8,7 @@ export const initTexts = catalogue(
     channel: 'Which chat app?',
     saved: (config: string) => `Saved ${config}`,
     start: (command: string) => `Start Caraka with:\n  ${command}`,
-    restart: (command: string) =>
-      `Caraka is running, and picks up the config by itself. If you replaced a token, run:\n  ${command}`,
+    running: 'Caraka is running, and picks up the config by itself.',
     separatePerson: (channel: string, id: string) =>
       `${id} is added as a new person. If it belongs to someone in "people", move it to their entry, as ${channel}: "${id}".`,
     ready: 'All set.',
@@ -123,8 +122,7 @@ export const initTexts = catalogue(
     separatePerson: (channel, id) =>
       `${id} ditambahkan sebagai orang baru. Jika id itu milik seseorang di "people", pindahkan ke entrinya sebagai ${channel}: "${id}".`,
     start: (command) => `Jalankan Caraka dengan:\n  ${command}`,
-    restart: (command) =>
-      `Caraka sedang berjalan dan memuat config dengan sendirinya. Jika Anda mengganti token, jalankan:\n  ${command}`,
+    running: 'Caraka sedang berjalan dan memuat config dengan sendirinya.',
     ready: 'Semua siap.',
     nothingSaved: 'Dihentikan. Tidak ada yang disimpan.',
     savedWithoutAdapter: (command) => `Yang lain sudah tersimpan. Pasang adapternya nanti dengan:\n  ${command}`,
