@@ -32,10 +32,16 @@ it('takes a code in any letter case, once, and never passes such a message on', 
   await user.say(` \`Ok ${code.toLowerCase()}\` `);
   expect((await task.event('outcome')).outcome).toBe('allow_once');
   await settled();
-  await user.say(`ok ${code}`);
+  await user.say(`ok ${code.toLowerCase()}`);
   await user.sees('none is open');
   expect(prompts()).toHaveLength(1);
   expect(fake.view().filter(({ text }) => text.includes(code))).toEqual([]);
+});
+
+it('passes on words that only look like an answer, while no card is open', async () => {
+  await user.say('No idea');
+  await bridge.until('the prompt', () => prompts().some((text) => text.includes('No idea')));
+  await settled();
 });
 
 it('takes no code from a forward or an edit', async () => {

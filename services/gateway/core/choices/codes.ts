@@ -12,12 +12,13 @@ import { optionsAt } from './draw.ts';
 import type { Option } from './kind.ts';
 import { hashCode } from './signing.ts';
 import type { ChoiceRow, Delivery } from './store.ts';
-import { findChoice, openDeliveriesIn, recordWrongCode, wrongCodeCount } from './store.ts';
+import { findChoice, openDeliveriesIn, recordWrongCode, wasCodeGiven, wrongCodeCount } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
 const MAX_WRONG_CODES = 5;
 const FOUR_CHARACTER_WORD = /(?<![a-z\d])[a-z\d]{4}(?![a-z\d])/gi;
 const CODE_IN_QUOTED_CARD = /(?<=\b(?:ok|no|\d{1,2}) )[A-Z\d]{4}(?=`? →)/g;
+const PLAIN_WORD = /^[A-Za-z][a-z]{3}$/;
 const CODE_PLACEHOLDER = '[code]';
 
 interface OpenCard {
@@ -77,6 +78,8 @@ export function decideByCode(gw: Gateway, message: Incoming) {
   if (!answerWord || !code || capabilitiesOf(gw, message.channel).buttons) return false;
   const texts = choiceTexts[gw.language];
   const sendersCards = openCardsOfSender(gw, message);
+  // With no card to answer, "no idea" and "ok done" are only words.
+  if (!sendersCards.length && PLAIN_WORD.test(code) && !wasCodeGiven(gw, hashCode(gw, code))) return false;
   const answerableCards = sendersCards.filter((card) => wrongCodeCount(gw, guessScopeOf(card)) < MAX_WRONG_CODES);
   const card = answerableCards.find(({ delivery }) => delivery.code === hashCode(gw, code));
 
