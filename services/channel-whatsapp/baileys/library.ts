@@ -15,13 +15,18 @@ export type Baileys = typeof Library;
 const PACKAGE_NAME = '@whiskeysockets/baileys';
 export const PINNED_BAILEYS = `${PACKAGE_NAME}@${peerDependencies[PACKAGE_NAME]}`;
 
-/** Loads Baileys from Caraka's home. Returns undefined unless exactly the pinned version is installed. */
+const manifestPathIn = (home: Home) => join(baileysFolder(home), 'node_modules', PACKAGE_NAME, 'package.json');
+
+/** Whether exactly the pinned version is installed. None of its code is run. */
+export const isBaileysInstalled = (home: Home) =>
+  readJsonFile<{ version: string }>(manifestPathIn(home))?.version === peerDependencies[PACKAGE_NAME];
+
+/** Loads Baileys from Caraka's home. Returns undefined if it is not installed. */
 export function loadBaileys(home: Home): Baileys | undefined {
-  const manifestPath = join(baileysFolder(home), 'node_modules', PACKAGE_NAME, 'package.json');
-  if (readJsonFile<{ version: string }>(manifestPath)?.version !== peerDependencies[PACKAGE_NAME]) return;
+  if (!isBaileysInstalled(home)) return;
   // libsignal logs whole sessions, private keys included, with `console.info` and `console.warn`.
   console.info = console.warn = () => {};
-  return createRequire(manifestPath)(PACKAGE_NAME);
+  return createRequire(manifestPathIn(home))(PACKAGE_NAME);
 }
 
 const noop = () => {};
