@@ -9,6 +9,7 @@ import { configTexts } from '../../shared/config/texts.ts';
 import { loadPresets } from '../../shared/presets/presets.ts';
 import { readKey, readSecret, TITEN_KEY } from '../../shared/secrets/secrets.ts';
 import { enrolledMachines } from '../../shared/wire/enrolment.ts';
+import { oldAdapterWarning } from '../common/old-adapter.ts';
 import { refuseInaccessibleFiles } from './access.ts';
 
 /** Reports a missing or malformed Titen key. Without this warning, tasks would silently run with no memory. */
@@ -40,6 +41,10 @@ export function checkConfig({ home, language }: Context) {
   // A gateway must start for the sake of its other machines.
   if (hasNoFolder && (config.gateway || !enrolledMachines(home).length))
     throw new SetupError(missingFolderProblems.join('\n'));
-  for (const warning of [...problems, ...missingFolderProblems, ...titenKeyProblems(home, config)]) printError(warning);
+  const oldAdapters = [...presets.values()]
+    .filter(({ id }) => config.workspaces.some(({ agent }) => agent === id))
+    .flatMap((preset) => oldAdapterWarning({ home, language }, preset) ?? []);
+  const warnings = [...problems, ...missingFolderProblems, ...oldAdapters, ...titenKeyProblems(home, config)];
+  for (const warning of warnings) printError(warning);
   return config;
 }

@@ -15,6 +15,7 @@ import {
 import { BrokenSettings, readRestrictions } from '../../shared/presets/restrictions.ts';
 import { consentReasonOn, findInstalledRoute, routesToTry } from '../../shared/presets/routes.ts';
 import { withoutCarakaVariables } from '../../shared/runtime/environment.ts';
+import { oldAdapterWarning } from '../common/old-adapter.ts';
 import { setupNotes } from '../common/setup-notes.ts';
 import { type Check, type ContextWithConfig, NETWORK_TIMEOUT_MS, type Report } from './check.ts';
 import { checkSandbox, isSandboxOn } from './sandbox.ts';
@@ -66,6 +67,8 @@ async function checkAgent(context: ContextWithConfig, report: Report, preset: Pr
   }
   if (!route) return;
   const { recipe: routeSettings } = route;
+  const adapterWarning = oldAdapterWarning(context, preset);
+  if (adapterWarning) report.warn(adapterWarning);
   const consentReason = consentReasonOn(route.id, preset, workspace);
   if (consentReason) report.warn(texts.mayNotAsk(slug, name, consentReason.file));
   if (routeSettings.readsCredentials) report.warn(texts.readsCredentials(slug, name));

@@ -1,10 +1,9 @@
 // Whether an agent's own sandbox can work on this machine. docs/sandbox.md says what the sandbox confines.
-import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Language } from '../base/catalogue.ts';
-import { readJsonFile } from '../base/files.ts';
 import type { Workspace } from '../config/schema.ts';
+import { isAdapterOutdated } from './adapter-version.ts';
 import { findProgram, type Preset } from './presets.ts';
 import { BUBBLEWRAP_BASE_FLAGS, bubblewrapError, installCommand, isRoot, systemFirstPath } from './programs.ts';
 import { sandboxTexts } from './sandbox-texts.ts';
@@ -33,22 +32,6 @@ export function probeNamespaces(isContained: boolean) {
     ...COMMAND_ISOLATION_FLAGS,
     ...(isRoot() ? [] : ['--proc', '/proc']),
   ]);
-}
-
-/** Whether the installed adapter is older than the preset's pinned version. An old one might ignore a sandbox rule. */
-function isAdapterOutdated(pinnedPackage: string, command: string) {
-  const [, name = '', pinnedVersion = ''] = /^(.+)@(.+)$/.exec(pinnedPackage) ?? [];
-  const packageFolder = `/node_modules/${name}/`;
-  const [installFolder] = (existsSync(command) ? realpathSync(command) : '').split(packageFolder);
-  const version = readJsonFile<{ version?: string }>(`${installFolder}${packageFolder}package.json`)?.version;
-  return version !== undefined && isOlderVersion(version, pinnedVersion);
-}
-
-function isOlderVersion(version: string, otherVersion: string) {
-  const [numbers = [], otherNumbers = []] = [version, otherVersion].map(
-    (text) => text.match(/\d+/g)?.map(Number) ?? [],
-  );
-  return (numbers.map((number, index) => number - (otherNumbers[index] ?? 0)).find(Boolean) ?? 0) < 0;
 }
 
 /**

@@ -1,3 +1,6 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { checkAgents } from '../../cli/doctor/agents.ts';
 import { makeHome } from '../support/home.ts';
@@ -40,5 +43,18 @@ it('says why the sandbox is not in force, in a workspace that has it on', async 
   expect(await troubles({ acp: { ...acp, sandbox } }, {}, { sandbox: true })).toEqual([]);
   expect(await troubles(lacking, {}, { sandbox: true })).toEqual([
     expect.stringMatching(/^warn The sandbox of @shop .* every card is back.* needs absent/),
+  ]);
+});
+
+it('warns of an adapter that an upgrade of Caraka has left behind', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'adapter-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const command = join(folder, 'node_modules/adapter/run');
+  mkdirSync(dirname(command), { recursive: true });
+  writeFileSync(command, '', { mode: 0o755 });
+  writeFileSync(join(dirname(command), 'package.json'), '{"version": "1.9.0"}');
+  expect(await troubles({ acp: { ...acp, command, package: 'adapter@1.9.0' } })).toEqual([]);
+  expect(await troubles({ acp: { ...acp, command, package: 'adapter@1.10.0' } })).toEqual([
+    expect.stringMatching(/^warn .*is older.*agents install mine/),
   ]);
 });
