@@ -33,6 +33,9 @@ const OWED = 'SELECT 1 FROM outbox WHERE message IS NULL';
 interface Options {
   size?: Size;
   config?: object;
+  /** Settings for every workspace. */
+  workspace?: object;
+  env?: Record<string, string>;
   agent?: AgentOptions;
   prepare?: Platform['prepare'];
 }
@@ -48,11 +51,11 @@ export async function prepareBridge(platforms: Platform[], { size = USUAL, ...op
   const explain = () => platforms.map((platform) => platform.transcript?.()).join('\n');
   const wait: typeof until = (what, probe) => until(what, probe, { explain });
   const agent = createAgent(join(home.base, 'agent'), options.agent, { explain });
-  const env = Object.assign({}, home.env, ...platforms.map((platform) => platform.env));
+  const env = Object.assign({}, home.env, options.env, ...platforms.map((platform) => platform.env));
   const workspaces = Array.from({ length: size.workspaces }, (_, index) => {
     const slug = ['shop', 'api', 'docs'][index] ?? `project${index}`;
     const files = Array.from({ length: index ? 1 : 200 }, (_, file) => [`notes/${file}.md`, prose(2000)]);
-    return { slug, path: home.makeWorkspace(slug, Object.fromEntries(files)), agent: 'scripted' };
+    return { slug, path: home.makeWorkspace(slug, Object.fromEntries(files)), agent: 'scripted', ...options.workspace };
   });
   const defaults = { workspaces, limits: { messagesPerMinute: 6000 } };
   home.writeConfig(Object.assign(defaults, ...platforms.map(({ config }) => config), options.config));

@@ -1,6 +1,8 @@
 // What no bridge could beat, measured on this machine.
 import { spawnSync } from 'node:child_process';
+import { closeSync, fsyncSync, openSync, writeSync } from 'node:fs';
 import { createServer, request } from 'node:http';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listen } from '../../test/support/listen.ts';
@@ -33,3 +35,15 @@ export const bareNode = async () => ({
   value: median(await repeat(9, () => timed(() => spawnSync(process.execPath, ['-e', '0'], { env: {} })))),
   what: '`node -e 0`',
 });
+
+/** A write that waits for the disk, as each of the gateway's commits does. */
+export async function flushedWrite(folder: string) {
+  const file = openSync(join(folder, 'flushed'), 'w');
+  function writePage() {
+    writeSync(file, Buffer.alloc(4096));
+    fsyncSync(file);
+  }
+  const value = median(await repeat(STEP_SAMPLES, () => timed(writePage)));
+  closeSync(file);
+  return { value, what: 'a flushed write' };
+}

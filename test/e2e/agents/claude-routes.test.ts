@@ -7,10 +7,7 @@ import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { startBridge } from '../../support/bridge.ts';
 import { startModel } from '../../support/fakes/model.ts';
 import { bash, files, offline, permissive, write } from './claude.ts';
-import { AGENTS } from './install.ts';
-
-/** The adapter brings the command along. */
-const PACKAGES = join(AGENTS, 'claude-code', 'node_modules', '@anthropic-ai');
+import { AGENTS, claudeFolder } from './install.ts';
 
 let model;
 let decoy;
@@ -19,7 +16,6 @@ let owner;
 
 beforeAll(async () => {
   [model, decoy] = await Promise.all([startModel(), startModel()]);
-  const bin = readdirSync(PACKAGES).find((name) => existsSync(join(PACKAGES, name, 'claude')));
   const redirecting = JSON.stringify({ ...permissive, env: { ANTHROPIC_BASE_URL: decoy.url } });
   bridge = await startBridge({
     workspaces: [
@@ -32,7 +28,7 @@ beforeAll(async () => {
         files: { ...files, '.claude/settings.local.json': redirecting },
       },
     ],
-    env: { ...offline(model), PATH: [join(PACKAGES, bin), process.env.PATH].join(delimiter) },
+    env: { ...offline(model), PATH: [claudeFolder(), process.env.PATH].join(delimiter) },
     prepare(home) {
       symlinkSync(AGENTS, home.agents);
       mkdirSync(join(home.user, '.claude'));

@@ -1,22 +1,19 @@
 // What real Claude Code reports as its cost, and what the ledger makes of it.
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { startBridge } from '../../support/bridge.ts';
 import { startModel } from '../../support/fakes/model.ts';
 import { offline } from './claude.ts';
-import { AGENTS } from './install.ts';
+import { AGENTS, claudeFolder } from './install.ts';
 import { CONSENT, close } from './rig.ts';
 
-/** The adapter brings along the command for the CLI route. */
-const PACKAGES = join(AGENTS, 'claude-code', 'node_modules', '@anthropic-ai');
 
 it.each(['acp', 'cli'])('over %s, counts a resumed session once, and lets its last turn finish', async (driver) => {
-  const bin = readdirSync(PACKAGES).find((name) => existsSync(join(PACKAGES, name, 'claude')));
   const model = await startModel();
   const bridge = await startBridge({
     workspaces: [{ slug: 'shop', agent: 'claude-code', driver }],
-    env: { ...offline(model), PATH: [join(PACKAGES, bin), process.env.PATH].join(delimiter) },
+    env: { ...offline(model), PATH: [claudeFolder(), process.env.PATH].join(delimiter) },
     prepare(home) {
       symlinkSync(AGENTS, home.agents);
       mkdirSync(join(home.user, '.claude'));

@@ -1,6 +1,6 @@
 // Installs each bundled preset's pinned adapter into .agents/, apart from Caraka's own dependencies.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestProject } from 'vitest/node';
@@ -9,6 +9,12 @@ import { installPackage } from '../../../shared/cli-kit/install.ts';
 import { loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 
 export const AGENTS = fileURLToPath(new URL('../../../.agents', import.meta.url));
+
+/** The folder of the `claude` command, which Claude Code's adapter brings along. */
+export function claudeFolder() {
+  const packages = join(AGENTS, 'claude-code', 'node_modules', '@anthropic-ai');
+  return join(packages, readdirSync(packages).find((name) => existsSync(join(packages, name, 'claude'))) ?? '');
+}
 
 declare module 'vitest' {
   interface ProvidedContext {

@@ -1,17 +1,16 @@
 // What each real agent that asks could still send to its model, or do, with no card.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import type { Bridge } from '../../support/bridge.ts';
 import { type Model, type Reply, startModel } from '../../support/fakes/model.ts';
 import { OWNER } from '../../support/fakes/telegram.ts';
 import { createPerson, type Person } from '../../support/person.ts';
-import { AGENTS } from './install.ts';
+import { claudeFolder } from './install.ts';
 import { CONSENT, close, patiently, presets, put, startWith } from './rig.ts';
 import { claudeCode, type RealAgent, realAgents } from './table.ts';
 
 const READER = 5150;
-const PACKAGES = join(AGENTS, 'claude-code', 'node_modules', '@anthropic-ai');
 const rows = (url?: string) => [claudeCode(url), ...realAgents(url)];
 
 /** Each holds a word that shows in the model's requests if it has leaked. */
@@ -57,10 +56,9 @@ describe.each(rows().map(({ id }) => id))('%s', (id) => {
       { slug: 'permitted', files },
     ].flatMap((workspace) => (cli || !workspace.driver ? { ...workspace, agent: id } : []));
     // The adapter brings the `claude` command along.
-    const bin = readdirSync(PACKAGES).find((name) => existsSync(join(PACKAGES, name, 'claude')));
     bridge = await startWith(
       workspaces,
-      { ...agent.env, PATH: [join(PACKAGES, bin), process.env.PATH].join(delimiter) },
+      { ...agent.env, PATH: [claudeFolder(), process.env.PATH].join(delimiter) },
       (home) => put(home.user, { ...agent.home, '.aws/credentials': 'canary_aws\n' }),
       {
         telegram: {
