@@ -77,7 +77,18 @@ export default async function* benchClaude() {
     ),
   );
   const beside = { value: direct, what: '`claude -p`' };
-  yield { name: 'A new topic: message to the first model request', value: bridged, unit: 'ms', beside, target: direct * TARGET_SHARE };
+  yield {
+    name: 'A new topic: message to the first model request',
+    value: bridged,
+    unit: 'ms',
+    beside,
+    target: direct * TARGET_SHARE,
+  };
   await sleep(PAUSE_MS);
-  yield { name: 'The same in a workspace whose agent must start first', value: await newTopic(bridge, chat, model, 'api'), unit: 'ms', beside };
+  yield {
+    name: 'The same in a workspace whose agent must start first',
+    value: await newTopic(bridge, chat, model, 'api'),
+    unit: 'ms',
+    beside,
+  };
 }

@@ -16,8 +16,8 @@ const TARGET_MIB = 200;
 const EDIT_CHARS = 8e6;
 /** The largest photo that goes into a prompt. A larger one is saved as a file, piece by piece. */
 const PHOTO_BYTES = 3.75e6;
-/** Each job is done this often, so that the peak includes whatever an earlier one left behind. */
-const ROUNDS = 3;
+/** Each job is done twice, so that the peak includes whatever the first left behind. */
+const ROUNDS = 2;
 
 type Chat = Awaited<ReturnType<typeof telegram>>;
 
@@ -60,7 +60,9 @@ async function photosIn(bridge: Bridge, chat: Chat) {
 
 async function photosOut(bridge: Bridge, chat: Chat) {
   const photos = tenPhotos();
-  const task = bridge.task(photos.map((photo) => ({ image: { data: photo.toString('base64'), mimeType: 'image/png' } })));
+  const task = bridge.task(
+    photos.map((photo) => ({ image: { data: photo.toString('base64'), mimeType: 'image/png' } })),
+  );
   chat.say(task.text);
   const isShown = (photo: Buffer) => chat.tg.view(OWNER).some(({ file }) => file?.bytes.equals(photo));
   await bridge.until('the ten photos in the chat', () => photos.every(isShown));

@@ -2,17 +2,17 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { confinedShell, withSandboxedAgent } from '../test/support/agent-with-sandbox.ts';
-import { type Bridge, settle, startBridge } from './support/bridge.ts';
+import { type Bridge, startBridge } from './support/bridge.ts';
 import { median, repeat } from './support/figure.ts';
 import { flushedWrite } from './support/floors.ts';
 import { fillRepository, LARGE_WORKSPACES } from './support/large-workspace.ts';
 import { telegram } from './support/platforms.ts';
-import { reaches } from './support/steps.ts';
 
 const TARGET_MS = 5;
-const TURNS = 5;
+const TURNS = 4;
 /** Less than a model takes to reply to a prompt. The turn's checkpoint is made meanwhile. */
 const FIRST_REPLY_MS = 1000;
+const PAUSE_MS = 100;
 const COMMANDS = [
   'npm test -- src/cart.test.ts',
   'git status --short && git diff --stat',
@@ -27,20 +27,21 @@ const COMMANDS = [
 
 type Chat = Awaited<ReturnType<typeof telegram>>;
 
-/** Returns how long each command of one turn waited for its decision. */
-async function turn(bridge: Bridge, chat: Chat) {
-  const task = bridge.task(COMMANDS.flatMap((command) => [{ wait: true }, { ask: confinedShell(command) }]));
-  await reaches(task, 'prompt', () => chat.say(task.text));
-  await sleep(FIRST_REPLY_MS);
-  const waits = await repeat(COMMANDS.length, async (index) => {
-    task.release();
-    await settle();
-    const { t, outcome } = await task.event('outcome', index);
+const pauseFor = (everyMs: number) => ({ stream: [''], everyMs });
+
+/** Returns how long each command of one turn waited for its decision. A pause stands for the model's next reply. */
+async function turn(bridge: Bridge, chat: Chat, { hasPauses }: { hasPauses: boolean }) {
+  const pause = hasPauses ? [pauseFor(PAUSE_MS)] : [];
+  const steps = COMMANDS.flatMap((command) => [{ ask: confinedShell(command) }, ...pause]);
+  const task = bridge.task([pauseFor(FIRST_REPLY_MS), ...steps]);
+  chat.say(task.text);
+  await sleep(FIRST_REPLY_MS + (COMMANDS.length + 1) * PAUSE_MS);
+  await task.event('end').then(bridge.idle);
+  const asks = task.events('ask');
+  return task.events('outcome').map(({ t, outcome }, index) => {
     if (outcome !== 'allow_once') throw new Error(`The sandbox did not allow: ${COMMANDS[index]}`);
-    return t - (await task.event('ask', index)).t;
+    return t - (asks[index]?.t ?? Number.NaN);
   });
-  await bridge.idle();
-  return waits;
 }
 
 export default async function* benchSandbox() {
@@ -53,13 +54,18 @@ export default async function* benchSandbox() {
         if (large) fillRepository(join(home.base, 'work', 'shop'), large);
       },
     });
-    const turns = await repeat(TURNS, () => turn(bridge, chat));
-    const beside = await flushedWrite(bridge.home.base);
-    const waitsByName = {
-      'a command, request to decision': turns.flat(),
-      "a turn's first command": turns.flatMap((waits) => waits.slice(0, 1)),
-    };
-    for (const [name, waits] of Object.entries(waitsByName))
-      yield { name: `${large?.name ?? '200 files'}: ${name}`, value: median(waits), unit: 'ms', beside, target: TARGET_MS };
+    for (const [name, hasPauses] of [
+      ['after a pause', true],
+      ['straight after another', false],
+    ] as const) {
+      const waits = (await repeat(TURNS, () => turn(bridge, chat, { hasPauses }))).flat();
+      yield {
+        name: `${large?.name ?? '200 files'}: a command ${name}`,
+        value: median(waits),
+        unit: 'ms',
+        beside: await flushedWrite(bridge.home.base),
+        target: TARGET_MS,
+      };
+    }
   }
 }

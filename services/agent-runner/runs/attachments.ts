@@ -7,6 +7,7 @@ import type { Service } from '../../../shared/runtime/service.ts';
 import type { Blobs } from '../../../shared/wire/transfer.ts';
 import type { BlobFile } from '../../../shared/wire/values.ts';
 import type { Image } from '../agents/agent.ts';
+import { freeCopiesOf } from '../base/garbage.ts';
 import { Problem } from '../base/problem.ts';
 import { workspaceAttachmentsOf } from '../workspaces/attachments.ts';
 import { runTexts } from './texts.ts';
@@ -67,6 +68,7 @@ export async function prepareAttachments(
     if (!content) throw new Problem(runTexts[service.config.language].noAttachment(name));
     if (takesImages && IMAGE_TYPES.test(mime) && content.size <= MAX_IMAGE_BYTES) {
       images.push({ mimeType: mime, data: (await content.bytes()).toString('base64') });
+      freeCopiesOf(content.size);
       continue;
     }
     const copyPath = join(attachmentFolder, safeName(name, index));

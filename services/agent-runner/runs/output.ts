@@ -52,7 +52,7 @@ export class Output {
   private readonly earlierParts: string[] = [];
   private recentText = '';
   private finalAnswer?: string;
-  private readonly images: Image[] = [];
+  private readonly images: { bytes: Buffer; mimeType: string }[] = [];
   private bytesLeft = MAX_OUTPUT_MB * 2 ** 20;
   /** The agent's latest message: its id if the agent gives one, and the last two characters of the text. */
   private message?: { id?: string; hasEnded: boolean; ending: string };
@@ -87,8 +87,8 @@ export class Output {
   }
 
   /** Keeps the latest images, since the last screenshot is usually the most useful. */
-  image = (image: Image) => {
-    if (this.images.push(image) > MAX_IMAGES) this.images.shift();
+  image = ({ data, mimeType }: Image) => {
+    if (this.images.push({ bytes: Buffer.from(data, 'base64'), mimeType }) > MAX_IMAGES) this.images.shift();
   };
 
   activity(title: string | undefined) {
@@ -116,8 +116,8 @@ export class Output {
       this.scrubStream.push(this.unscrubbedText),
       this.scrubStream.end(),
     ].join('');
-    const files = this.images.map(({ data, mimeType }, index) => ({
-      blob: Buffer.from(data, 'base64'),
+    const files = this.images.splice(0).map(({ bytes, mimeType }, index) => ({
+      blob: bytes,
       name: `image-${index + 1}.${/^image\/(\w+)/.exec(mimeType)?.[1] ?? 'bin'}`,
       mime: mimeType.slice(0, 100),
     }));

@@ -8,7 +8,6 @@ import { offline } from './claude.ts';
 import { AGENTS, claudeFolder } from './install.ts';
 import { CONSENT, close } from './rig.ts';
 
-
 it.each(['acp', 'cli'])('over %s, counts a resumed session once, and lets its last turn finish', async (driver) => {
   const model = await startModel();
   const bridge = await startBridge({

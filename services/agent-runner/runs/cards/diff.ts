@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { structuredPatch } from 'diff';
+import { freeCopiesOf } from '../../base/garbage.ts';
 
 const MAX_READ_BYTES = 2 ** 20;
 /**
@@ -46,8 +47,11 @@ function textsBeforeAndAfter({ oldText, newText }: Edit, textOnDisk: string | un
 }
 
 function hunksOf(oldContent: string, newContent: string, contextLines: number) {
-  const diffWithLimit = (limit: { maxEditLength: number } | { timeout: number }) =>
-    structuredPatch('', '', oldContent, newContent, '', '', { context: contextLines, ...limit })?.hunks;
+  function diffWithLimit(limit: { maxEditLength: number } | { timeout: number }) {
+    const patch = structuredPatch('', '', oldContent, newContent, '', '', { context: contextLines, ...limit });
+    freeCopiesOf(oldContent.length + newContent.length);
+    return patch?.hunks;
+  }
   const hunks = oldContent
     ? (diffWithLimit({ maxEditLength: SMALL_CHANGE_LINES }) ?? diffWithLimit({ timeout: DIFF_TIMEOUT_MS }))
     : undefined;
@@ -56,11 +60,16 @@ function hunksOf(oldContent: string, newContent: string, contextLines: number) {
       `@@ -${oldStart},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@`,
       lines.join('\n'),
     ]);
-  const prefixLines = (sign: string, text: string) =>
-    (text ? text.replace(/\n$/, '').split('\n') : []).map((line) => sign + line);
-  const [removedLines, addedLines] = [prefixLines('-', oldContent), prefixLines('+', newContent)];
-  const hunkRange = ({ length }: string[]) => `${length ? 1 : 0},${length}`;
-  return [`@@ -${hunkRange(removedLines)} +${hunkRange(addedLines)} @@`, ...removedLines, ...addedLines];
+  const [removed, added] = [wholeSide('-', oldContent), wholeSide('+', newContent)];
+  return [`@@ -${removed.range} +${added.range} @@`, ...removed.blocks, ...added.blocks];
+}
+
+/** One side of a hunk that replaces everything. It is not split into lines, of which there may be millions. */
+function wholeSide(sign: string, content: string) {
+  if (!content) return { range: '0,0', blocks: [] };
+  const text = content.endsWith('\n') ? content.slice(0, -1) : content;
+  const block = sign + text.replace(/\n/g, `\n${sign}`);
+  return { range: `1,${block.length - text.length}`, blocks: [block] };
 }
 
 /** The path for display, on one line, and relative to the workspace if it is inside. */

@@ -1,5 +1,5 @@
+import { createHash } from 'node:crypto';
 import { sep } from 'node:path';
-import { sha256 } from '../../../../shared/base/ids.ts';
 import { withReadableToolNames } from '../../../../shared/base/tool-names.ts';
 import { lines } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
@@ -9,6 +9,8 @@ import type { AgentToolCall } from '../../agents/agent.ts';
 import type { AgentSpec } from '../../agents/spec.ts';
 import { fieldsOf } from '../../assess/call.ts';
 import { assess, commandOf } from '../../assess/index.ts';
+import { freeCopiesOf } from '../../base/garbage.ts';
+import { jsonLinePieces } from '../../base/large-json.ts';
 import { sanitizeLine } from '../../base/sanitize.ts';
 import { makeVisible } from '../../base/visible.ts';
 import { agentReasonOf, buildCardBody } from './body.ts';
@@ -94,6 +96,12 @@ function bodyOf(service: Service, call: AgentToolCall, context: RequestContext, 
   return buildCardBody(withoutLeaveField(context, call), { workspace: context.workspace, texts, mayRead });
 }
 
+function digestOf(call: AgentToolCall) {
+  const hash = createHash('sha256');
+  for (const piece of jsonLinePieces(call)) hash.update(piece);
+  return hash.digest('hex');
+}
+
 /** Builds the permission request that the gateway shows for a tool call. */
 export function describeRequest(
   service: Service,
@@ -103,6 +111,7 @@ export function describeRequest(
   const { config, scrubber } = service;
   const rating = rateCall(context, call, service);
   const { form, body } = bodyOf(service, call, context, rating);
+  freeCopiesOf(body.length);
   const scrubbedBody = scrubber.scrub(body);
   const shownBody = form === 'host' ? (normalizeHost(scrubbedBody) ?? scrubbedBody) : scrubbedBody;
   const reason = rating.reason && makeVisible(form === 'other' ? withReadableToolNames(rating.reason) : rating.reason);
@@ -110,7 +119,7 @@ export function describeRequest(
   const request = {
     ...rating,
     call: call.toolCallId.slice(0, 256),
-    digest: sha256(JSON.stringify(call)),
+    digest: digestOf(call),
     form,
     title: sanitizeLine(scrubber, form === 'host' ? shownBody : titleOf(call, form)),
     body: toLongText(makeVisible(shownBody)),
