@@ -104,7 +104,7 @@ function isTimeZone(timeZone: string) {
 }
 
 export const DASHBOARD_PORT = 7718;
-export const REVIEW_PORT = 7719;
+export const REVIEW_PORT = 7720;
 
 const Port = z.int().min(1).max(65535);
 

@@ -1,7 +1,6 @@
 // Draws diffs as HTML for diff.css. Any window of a file's rows can be drawn, in time that depends only on the window.
 import { html } from 'hono/html';
 import type { Language } from '../../base/catalogue.ts';
-import type { Content } from '../html.ts';
 import type { Coloured } from './colours.ts';
 import { drawLine } from './line.ts';
 import { type PatchPart, splitDiff } from './patch.ts';
@@ -56,7 +55,7 @@ function drawGap(gap: Gap, { afterLines }: FileDiff, { language, isInteractive }
 /** Draws the rows from `from` up to but not including `to`. They belong inside an element of class `diff`. */
 export function drawRows(diff: FileDiff, look: Look, from = 0, to = diff.rows.length) {
   const coloursByRow = colourWindow(diff, from, Math.min(to, diff.rows.length));
-  function drawRow(row: Row): Content {
+  function drawRow(row: Row) {
     if (row.kind === 'gap') return drawGap(row, diff, look);
     if (row.kind === 'note') return html`<div class="note">${row.text}</div>`;
     if (row.kind === 'noNewline') return html`<div class="note quiet">${diffTexts[look.language].noNewline}</div>`;

@@ -2,7 +2,6 @@
 // invisible character in it visible.
 import { html } from 'hono/html';
 import type { Language } from '../../base/catalogue.ts';
-import type { Content } from '../html.ts';
 import type { Coloured } from './colours.ts';
 import type { CodeRow } from './rows.ts';
 import { diffTexts } from './texts.ts';
@@ -13,13 +12,13 @@ const UNFOLDED_PART = /^.{1000}(?=.{200})/su;
 /** diff.css has a rule for each even indent up to this. A deeper hanging indent would leave a phone no room for code. */
 const MAX_INDENT = 12;
 
-/** Draws the part of a text from `from` to `to`. `stretches` are in order, and `drawPart` is told when it is in one. */
-function drawParts<Part extends Stretch>(
+/** Cuts a range of a text at the edges of `stretches`, which are in order, and draws each part with the one it is in. */
+function drawParts<Part extends Stretch, Drawn>(
   stretches: Part[],
   { start: from, end: to }: Stretch,
-  drawPart: (part: Stretch, stretch?: Part) => Content,
+  drawPart: (part: Stretch, stretch?: Part) => Drawn,
 ) {
-  const parts: Content[] = [];
+  const parts: Drawn[] = [];
   let position = from;
   for (const stretch of stretches) {
     const [start, end] = [Math.max(stretch.start, from), Math.min(stretch.end, to)];
@@ -27,7 +26,7 @@ function drawParts<Part extends Stretch>(
     parts.push(drawPart({ start: position, end: start }), drawPart({ start, end }, stretch));
     position = end;
   }
-  return [parts, drawPart({ start: position, end: to })];
+  return [...parts, drawPart({ start: position, end: to })];
 }
 
 function changedWordsOf({ kind, text, partner }: CodeRow) {

@@ -161,7 +161,7 @@ it.each([
   ['a TCP forward', { TCP: { 443: {} } }, 8443],
   ['a command in a terminal', { TCP: { 443: {} }, Foreground: { a1: { TCP: { 8443: {} } } } }, 8444],
   ['a funnel with nothing behind it', { AllowFunnel: { 'pc.ts.net:443': true } }, 8443],
-  ['the page over plain HTTP', { TCP: { 80: {} }, Web: { 'pc.ts.net:80': proxyTo('http://127.0.0.1:7719') } }, 443],
+  ['the page over plain HTTP', { TCP: { 80: {} }, Web: { 'pc.ts.net:80': proxyTo('http://127.0.0.1:7720') } }, 443],
 ])('picks a free port when Tailscale serves %s', (_, served, httpsPort) => {
-  expect(planServing(served, 'pc.ts.net', 7719)).toEqual({ state: 'free', httpsPort });
+  expect(planServing(served, 'pc.ts.net', 7720)).toEqual({ state: 'free', httpsPort });
 });

@@ -203,3 +203,22 @@ it('names a missing folder as such, and still loads the other workspaces', () =>
   load('language: en\nworkspace:\n  path: ../gone');
   expect(missingFolders(home)[0]).toContain('line 3: workspace.path: There is no folder');
 });
+
+describe("the review page's address", () => {
+  const withUrl = (url) => `${ONE}review: { url: "${url}" }\n`;
+
+  it.each([
+    ['https://PC.tail1.ts.net:443', 'https://pc.tail1.ts.net/'],
+    ['https://example.com:8443/code', 'https://example.com:8443/code/'],
+    ['https://example.com/code//', 'https://example.com/code/'],
+  ])('%s ends in one slash', (typed, url) => {
+    expect(load(withUrl(typed)).review).toEqual({ url, port: 7720 });
+  });
+
+  it.each(['http://a.example', 'a.example', 'https://me:pw@a.example', 'https://a.example/?x', 'https://a.example#x'])(
+    '%s is refused, with one piece of advice',
+    (url) => {
+      expect(faults(withUrl(url))).toMatch(/^line 2: review.url: Use a whole address that starts with https:.*$/);
+    },
+  );
+});
