@@ -54,15 +54,19 @@ export function openApi(token: string, apiRoot: string, proxy?: string) {
     fetch: http.fetch,
     baseFetchConfig: { redirect: 'follow' },
   });
-  // Send calls with `postJson`, which is faster than the `fetch` that grammY uses. Only uploads and redirected calls
+  // Send calls with `http.send`, which is faster than the `fetch` that grammY uses. Only uploads and redirected calls
   // still go through `fetch`.
   config.use(async (callByFetch, method, payload, signal) => {
     if (Object.values(payload).some((value) => value instanceof InputFile)) return callByFetch(method, payload, signal);
     const url = `${apiRoot}/bot${token}/${method}`;
     try {
-      const { statusCode, body } = await http.postJson(url, payload, signal as AbortSignal | undefined);
-      const text = await body.text();
-      if (statusCode < 300 || statusCode >= 400) return JSON.parse(text);
+      const { status, bytes } = await http.send(url, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify(payload),
+        signal: signal as AbortSignal | undefined,
+      });
+      if (status < 300 || status >= 400) return JSON.parse(bytes.toString());
     } catch (error) {
       throw new HttpError(`${method} failed`, error);
     }

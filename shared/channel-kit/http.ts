@@ -50,6 +50,11 @@ function downloadError(status: number) {
   return new ChannelError(isTemporary ? SERVER_ERROR_FAILURE : { kind: 'refused' }, `HTTP ${status}`);
 }
 
+const withUserAgent = (headers: RequestOptions['headers'] = {}) =>
+  Object.keys(headers).some((name) => name.toLowerCase() === 'user-agent')
+    ? headers
+    : { ...headers, 'user-agent': USER_AGENT };
+
 function connectorFor(url: URL, proxy: string | undefined): buildConnector.connector {
   const connect = buildConnector({
     timeout: DEFAULT_DEADLINE_MS,
@@ -101,32 +106,36 @@ export function createHttp(configuredProxy?: string) {
 
   /** A `fetch` that follows redirects only if `init` says so. It has no deadline, so call it inside `withDeadline`. */
   async function fetch(url: string, init: Omit<RequestInit, 'headers'> & Pick<RequestOptions, 'headers'>) {
-    const hasUserAgent = Object.keys(init.headers ?? {}).some((name) => name.toLowerCase() === 'user-agent');
-    const headers = hasUserAgent ? init.headers : { ...init.headers, 'user-agent': USER_AGENT };
+    const headers = withUserAgent(init.headers);
     // Forbid redirects for a streamed body. Otherwise undici keeps all of it in memory, in case it must be resent.
     const redirectMode = init.body instanceof ReadableStream ? 'error' : (init.redirect ?? 'manual');
     return undiciFetch(url, { ...init, headers, redirect: redirectMode, dispatcher: poolFor(new URL(url)) });
   }
 
   /**
-   * Posts JSON with undici's `request`, which takes about a millisecond less than `fetch`. It follows no redirect and has
-   * no deadline, so call it inside `withDeadline`.
+   * Makes a request with undici's `request`, which takes about a millisecond less than `fetch`. It follows no redirect and
+   * has no deadline, so call it inside `withDeadline`.
    */
-  function postJson(address: string, value: unknown, signal?: AbortSignal) {
+  async function send(address: string, { method = 'GET', headers, body, signal }: RequestOptions) {
     const url = new URL(address);
-    const response = poolFor(url).request({
-      method: 'POST',
+    const responsePromise = poolFor(url).request({
+      method: method as Dispatcher.HttpMethod,
       path: url.pathname + url.search,
-      headers: { 'content-type': 'application/json', 'user-agent': USER_AGENT },
-      body: JSON.stringify(value),
+      headers: withUserAgent(headers),
+      body,
       signal,
     });
     // `request` acts on an abort only once it has a connection, and a proxy may never give it one.
-    return new Promise<Awaited<typeof response>>((resolve, reject) => {
+    const response = await new Promise<Awaited<typeof responsePromise>>((resolve, reject) => {
       signal?.addEventListener('abort', () => reject(new Error('aborted')));
       if (signal?.aborted) reject(new Error('aborted'));
-      response.then(resolve, reject);
+      responsePromise.then(resolve, reject);
     });
+    return {
+      status: response.statusCode,
+      headers: response.headers,
+      bytes: Buffer.from(await response.body.arrayBuffer()),
+    };
   }
 
   /** Runs `call` with a signal that aborts at the deadline, or as soon as the caller's signal does. */
@@ -149,13 +158,12 @@ export function createHttp(configuredProxy?: string) {
     }
   }
 
-  /** Makes an HTTP request, and resolves to the response's status and body. An error status does not throw. */
+  /** Makes an HTTP request, and resolves to the response's status, headers and body. An error status does not throw. */
   function request(url: string, requestOptions: RequestOptions = {}) {
     const requestLimits = { deadlineMs: deadlineFor(requestOptions.body?.length), signal: requestOptions.signal };
-    return withDeadline(requestLimits, async (signal) => {
-      const response = await fetch(url, { ...requestOptions, signal });
-      return { status: response.status, bytes: Buffer.from(await response.arrayBuffer()) };
-    }).catch((error) => Promise.reject(networkError(error)));
+    return withDeadline(requestLimits, (signal) => send(url, { ...requestOptions, signal })).catch((error) =>
+      Promise.reject(networkError(error)),
+    );
   }
 
   /** Resolves to a file's bytes as a stream. */
@@ -176,5 +184,5 @@ export function createHttp(configuredProxy?: string) {
     dispatch: (options, handler) => poolFor(new URL(`${options.origin}`)).dispatch(options, handler),
   };
 
-  return { fetch, postJson, withDeadline, request, download, dispatcher };
+  return { fetch, send, withDeadline, request, download, dispatcher };
 }

@@ -85,16 +85,26 @@ export type Client = ReturnType<typeof createClient>;
 export function createClient({ token, apiRoot, proxy, onBadToken }: ClientOptions) {
   const http = createHttp(proxy);
 
-  /** Reads the body at once, so that the deadline covers it too. */
-  const fetch: FetchFunction = (url, { method, headers, body } = {}) =>
-    http.withDeadline({}, async (signal) => {
-      const response = await http.fetch(`${url}`, { method, headers, body: body as string, signal });
-      const text = await response.text();
-      // The library gives up for good on a 429 that names no delay, as one from a proxy may not.
-      if (response.status === 429 && !/^\d+$/.test(response.headers.get('retry-after') ?? ''))
-        throw new ChannelError(RATE_LIMITED_FAILURE);
-      return Object.assign(response, { text: async () => text });
+  const fetch: FetchFunction = async (url, { method, headers: requestHeaders, body } = {}) => {
+    const { status, headers, bytes } = await http.request(`${url}`, {
+      method,
+      headers: requestHeaders,
+      body: body as string,
     });
+    // The library gives up for good on a 429 that names no delay, as one from a proxy may not.
+    if (status === 429 && !/^\d+$/.test(`${headers['retry-after']}`)) throw new ChannelError(RATE_LIMITED_FAILURE);
+    const headerEntries = Object.entries(headers).map(([name, value]): [string, string] => [name, `${value}`]);
+    return {
+      url: `${url}`,
+      ok: status === 200,
+      status,
+      statusText: '',
+      headers: { get: (name) => headers[name]?.toString() ?? null, entries: () => headerEntries },
+      text: async () => bytes.toString(),
+      json: async () => JSON.parse(bytes.toString()),
+      arrayBuffer: async () => new Uint8Array(bytes).buffer,
+    };
+  };
 
   // Turn off the library's retries and rate-limit waits. It would post a message again without looking for it first.
   const libraryOptions = { slackApiUrl: apiRoot, fetch, retryConfig: { retries: 0 }, rejectRateLimitedCalls: true };
