@@ -16,6 +16,9 @@ import { wait } from './wait.ts';
 /** How long to wait before previewing a run that has no text yet, so that a quick task shows no preview. */
 const FIRST_PREVIEW_DELAY_MS = 1500;
 
+/** An abort without a reason builds an error with a stack, just when a card or an answer is on its way. */
+const PREVIEW_ENDED = new Error('the preview has ended');
+
 type PreviewFrame = Of<ChannelPreview, 'preview'>;
 
 /** The state of one run's preview. It lasts from the first update until a card is shown or the run ends. */
@@ -120,7 +123,8 @@ export function createPreviews(kit: Kit) {
     const runPreview = previews.get(runId);
     if (!runPreview) return;
     previews.delete(runId);
-    for (const controller of [runPreview.ended, runPreview.typing, runPreview.firstText]) controller?.abort();
+    for (const controller of [runPreview.ended, runPreview.typing, runPreview.firstText])
+      controller?.abort(PREVIEW_ENDED);
     runPreview.wake?.();
   }
 

@@ -11,6 +11,8 @@ import { findConclusion } from './conclusion.ts';
 export const MAX_OUTPUT_MB = 16;
 const PREVIEW_TAIL_CHARS = 3000;
 const PREVIEW_INTERVAL_MS = 300;
+/** If the whole answer arrives at once, the run ends within this time, and no preview gets in the answer's way. */
+const FIRST_WORDS_DELAY_MS = 2;
 /** How many chunks at the start of an answer skip the preview's throttle, so that the first words show at once. */
 const UNTHROTTLED_CHUNK_COUNT = 32;
 /** Pending text is scrubbed as soon as it exceeds this length. A larger batch would block other runs for too long. */
@@ -59,6 +61,7 @@ export class Output {
   private currentActivity?: string;
   private todoList?: Progress['todos'];
   private previewTimer?: NodeJS.Timeout;
+  private firstWordsTimer?: NodeJS.Timeout;
 
   constructor(
     private readonly service: Service,
@@ -76,7 +79,7 @@ export class Output {
     const text = separator + words;
     this.message = { id, hasEnded: false, ending: ((lastMessage?.ending ?? '') + text.slice(-2)).slice(-2) };
     this.unscrubbedText += isNewMessage && lastMessage.hasEnded ? separator + TOOL_CALL_MARK + words : text;
-    if (this.unthrottledChunksLeft-- > 0) return this.sendPreview();
+    if (this.unthrottledChunksLeft-- > 0) return this.schedulePreviewOfFirstWords();
     if (this.unscrubbedText.length > SCRUB_BATCH_CHARS && !this.secrets?.searching) this.scrubPendingText();
     this.schedulePreview();
   }
@@ -163,10 +166,14 @@ export class Output {
     this.previewTimer ??= setTimeout(() => this.sendPreview(), PREVIEW_INTERVAL_MS);
   }
 
+  private schedulePreviewOfFirstWords() {
+    this.firstWordsTimer ??= setTimeout(() => this.sendPreview(), FIRST_WORDS_DELAY_MS);
+  }
+
   private sendPreview() {
     const cleanLine = (text: string) => sanitizeLine(this.service.scrubber, text);
     clearTimeout(this.previewTimer);
-    this.previewTimer = undefined;
+    this.previewTimer = this.firstWordsTimer = undefined;
     if (this.finalAnswer !== undefined || this.isWaitingForSecretSearch) return;
     if (this.secrets?.searching) {
       this.isWaitingForSecretSearch = true;

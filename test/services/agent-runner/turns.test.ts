@@ -83,7 +83,7 @@ describe('an answer', () => {
     const run = rig.start([{ flood: { bytes: 240_000, chunk: '🙂 word '.repeat(10) } }]);
     const { answer } = await run.ended();
     expect(blobText(rig.home, answer.whole)).toBe('🙂 word '.repeat(24_000));
-    expect(run.previews()[0].text).toBe('🙂 word '.repeat(10));
+    expect(run.previews()[0].text).toContain('🙂 word '.repeat(10));
     expect(run.previews().length).toBeLessThan(100);
     for (const { text } of run.previews()) expect(text.length <= 3000 && text.isWellFormed()).toBe(true);
   });

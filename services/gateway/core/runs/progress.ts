@@ -26,11 +26,6 @@ import { runTexts } from './texts.ts';
 
 const TODO_STATE_SYMBOLS = { pending: '☐', in_progress: '▶', completed: '☑' };
 const MAX_TODOS_IN_PREVIEW = 10;
-/**
- * The delay before a run's first preview. If the whole answer arrives at once, the run ends within this time and no
- * preview is shown.
- */
-const FIRST_PREVIEW_DELAY_MS = 3;
 
 const latestProgressByRun = inMemory(() => new Map<string, Progress>());
 
@@ -81,10 +76,8 @@ function showPreview(gw: Gateway, id: string) {
 
 export function onProgress(gw: Gateway, progress: Progress) {
   if (findRun(gw, progress.run)?.state !== 'running') return;
-  const isFirstProgress = !latestProgressByRun(gw).has(progress.run);
   latestProgressByRun(gw).set(progress.run, progress);
-  if (isFirstProgress) setTimeout(() => showPreview(gw, progress.run), FIRST_PREVIEW_DELAY_MS);
-  else showPreview(gw, progress.run);
+  showPreview(gw, progress.run);
 }
 
 export function refreshPreviews(gw: Gateway, shouldRefresh: (run: Run) => boolean) {
