@@ -1,5 +1,6 @@
 // Reads unified diffs. The `diff` package's parser refuses a patch that was cut short and skips text between files, but
 // a card's body can have both, and whoever decides on it must see every line.
+import { REDACTION } from '../../scrub/spans.ts';
 
 export interface CodeLine {
   kind: 'same' | 'added' | 'removed';
@@ -19,13 +20,22 @@ const KIND_BY_SIGN: Record<string, CodeLine['kind']> = { ' ': 'same', '': 'same'
 
 export const linesOf = (text: string) => (text ? text.replace(/\n$/, '').split('\n') : []);
 
+const isFileHeaderAt = (lines: string[], index: number) =>
+  ['--- ', '+++ ', '@@ '].every((start, offset) => lines[index + offset]?.startsWith(start));
+
 /** Says what each line of a patch is. A hunk's counts decide where it ends, since code can look like a header. */
 export function* readPatchLines(lines: string[]): Generator<PatchLine> {
   let [oldLine, newLine, oldEnd, newEnd] = [0, 0, 0, 0];
-  for (const text of lines) {
-    const kind = KIND_BY_SIGN[text.charAt(0)];
+  let kind: CodeLine['kind'] | undefined;
+  let headerEnd = 0;
+  for (const [index, text] of lines.entries()) {
+    // A hunk that has lost lines must not swallow the next file's name. Code that looks like it would end the hunk.
+    if (isFileHeaderAt(lines, index) && (oldEnd - oldLine !== 1 || newEnd - newLine !== 1)) headerEnd = index + 2;
+    // The scrubber takes the sign along with each line of a private key.
+    const hasLostSign = text.startsWith(REDACTION);
+    if (!hasLostSign) kind = index < headerEnd ? undefined : KIND_BY_SIGN[text.charAt(0)];
     if (kind && (kind === 'added' || oldLine < oldEnd) && (kind === 'removed' || newLine < newEnd)) {
-      yield { kind, text: text.slice(1), oldLine, newLine };
+      yield { kind, text: hasLostSign ? text : text.slice(1), oldLine, newLine };
       if (kind !== 'added') oldLine++;
       if (kind !== 'removed') newLine++;
       continue;

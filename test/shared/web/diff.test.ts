@@ -1,6 +1,7 @@
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { createScrubber } from '../../../shared/scrub/scrubber.ts';
 import { drawDiff, drawRows, expandGap } from '../../../shared/web/diff/draw.ts';
 import { splitDiff } from '../../../shared/web/diff/patch.ts';
 import { readDiff } from '../../../shared/web/diff/rows.ts';
@@ -186,4 +187,19 @@ it("splits a card's body, or git's patch, into its files and the text between th
     { patch: expect.stringContaining('Binary files') },
     { path: 'f', status: 'deleted', patch: '@@ -1 +0,0 @@\n-five\n' },
   ]);
+});
+
+it('keeps line numbers and files apart in a body that the scrubber has changed, or whose hunk is short', () => {
+  const key = ['BEGIN', 'END'].map((word) => `-----${word} RSA PRIVATE KEY-----`);
+  const added = [key[0], 'madeUp01'.repeat(8), 'madeUp02'.repeat(8), key[1], 'after'].map((text) => `+${text}`);
+  const body = joinLines([
+    ...['--- a', '+++ a', '@@ -1 +1,5 @@', '-before', ...added],
+    ...['--- b', '+++ b', '@@ -1,9 +1,9 @@', ' short'],
+    ...['--- c', '+++ c', '@@ -1 +1 @@', '--- code', '+++ code', '@@ -9 +9 @@', ' last'],
+  ]);
+  const scrubbed = createScrubber([], []).scrub(body);
+  expect(splitDiff(scrubbed).map(({ path, added }) => `${path} +${added}`)).toEqual(['a +5', 'b +0', 'c +1']);
+  expect(rowsOf(drawDiff(scrubbed, 'en')).map(({ line, text }) => `${line} ${text}`)).toEqual(
+    expect.arrayContaining(['3 [redacted]', '5 after', '1 ++ code']),
+  );
 });
