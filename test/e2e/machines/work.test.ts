@@ -98,8 +98,9 @@ describe.runIf(canRunMachines())('on joined machines', () => {
   it('a turn is read on the review page', async () => {
     const review = connectReview(bridge);
     onTestFinished(review.close);
-    const task = bridge.agent.script([{ run: ['sh', '-c', 'seq 30000 > numbers.txt'] }]);
+    const task = bridge.agent.script([{ ask: shell('seq 30000 > numbers.txt'), execute: true }]);
     owner.say(`@blog ${task.prompt}`);
+    owner.tap(await owner.card('seq 30000'), 'Allow');
     const page = await review.open(bridge.tg.openApp(await owner.card('📊')));
     expect(await page.ask('change')).toMatchObject({ workspace: 'blog', machine: 'server' });
     expect((await page.read(['numbers.txt'])).contents[0].patch).toContain('+30000');

@@ -1,7 +1,7 @@
 // What each person of a team may see and decide on the review page. The test plays the page's service.
 import { expect, it, onTestFinished } from 'vitest';
 import { newId } from '../../../shared/base/ids.ts';
-import { shell } from '../../support/fakes/agent.ts';
+import { edit, shell } from '../../support/fakes/agent.ts';
 import { ROOM } from '../../support/fakes/telegram.ts';
 import { createPerson } from '../../support/person.ts';
 import { connectReview, WITH_REVIEW } from '../../support/review-peer.ts';
@@ -27,8 +27,13 @@ async function start(options = {}) {
     const { change } = await page.lists('a card', ({ waiting }) => waiting[0]);
     return { ...(await page.at(change).ask('change')).cards[0], change };
   }
-  const writes = (file) => team.agent.script([{ run: ['sh', '-c', `echo 1 > ${file}`] }, { say: 'Done.' }]);
-  return { ...team, review, signIn, cardOn, writes };
+  /** Has the agent change a file, and returns the evidence line. `allow` taps Allow on a card. */
+  async function work(user, mention = '', allow = (card) => user.choose(card, 'Allow')) {
+    await user.say(mention + team.agent.script([{ ask: edit('a.txt', 'one\n'), write: true }]).prompt);
+    await allow(await user.card('+one'));
+    return user.card('📊');
+  }
+  return { ...team, review, signIn, cardOn, work };
 }
 
 async function expectHidden(page, card) {
@@ -51,8 +56,7 @@ it('shows work in a direct chat to its person on any channel and to the operator
     people: { reviewer: { role: 'operator', workspaces: ['blog'] } },
   });
   const dev = team.dev.discord;
-  await dev.say(`@shop ${team.writes('a.txt').prompt}`);
-  await dev.choose(await dev.card('📊'), 'Review');
+  await dev.choose(await team.work(dev, '@shop '), 'Review');
   const { change, person } = await team.review.open((await dev.sees('#code=')).text);
   const task = team.agent.script([{ ask: shell('npm test') }, { say: 'Tested.' }]);
   await dev.say(`@shop ${task.prompt}`);
@@ -95,8 +99,7 @@ it('shows a group’s turn to those who tap Review there, and lets them do only 
   const team = await start();
   const inRoom = (name) => createPerson(team.tg, { from: Number(IDS[name].telegram), chat: ROOM }, team.until);
   const dev = inRoom('dev');
-  dev.say(`@${team.tg.bot.username} ${team.writes('a.txt').prompt}`);
-  const line = await dev.card('📊');
+  const line = await team.work(dev, `@${team.tg.bot.username} `, (card) => dev.tap(card, 'Allow'));
   const { change } = await (await team.signIn('dev')).lists('the turn', ({ turns }) => turns[0]);
   const viewer = (await team.signIn('client')).at(change);
   await expectHidden(viewer);
@@ -167,7 +170,7 @@ it('counts the page as the channel that signed it in, and needs the second perso
 it('keeps cards about Caraka’s own rules off the page, and holds comments to the limit on messages', async () => {
   const team = await start({ config: { limits: { messagesPerMinute: 3 } } });
   const lead = team.lead.telegram;
-  await lead.say(team.writes('a.txt').prompt);
+  await team.work(lead);
   const page = await team.signIn('lead');
   const { change } = await page.lists('the turn', ({ turns }) => turns[0]);
   await lead.say('/yolo 30m');

@@ -295,7 +295,7 @@ describe('a machine that goes silent', () => {
     laptop.say({ type: 'run.evidence', run, files: 1, added: 1, removed: 0, checkpoints: 'differ', failedCommands: 0 });
     connect('review');
     function signIn() {
-      const { proof, change } = readLink(write('/review').replace('>', ''));
+      const { proof, change } = readLink(write('/review'));
       const { token } = say('review', { type: 'review.signIn', ...proof, attempt: newId() });
       return () => say('review', { type: 'review.read', token, change, ask: newId() }).text;
     }

@@ -220,6 +220,7 @@ export const forkChoice = choiceKind<MergeCardPayload>({
       });
     } else if (value === 'merge' && openRunsIn(gw, fork.workspace).some(isRunning)) {
       auditRefusal('main busy');
+      announceProgress(gw, fork, { state: 'failed', text: texts.mainBusy });
       offerAgain(gw, fork, payload, true, texts.mainBusy);
     } else {
       settleFork(gw, fork, payload, value);

@@ -47,14 +47,11 @@ function describeOutcome(gw: Gateway, card: ChoiceRow) {
   return newsOf(gw, card.id)?.text || decision || (card.outcome === 'expired' ? texts.expired : texts.closed);
 }
 
-/** A question's next card takes over its chat message, and a fork has one open card at most. */
-const findSuccessor = (gw: Gateway, viewer: Viewer, closed: ChoiceRow) =>
-  openChoices(gw, {}).find(
-    (open) =>
-      (open.card === closed.card ||
-        (closed.kind === 'fork' && open.kind === 'fork' && open.session === closed.session)) &&
-      subjectOfCard(gw, viewer, open),
-  );
+/** One request can take several cards, as an agent's questions do. A fork has one open card at most. */
+function findSuccessor(gw: Gateway, viewer: Viewer, { request, kind, session }: ChoiceRow) {
+  const filter = request ? { request } : kind === 'fork' && session && { kind, session };
+  return filter ? openChoices(gw, filter).find((open) => subjectOfCard(gw, viewer, open)) : undefined;
+}
 
 function describeOwnCard(gw: Gateway, viewer: Viewer, { kind, card, workspace }: Exclude<Subject, TurnSubject>) {
   const successor = card.closedAt ? findSuccessor(gw, viewer, card) : undefined;

@@ -49,12 +49,11 @@ export function useOfComments(gw: Gateway, viewer: Viewer, subject: Subject) {
   return !card.closedAt && describeCard(gw, viewer, card, workspace).noteWith === 'reject' ? 'note' : undefined;
 }
 
-/** The quoted line is labelled, so that the agent does not take a file's words for the person's own. */
+/** Every line of the code is quoted, so that the agent does not take a file's words for the person's own. */
 const formatComment = ({ path, side, line, quote, text }: Comment) =>
   lines(
-    `[Comment on ${JSON.stringify(path)}, line ${line}${side === 'old' ? ' before the change' : ''}]`,
+    `${path.replace(/[\r\n]/g, ' ')}:${line}${side === 'old' ? ' (before the change)' : ''}: ${text.trim()}`,
     quote.trim() && quote.replace(/^/gm, '> '),
-    text.trim(),
   );
 
 const formatReview = ({ summary, comments }: Review) => paragraphs(summary?.trim(), ...comments.map(formatComment));

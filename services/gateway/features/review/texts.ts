@@ -8,7 +8,7 @@ export const reviewTexts = catalogue(
     heading: (title?: string) => (title ? md`🔎 **Review** · ${title}` : '🔎 **Review**'),
     link: (heading: string, link: string, minutes: number) =>
       paragraphs(
-        lines(heading, `<${link}>`),
+        lines(heading, link),
         `This link signs you in, so keep it to yourself. It works once, for ${minutes} minutes.`,
       ),
     sentToDirectChat: 'Open the review from your direct chat with the bot.',
@@ -46,7 +46,7 @@ export const reviewTexts = catalogue(
     heading: (title) => (title ? md`🔎 **Tinjauan** · ${title}` : '🔎 **Tinjauan**'),
     link: (heading, link, minutes) =>
       paragraphs(
-        lines(heading, `<${link}>`),
+        lines(heading, link),
         `Tautan ini memberi akses atas nama Anda, jadi jangan dibagikan. Berlaku sekali, selama ${minutes} menit.`,
       ),
     sentToDirectChat: 'Buka tinjauannya dari chat pribadi Anda dengan bot.',

@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { newId } from '../../../../shared/base/ids.ts';
+import { parse } from '../../../../shared/markdown/parse.ts';
 import { startBridge } from '../../../support/bridge.ts';
 import { createClock } from '../../../support/clock.ts';
 import { createScrubber } from '../../../support/config.ts';
@@ -137,11 +138,11 @@ it('signs in once by a link, and keeps neither its code nor the token', async ()
     expect([token, proof.code].filter((secret) => readFileSync(file).includes(secret))).toEqual([]);
 });
 
-it('has links that the scrubber leaves whole', () => {
+it('has links that the scrubber and the markdown parser leave whole', () => {
   const { scrub } = createScrubber([]);
   for (let count = 0; count < 500; count++) {
-    const link = `<${REVIEW_URL}?change=turn:${newId()}#code=${randomBytes(16).toString('hex')}>`;
-    expect(scrub(link)).toBe(link);
+    const link = `${REVIEW_URL}?change=turn:${count ? newId() : '_a__b--c__d_'}#code=${randomBytes(16).toString('hex')}`;
+    expect(parse(scrub(link))[0].spans).toMatchObject([{ text: link, link: expect.anything() }]);
   }
 });
 

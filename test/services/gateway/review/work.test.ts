@@ -30,7 +30,8 @@ function begin(...steps) {
 }
 
 async function turn(script) {
-  const { person, task } = begin(sh(script), { say: 'Done.' });
+  const { person, task } = begin({ ask: shell(script), execute: true }, { say: 'Done.' });
+  person.tap(await person.card(script), 'Allow');
   const line = await person.card('📊');
   return { person, task, line, page: await open(line) };
 }
@@ -66,7 +67,7 @@ it('opens a turn from its evidence line, and gives the agent its comments as one
   expect([second.sessionId, more]).toEqual([first.sessionId, []]);
   expect(second.text).toMatch(/^I have reviewed.*\n\n\/clear is not a command here\n\n/);
   expect(second.text).toContain(
-    '[Comment on "a.txt", line 1]\n> one\nSay *uno*\n\n[Comment on "b.txt", line 7 before the change]\n> x\n> y\n',
+    `a.txt:1: Say *uno*\n> one\n\nb.txt:7 (before the change): ${next.prompt}\n> x\n> y`,
   );
 
   person.say('/close');
@@ -85,7 +86,7 @@ it('undoes one file and then the turn, by votes that the chat shows, and reports
   }
   expect(await carryOut({ path: 'c.txt' })).toMatchObject({ undonePaths: ['c.txt'], isUndone: false, cards: [] });
   expect(rig.inMain('ls [cd].txt')).toBe('d.txt');
-  await person.sees('chose “Undo”');
+  await person.sees('User1001 chose Undo');
 
   rig.inMain('echo mine > d.txt');
   await page.ask('undo');
