@@ -25,8 +25,21 @@ function createRequestDefiner<Kind extends 'fact' | 'query'>(kind: Kind) {
     Result extends Shape = Record<never, never>,
   >(
     type: Type,
-    { from, about, params, result }: MessageSpec<Params> & { from: SenderRole[]; result?: Result },
-  ) => ({ kind, type, roles: from, about, schema: tagged(type, params), result: z.object(result ?? ({} as Result)) });
+    {
+      from,
+      about,
+      params,
+      result,
+    }: MessageSpec<Params> & { from: SenderRole[]; result?: Result | z.ZodLazy<z.ZodObject<Result>> },
+  ) => ({
+    kind,
+    type,
+    roles: from,
+    about,
+    schema: tagged(type, params),
+    result:
+      result instanceof z.ZodLazy ? (result as z.ZodLazy<z.ZodObject<Result>>) : z.object((result ?? {}) as Result),
+  });
 }
 
 /**

@@ -24,70 +24,78 @@ const whereabouts = { title: z.string(), workspace: z.string(), machine: z.strin
 
 const Counts = z.object({ files: z.number(), added: z.number(), removed: z.number() });
 
+// Every process loads this file, so the large schemas are built only when they are first used.
+
 /** An open card, as its person may answer it. */
-export const ReviewCard = z.object({
-  id: Id,
-  /** The card's markdown, as the chat shows it. A diff or a command is in a fenced block. */
-  text: z.string(),
-  /** If that block is only the beginning of the diff or command, the blob with all of it. */
-  whole: BlobId.optional(),
-  digest: z.string(),
-  /** Empty if the person may only watch. It lacks the option that they have voted for already. */
-  options: z.array(z.object({ value: z.string(), label: z.string(), style: z.enum(['good', 'danger']).optional() })),
-  /** If set, a vote with this `value` takes a `note`: a rejection's reason, or with `typed` the answer to a question. */
-  noteWith: z.string().optional(),
-  /** Markdown that says who has voted and who is awaited, if one tap by the card's owner is not enough. */
-  awaited: z.string().optional(),
-  expiresAt: z.number(),
-});
+const ReviewCard = z.lazy(() =>
+  z.object({
+    id: Id,
+    /** The card's markdown, as the chat shows it. A diff or a command is in a fenced block. */
+    text: z.string(),
+    /** If that block is only the beginning of the diff or command, the blob with all of it. */
+    whole: BlobId.optional(),
+    digest: z.string(),
+    /** Empty if the person may only watch. It lacks the option that they have voted for already. */
+    options: z.array(z.object({ value: z.string(), label: z.string(), style: z.enum(['good', 'danger']).optional() })),
+    /** If set, a vote with this `value` takes a `note`: a rejection's reason, or with `typed` the answer to a question. */
+    noteWith: z.string().optional(),
+    /** Markdown that says who has voted and who is awaited, if one tap by the card's owner is not enough. */
+    awaited: z.string().optional(),
+    expiresAt: z.number(),
+  }),
+);
 export type ReviewCard = z.infer<typeof ReviewCard>;
 
-export const Overview = z.object({
-  /** The cards that the person can answer, the most urgent first. `summary` is one line of markdown. */
-  waiting: z.array(z.object({ change, ...whereabouts, summary: z.string(), at: z.number(), expiresAt: z.number() })),
-  /** The unfinished tasks. `activity` is what the agent is doing, as plain text. */
-  running: z.array(
-    z.object({
-      id: Id,
-      ...whereabouts,
-      state: z.enum(['running', 'awaiting', 'queued', 'paused']),
-      activity: z.string().optional(),
-      at: z.number(),
-    }),
-  ),
-  /** The latest turns that changed something, newest first. */
-  turns: z.array(
-    z.object({ change, ...whereabouts, at: z.number(), counts: Counts.optional(), isUndone: z.boolean() }),
-  ),
-});
+const Overview = z.lazy(() =>
+  z.object({
+    /** The cards that the person can answer, the most urgent first. `summary` is one line of markdown. */
+    waiting: z.array(z.object({ change, ...whereabouts, summary: z.string(), at: z.number(), expiresAt: z.number() })),
+    /** The unfinished tasks. `activity` is what the agent is doing, as plain text. */
+    running: z.array(
+      z.object({
+        id: Id,
+        ...whereabouts,
+        state: z.enum(['running', 'awaiting', 'queued', 'paused']),
+        activity: z.string().optional(),
+        at: z.number(),
+      }),
+    ),
+    /** The latest turns that changed something, newest first. */
+    turns: z.array(
+      z.object({ change, ...whereabouts, at: z.number(), counts: Counts.optional(), isUndone: z.boolean() }),
+    ),
+  }),
+);
 export type Overview = z.infer<typeof Overview>;
 
 /** `text` is markdown. */
 const Progress = z.object({ state: z.enum(['working', 'done', 'failed']), text: z.string().optional() });
 export type Progress = z.infer<typeof Progress>;
 
-export const Change = z.object({
-  /** A `turn` and a `fork` have files to read with `review.read`. A `card` has only its text. */
-  kind: z.enum(['turn', 'fork', 'card']),
-  ...whereabouts,
-  at: z.number(),
-  counts: Counts.optional(),
-  /** Whether the whole turn is undone, and otherwise which of its files are. */
-  isUndone: z.boolean(),
-  undonePaths: z.array(z.string()),
-  /** Set once the change's own card is closed. `text` is what it showed, and `outcome` is markdown on how it ended. */
-  closed: z.object({ text: z.string(), outcome: z.string() }).optional(),
-  /** The change to open instead, if a newer card has taken this one's place. */
-  replacedBy: change.optional(),
-  /** The change's own card while it is open. For a turn, the plans of its undos that wait for a decision. */
-  cards: z.array(ReviewCard),
-  /** How the latest undo, redo or merge is going. */
-  progress: Progress.optional(),
-  /** What comments become: a `task` for the agent, or the `note` with which a request is rejected. Absent if not taken. */
-  comments: z.enum(['task', 'note']).optional(),
-  /** Whether the person may ask for an undo or a redo. One can still be refused, as while a task runs. */
-  mayUndo: z.boolean(),
-});
+const Change = z.lazy(() =>
+  z.object({
+    /** A `turn` and a `fork` have files to read with `review.read`. A `card` has only its text. */
+    kind: z.enum(['turn', 'fork', 'card']),
+    ...whereabouts,
+    at: z.number(),
+    counts: Counts.optional(),
+    /** Whether the whole turn is undone, and otherwise which of its files are. */
+    isUndone: z.boolean(),
+    undonePaths: z.array(z.string()),
+    /** Set once the change's own card is closed. `text` is what it showed, and `outcome` is markdown on how it ended. */
+    closed: z.object({ text: z.string(), outcome: z.string() }).optional(),
+    /** The change to open instead, if a newer card has taken this one's place. */
+    replacedBy: change.optional(),
+    /** The change's own card while it is open. For a turn, the plans of its undos that wait for a decision. */
+    cards: z.array(ReviewCard),
+    /** How the latest undo, redo or merge is going. */
+    progress: Progress.optional(),
+    /** What comments become: a `task` for the agent, or the `note` with which a request is rejected. Absent if not taken. */
+    comments: z.enum(['task', 'note']).optional(),
+    /** Whether the person may ask for an undo or a redo. One can still be refused, as while a task runs. */
+    mayUndo: z.boolean(),
+  }),
+);
 export type Change = z.infer<typeof Change>;
 
 /** A remark on one line. `side` says whether `line` counts in the file before or after the change. */
@@ -119,14 +127,14 @@ export const reviewRequests = [
     from,
     about: 'What waits for the person, what runs, and the latest turns.',
     params: { token },
-    result: Overview.shape,
+    result: Overview,
   }),
   query('review.change', {
     from,
     about:
       "The state of a turn or a card, and what the person may do with it. With `brief`, each card's `text` is empty.",
     params: { token, change, brief: z.boolean().optional() },
-    result: Change.shape,
+    result: Change,
   }),
   query('review.read', {
     from,

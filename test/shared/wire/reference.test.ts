@@ -59,7 +59,7 @@ optional one. A \`chat\` addresses a room, or else a person by their user id, wh
 ## Facts
 
 A fact is resent until it gets a reply, which comes only after the commit. The gateway stores its id and that reply, so
-a resend changes nothing and gets the same reply. Any reply may be \`refused, text?\` instead.
+a resend changes nothing and gets the same reply. Any reply may be \`refused, text?, code?\` instead.
 
 ${requests('fact')}
 

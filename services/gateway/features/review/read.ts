@@ -9,10 +9,11 @@ import { failureTextOf } from '../../core/conversations/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import { type Gateway, inMemory } from '../../kernel/context.ts';
 import { machineOf, runnerOn } from '../../kernel/machines/routing.ts';
+import { findMachine } from '../../kernel/machines/store.ts';
 import { giveOrder } from '../../kernel/outbox/orders.ts';
 import { failOrder } from '../../kernel/outbox/settle.ts';
 import { type OutboxEntry, openOrdersFor } from '../../kernel/outbox/store.ts';
-import { isPeerConnected, sendSignal } from '../../kernel/peers/presence.ts';
+import { sendSignal } from '../../kernel/peers/presence.ts';
 import { afterCommit } from '../../kernel/transactions/transactions.ts';
 import { findLiveViewer } from './sign-in.ts';
 import { findSubject, notFound, type Subject } from './subject.ts';
@@ -47,7 +48,8 @@ export function orderRead(gw: Gateway, viewer: Viewer, { change, ask, paths }: R
   if (subject.kind === 'fork' && !isFork(workspace)) return refuse(texts.forkEnded);
   const machine = machineOf(gw, workspace);
   const runner = runnerOn(machine);
-  if (!isPeerConnected(gw, runner)) return refuse(machine ? texts.machineOffline(machine) : texts.runnerAway);
+  // A runner that is merely restarting or reconnecting is waited for.
+  if (machine && findMachine(gw, machine)?.offlineSince) return refuse(texts.machineOffline(machine));
   if (openReadsOn(gw, runner).length >= MAX_OPEN_READS) return refuse(texts.tooManyReads);
 
   auditOpening(gw, viewer, change, subject);

@@ -29,7 +29,6 @@ export const reviewTexts = catalogue(
     noSuchOption: 'This card does not take that answer from you, so nothing was decided. Open it again.',
     forkEnded: 'This fork has ended, so its files can no longer be shown.',
     machineOffline: (machine: string) => md`**${machine}** is offline. Its files can be read when it is back.`,
-    runnerAway: 'Caraka’s runner is not running. Try again in a moment, or run `caraka status` on the computer.',
     tooManyReads: 'Too many files are being read at once. Try again in a moment.',
     noComments: 'There is nothing to send. Write a comment first.',
     takesNoComments:
@@ -67,7 +66,6 @@ export const reviewTexts = catalogue(
     noSuchOption: 'Kartu ini tidak menerima jawaban itu dari Anda, jadi tidak ada yang diputuskan. Buka lagi kartunya.',
     forkEnded: 'Fork ini sudah berakhir, jadi berkasnya tidak bisa ditampilkan lagi.',
     machineOffline: (machine) => md`**${machine}** sedang offline. Berkasnya bisa dibaca setelah tersambung lagi.`,
-    runnerAway: 'Runner Caraka tidak berjalan. Coba lagi sebentar lagi, atau jalankan `caraka status` di komputer.',
     tooManyReads: 'Terlalu banyak berkas dibaca sekaligus. Coba lagi sebentar lagi.',
     noComments: 'Tidak ada yang bisa dikirim. Tulis komentar dulu.',
     takesNoComments:

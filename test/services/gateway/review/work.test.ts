@@ -66,9 +66,7 @@ it('opens a turn from its evidence line, and gives the agent its comments as one
   const [first, second, ...more] = [...task.events('prompt'), ...next.events('prompt')];
   expect([second.sessionId, more]).toEqual([first.sessionId, []]);
   expect(second.text).toMatch(/^I have reviewed.*\n\n\/clear is not a command here\n\n/);
-  expect(second.text).toContain(
-    `a.txt:1: Say *uno*\n> one\n\nb.txt:7 (before the change): ${next.prompt}\n> x\n> y`,
-  );
+  expect(second.text).toContain(`a.txt:1: Say *uno*\n> one\n\nb.txt:7 (before the change): ${next.prompt}\n> x\n> y`);
 
   person.say('/close');
   await page.shows('the closed session', (change) => !change.comments);
@@ -220,9 +218,10 @@ it('still delivers a card whose Mini App Telegram refuses, and then gives a link
   expect((await task.event('outcome')).outcome).toBe('reject_once');
 });
 
-it('says so at once when the runner is away', async () => {
+it('reads once a restarting runner is back', async () => {
   const { page } = await turn('echo 1 > h.txt');
   await rig.stop('agent-runner');
-  expect((await page.read()).text).toContain('runner is not running');
+  const reading = page.read();
   await rig.start('agent-runner');
+  expect((await reading).list.total).toBe(1);
 });
