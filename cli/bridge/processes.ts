@@ -9,6 +9,7 @@ import { loadAppliedConfig } from '../../shared/config/applied.ts';
 import { prepareStateFolder } from '../../shared/runtime/channel-state.ts';
 import { findConfinable } from '../../shared/runtime/confined.ts';
 import { launchEnvironment, shareOutEnvironment } from '../../shared/runtime/environment.ts';
+import { pacedCommand } from '../../shared/runtime/restarts.ts';
 import { type ConfinementSettings, confinedCommand, probeConfinement } from './confine/command.ts';
 
 /** The services that every bridge has. The terminal chat needs no others: it is its own channel. */
@@ -71,16 +72,16 @@ export function pm2AppsFor(home: Home, services: string[]) {
     : undefined;
 
   function launchOf(service: string) {
-    const argv = [process.execPath, ...LOW_MEMORY_NODE_FLAGS, join(packageRoot(), 'dist', `${service}.cjs`)];
+    const program = join(packageRoot(), 'dist', `${service}.cjs`);
+    const argv = [process.execPath, ...LOW_MEMORY_NODE_FLAGS, program];
     const confinable = findConfinable(CHANNELS, service);
-    // Node is started through env because pm2 hands a `script` that contains a space to a shell, and Node's path may
-    // contain one.
     if (!confinable || confinement?.state !== 'on')
-      return { script: '/usr/bin/env', args: argv, cwd: home.root, kill_timeout: STOP_TIMEOUT_MS };
+      return { args: pacedCommand(program, argv), cwd: home.root, kill_timeout: STOP_TIMEOUT_MS };
     prepareStateFolder(home, confinable);
-    const args = confinedCommand(home, confinable, confinement, { ...environment, CARAKA_SERVICE: service }, argv);
+    const confined = confinedCommand(home, confinable, confinement, { ...environment, CARAKA_SERVICE: service }, argv);
+    const args = pacedCommand(program, ['/bin/sh', ...confined]);
     // The launcher enters the home itself, and tells pm2 to give up if that has been deleted.
-    return { script: '/bin/sh', args, cwd: '/', kill_timeout: STOP_TIMEOUT_MS + LAUNCHER_GRACE_MS };
+    return { args, cwd: '/', kill_timeout: STOP_TIMEOUT_MS + LAUNCHER_GRACE_MS };
   }
 
   // A channel takes longest to start, so it goes first.
@@ -88,6 +89,7 @@ export function pm2AppsFor(home: Home, services: string[]) {
   return startOrder.map((service) => ({
     name: `${namespace}-${service}`,
     namespace,
+    script: '/bin/sh',
     ...launchOf(service),
     // With `interpreter: 'none'` pm2 loads none of its own code into the service.
     interpreter: 'none',

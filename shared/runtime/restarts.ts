@@ -29,5 +29,16 @@ export function nextCrashBackoff(previousStatus: Status | undefined, now: number
   };
 }
 
+/**
+ * The arguments with which /bin/sh runs `argv`. While `file` is missing, as during a new build or an upgrade, no code of
+ * the service can delay its start, so the shell does.
+ */
+export const pacedCommand = (file: string, argv: string[]) => [
+  '-c',
+  '[ -e "$0" ] || command -p sleep 1; exec "$@"',
+  file,
+  ...argv,
+];
+
 /** How long a service may take to shut down. The gateway gets less time, since it has no other service to wait for. */
 export const stopDeadlineMs = (name: string) => (name === 'gateway' ? 500 : 2500);

@@ -1,13 +1,14 @@
 // People and cleaning tools delete the home's folders while the bridge runs.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { isAlive } from '../../shared/base/process.ts';
 import { startBridge } from '../support/bridge.ts';
 import { shell } from '../support/fakes/agent.ts';
+import { commandOf, descendantsOf } from '../support/processes.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
-import { launch, prepare, type Rig, SERVICES } from './fixture.ts';
+import { launch, prepare, type Rig, ROOT, SERVICES } from './fixture.ts';
 
 /** A process may write in the folder while it is being emptied, and then the removal starts again. */
 function remove(folder: string) {
@@ -83,6 +84,26 @@ it('starts an agent with secrets/ deleted, and makes no second key', async () =>
   owner.say(agent.script([{ say: 'Still here.' }]).prompt);
   await owner.sees('Still here.');
   expect(existsSync(join(home.secrets, 'approval.key'))).toBe(false);
+});
+
+it.runIf(process.platform === 'linux')('pauses between restarts while dist/ is missing, and recovers', async () => {
+  const own = await prepare();
+  onTestFinished(own.close);
+  const copy = (name: string) => join(own.home.base, 'package', name);
+  for (const name of ['dist', 'presets', 'package.json'])
+    cpSync(join(ROOT, name), copy(name), { recursive: true, filter: (path) => !path.endsWith('cache') });
+  symlinkSync(join(ROOT, 'node_modules'), copy('node_modules'));
+  const { child, prints } = launch([copy('dist/caraka.cjs'), 'start'], own.env);
+  onTestFinished(() => void child.kill());
+  await prints(/Caraka is running/);
+  const pids = await own.ready();
+  renameSync(copy('dist'), copy('moved'));
+  for (const name of SERVICES) process.kill(pids[name], 'SIGKILL');
+  const countPauses = () => descendantsOf(child.pid).filter((pid) => commandOf(pid) === 'sleep 1').length;
+  await until('every service to pause', () => countPauses() === SERVICES.length);
+  renameSync(copy('moved'), copy('dist'));
+  own.owner.say('hello');
+  await own.owner.sees('Noted.');
 });
 
 it('stops when the whole home is deleted, and does not make it again', async () => {
