@@ -1,10 +1,11 @@
 import { readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { allGrants } from '../../../services/gateway/features/approvals/grants/store.ts';
 import { considerEdit } from '../../../services/gateway/features/config/edits.ts';
 import { prepareHome } from '../../../shared/base/home.ts';
+import { readAppliedText } from '../../../shared/config/applied.ts';
 import { writeStatus } from '../../../shared/runtime/status.ts';
 import { COLLEAGUE, OPERATOR, startInProcess } from '../../support/in-process.ts';
 
@@ -36,6 +37,23 @@ it('cancels only the tasks of a removed workspace or person', () => {
   });
   expect(states()).toEqual(['running', 'cancelled', 'cancelled', 'cancelled']);
   expect(errors).toEqual([]);
+});
+
+it('publishes an edit only after its commit, so that a kill cannot put it in force unrecorded', () => {
+  const { gw, database, edit } = start();
+  const publishedAtCommit = [];
+  const transaction = database.transaction.bind(database);
+  vi.spyOn(database, 'transaction').mockImplementation((work) =>
+    transaction(() => {
+      const result = work();
+      publishedAtCommit.push(readAppliedText(gw.home));
+      return result;
+    }),
+  );
+  edit((config) => config.workspaces.pop());
+  expect(gw.config.workspaces).toHaveLength(1);
+  expect(publishedAtCommit[0]).toBeUndefined();
+  expect(readAppliedText(gw.home)).toBe(readFileSync(gw.home.config, 'utf8'));
 });
 
 it('does not apply an edit that changed after its card was shown', () => {

@@ -1,5 +1,5 @@
 // Replaces the gateway's config while it runs.
-import { writeAtomically } from '../../../../shared/base/files.ts';
+import { renameSync, writeFileSync } from 'node:fs';
 import { sha256 } from '../../../../shared/base/ids.ts';
 import { accessByChannel } from '../../../../shared/config/access.ts';
 import {
@@ -20,7 +20,7 @@ import { INTERNALS } from '../internals.ts';
 import { withAnnouncedWorkspaces, withLatestWorkspacesOf } from '../machines/store.ts';
 import { orderAnyRunner } from '../outbox/orders.ts';
 import { connectedPeers } from '../peers/presence.ts';
-import { tryToCommit } from '../transactions/transactions.ts';
+import { afterCommit, tryToCommit } from '../transactions/transactions.ts';
 
 declare module '../context.ts' {
   interface Module {
@@ -41,11 +41,21 @@ export function readConfigFile(gw: Gateway): ConfigVersion {
   return parseConfigVersion(gw.home, gw[INTERNALS].service.channels, text);
 }
 
+/** Writes the next copy of the config beside the present one. Returns a function that puts it in place. */
+function stageConfig(gw: Gateway, text: string) {
+  const file = appliedConfigFile(gw.home);
+  writeFileSync(`${file}.next`, text, { mode: 0o600 });
+  return () => {
+    renameSync(`${file}.next`, file);
+    shareWithChannels(gw.home, file);
+    appliedConfig(gw).text = text;
+  };
+}
+
 /** Writes the copy of the config that the other services follow. Without `text`, writes the last one again. */
 export function publishConfig(gw: Gateway, text = appliedConfig(gw).text) {
   appliedConfig(gw).text = text;
-  writeAtomically(appliedConfigFile(gw.home), text, { flush: false });
-  shareWithChannels(gw.home, appliedConfigFile(gw.home));
+  stageConfig(gw, text)();
 }
 
 /** If the gateway started with a different config than the other services have, restarts the affected services. */
@@ -87,21 +97,20 @@ export function changeMachineWorkspaces(
 /** Applies a config in a transaction of its own. If that fails, the old config stays and the result is false. */
 export function applyConfig(gw: Gateway, { config, text }: ConfigVersion) {
   const before = gw.config;
-  const { text: textBefore } = appliedConfig(gw);
   const channelsBefore = [...gw.access.keys()];
   let hasFailed = false;
   function replaceConfig() {
+    // A killed gateway starts again on the published copy, and applies the edit only if that copy is still the old one.
+    afterCommit(gw, stageConfig(gw, text));
     setConfig(gw, withAnnouncedWorkspaces(gw, config));
     audit(gw, 'config.applied', { actor: 'config' }, { sha256: sha256(text) });
     // The runner takes orders in sequence, so it has this config before any task that starts under it.
     orderAnyRunner(gw, { type: 'config.follow', services: changedServices(before, config) }, { machine: null });
     for (const module of gw.modules) module.onConfigChanged?.(gw, before);
-    publishConfig(gw, text);
   }
   function restoreConfig() {
     hasFailed = true;
     setConfig(gw, before);
-    appliedConfig(gw).text = textBefore;
     if (readAppliedText(gw.home) === text) publishConfig(gw);
   }
   if (!tryToCommit(gw, 'config', replaceConfig, restoreConfig)) restoreConfig();
