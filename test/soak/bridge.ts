@@ -1,10 +1,14 @@
 // A real `caraka start` in a temporary home, on the fake platforms and the scripted agent.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import Database from 'better-sqlite3';
+import { writeAtomically } from '../../shared/base/files.ts';
+import { sha256 } from '../../shared/base/ids.ts';
 import { readStatus } from '../../shared/runtime/status.ts';
 import { launch } from '../cli/fixture.ts';
+import { UNCONFINING_SANDBOX } from '../support/agent-with-sandbox.ts';
 import { OWED } from '../support/core.ts';
 import { createAgent } from '../support/fakes/agent.ts';
 import { makeHome } from '../support/home.ts';
@@ -13,36 +17,40 @@ import { startNetwork } from '../support/machines/network.ts';
 import { descendsFrom } from '../support/processes.ts';
 import { bundle } from '../support/services.ts';
 import { until } from '../support/until.ts';
+import { agentSettingsOf, configText, type Edit, FIRST_EDIT } from './config.ts';
 import type { Platform } from './platforms/platform.ts';
-import { GUARDED_WORKSPACE, MACHINES, REVIEWER, WORKSPACES } from './record.ts';
+import { ALL_WORKSPACES, MACHINES, type Story } from './record.ts';
 
 export const PATIENCE = { timeoutMs: 60_000 };
 
-const GUARD = { secondApproval: ['reviewer'] };
+/** In a repository each approved turn costs a dozen git processes, so few workspaces are one. */
+const REPOSITORIES = ['shop', 'notes'];
 
-export async function startBridge(platforms: Platform[], hasMachines: boolean) {
+export async function startBridge(platforms: Platform[], hasMachines: boolean, story: Story) {
   const elsewhere = hasMachines ? Object.entries(MACHINES) : [];
-  const ownWorkspaces = WORKSPACES.filter((slug) => elsewhere.every(([, slugs]) => !slugs.includes(slug)));
+  const ownWorkspaces = ALL_WORKSPACES.filter((slug) => elsewhere.every(([, slugs]) => !slugs.includes(slug)));
   const home = makeHome();
   const agent = createAgent(join(home.base, 'agent'));
+  const presets = [agent.preset, { id: 'boxed', acp: { ...agent.preset.acp, sandbox: UNCONFINING_SANDBOX } }];
   const folder = (...names: string[]) => {
     mkdirSync(join(home.base, ...names), { recursive: true });
     return join(home.base, ...names);
   };
-  home.writePreset(agent.preset);
-  home.writeConfig({
-    // In a repository each approved turn costs a dozen git processes, so only one workspace is one.
-    workspaces: ownWorkspaces.map((slug, index) => ({
-      slug,
-      path: index ? folder('work', slug) : home.makeWorkspace(slug),
-      agent: 'scripted',
-      ...(slug === GUARDED_WORKSPACE && GUARD),
-    })),
-    ...(hasMachines && { machines: { server: { [GUARDED_WORKSPACE]: GUARD } } }),
-    people: [{ name: 'reviewer', role: 'member', telegram: `${REVIEWER}` }],
-    ...Object.fromEntries(platforms.map(({ name, config }) => [name, config])),
-    limits: { messagesPerMinute: 1000 },
-  });
+  for (const preset of presets) home.writePreset(preset);
+  const folders = new Map(
+    ownWorkspaces.map((slug) => [slug, REPOSITORIES.includes(slug) ? home.makeWorkspace(slug) : folder('work', slug)]),
+  );
+  const layout = { platforms, folders: [...folders], machines: elsewhere };
+
+  /** Returns the hash by which the audit log names that config. */
+  function saveConfig(edit: Edit) {
+    const text = configText(layout, edit);
+    story.configs.set(sha256(text), edit.grantedIn);
+    writeAtomically(home.config, text);
+    return sha256(text);
+  }
+
+  saveConfig(FIRST_EDIT);
   for (const platform of platforms) platform.prepare?.(home);
   const probe = fileURLToPath(new URL('probe.cjs', import.meta.url));
   const own = { ...home.env, TMPDIR: folder('tmp'), NODE_OPTIONS: `--require "${probe}"` };
@@ -77,7 +85,7 @@ export async function startBridge(platforms: Platform[], hasMachines: boolean) {
     const bind = database.prepare('INSERT INTO roomWorkspaces (channel, chat, workspace) VALUES (?, ?, ?)');
     for (const { name, config } of platforms) {
       for (const room of config.allowChats ?? [])
-        for (const slug of WORKSPACES) bind.run(`channel-${name}`, room, slug);
+        for (const slug of ALL_WORKSPACES) bind.run(`channel-${name}`, room, slug);
     }
     database.close();
   }
@@ -88,10 +96,13 @@ export async function startBridge(platforms: Platform[], hasMachines: boolean) {
       const machine = await network.addMachine(name, { NODE_OPTIONS: own.NODE_OPTIONS });
       machines.push({ ...machine, workspaces });
       const [first, ...others] = workspaces.map((slug) => ({ slug, path: join(machine.home.base, 'work', slug) }));
-      for (const { path } of [first, ...others]) mkdirSync(path, { recursive: true });
-      machine.home.writePreset(agent.preset);
+      for (const { slug, path } of [first, ...others]) {
+        mkdirSync(path, { recursive: true });
+        folders.set(slug, path);
+      }
+      for (const preset of presets) machine.home.writePreset(preset);
       await network.join(machine, { workspace: first.path });
-      for (const { slug, path } of others) machine.addWorkspace(slug, path);
+      for (const { slug, path } of others) machine.addWorkspace(slug, path, undefined, agentSettingsOf(slug));
       for (const slug of workspaces) await network.serves(machine, slug);
     }
   }
@@ -102,6 +113,8 @@ export async function startBridge(platforms: Platform[], hasMachines: boolean) {
     agent,
     services,
     ownWorkspaces,
+    folders,
+    saveConfig,
     machines,
     network,
     joinMachines,
@@ -109,6 +122,8 @@ export async function startBridge(platforms: Platform[], hasMachines: boolean) {
     pidOf,
     isReady,
     query,
+    /** Waits until `probe` finds something. It looks seldom, since each query opens the database anew. */
+    poll: <Found>(what: string, probe: () => Found) => until(what, async () => probe() || (await sleep(100)), PATIENCE),
     bindRooms,
     caraka,
     async rest() {

@@ -6,9 +6,8 @@ import type { TestHome } from '../support/home.ts';
 import { cpuMs, descriptorsOf, ownIdOf, residentKiB, signal } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import type { Bridge } from './bridge.ts';
-import type { Complain } from './oracle.ts';
 import type { People } from './people.ts';
-import type { Story } from './record.ts';
+import type { Complain, Story } from './record.ts';
 
 /** In a shorter stretch the services are still warming up. */
 const LEAST_FOR_MEMORY = 200;
@@ -45,12 +44,15 @@ export async function calmStretch(bridge: Bridge, people: People, story: Story, 
   const length = last - story.tasks.length;
   const halfway = last - Math.floor(length / 2);
   people.warmUp();
-  const [middle, end] = [await gaugeAt(halfway), await gaugeAt(last)];
+  const middle = await gaugeAt(halfway);
+  const ownCpuBefore = cpuMs(process.pid);
+  const end = await gaugeAt(last);
+  const ownCpu = cpuMs(process.pid) - ownCpuBefore;
   const times = story.tasks.slice(halfway).map(({ attempts }) => attempts[0].tookMs ?? Infinity);
   times.sort((a, b) => a - b);
   const cpuPerTask = end.map(({ cpu }, index) => (cpu - middle[index].cpuAfter) / times.length);
   const [median, p95] = [0.5, 0.95].map((share) => times[Math.floor(times.length * share)]);
-  return { length, middle, end, cpuPerTask, median, p95 };
+  return { length, middle, end, cpuPerTask, ownCpuPerTask: ownCpu / times.length, median, p95 };
 }
 export type Stretch = Awaited<ReturnType<typeof calmStretch>>;
 
@@ -81,6 +83,7 @@ export function judgeFlatness(first: Stretch, last: Stretch, complain: Complain)
       cpu.map((ms) => ms.toFixed(1)).join(' '),
     );
   }
+  row('people and fakes', '', '', '', [first, last].map(({ ownCpuPerTask }) => ownCpuPerTask.toFixed(1)).join(' '));
   lines.push(
     `From a task to its answer: median ${first.median} then ${last.median} ms, 95% within ${first.p95} then ${last.p95} ms`,
   );

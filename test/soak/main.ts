@@ -8,11 +8,12 @@ import { commandOf, signal, workingIn } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { type Bridge, startBridge } from './bridge.ts';
 import { calmStretch, judgeFlatness } from './flatness.ts';
-import { type Complain, judge, type Row } from './oracle.ts';
+import { createLead } from './lead.ts';
+import { judge } from './oracle/index.ts';
+import { findLeftProgress, findRepeats } from './oracle/repeats.ts';
 import { createPeople } from './people.ts';
 import { startPlatforms } from './platforms/index.ts';
-import type { Story } from './record.ts';
-import { findLeftProgress, findRepeats } from './repeats.ts';
+import type { Complain, Row, Story } from './record.ts';
 import { createStorm } from './storm.ts';
 
 /** The lines with which a service reports a fault of its own, or input that it had to drop. */
@@ -79,16 +80,18 @@ const say = (line: string) => console.log(`${`${Math.round((Date.now() - began) 
 const complaints = new Map<string, string[]>();
 const complain: Complain = (rule, about) => complaints.get(rule)?.push(about) ?? complaints.set(rule, [about]);
 
-const story: Story = { tasks: [], posts: [], faults: [] };
+const story: Story = { tasks: [], posts: [], faults: [], reversals: [], configs: new Map(), raises: [] };
 const platforms = await startPlatforms((post) => {
   story.posts.push(post);
   setImmediate(people.read, post);
+  setImmediate(lead.read, post);
 });
-const bridge = await startBridge(platforms, hasMachines);
+const bridge = await startBridge(platforms, hasMachines, story);
 process.on('exit', bridge.stop);
 for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => process.exit(130));
 const people = createPeople(seed, bridge, platforms, story);
-const storm = createStorm({ seed, bridge, platforms, people, story });
+const lead = createLead(seed, bridge, platforms, people, story);
+const storm = createStorm({ seed, bridge, platforms, people, lead, story });
 const progress = setInterval(() => say(`${story.tasks.length} tasks`), 30_000);
 const calm = Math.floor(tasks / 10);
 let figures: string[] = [];
@@ -122,14 +125,21 @@ const leftProgress = findLeftProgress(story, complain);
 judge(story, originals, events, audit, complain);
 
 const { faults, posts } = story;
+const details = (name: string) => audit.flatMap(({ event, detail }) => (event === name ? detail : []));
 console.log(`
 Tasks: ${story.tasks.length}
-Runs: ${tally(audit.flatMap(({ event, detail }) => (event === 'run.ended' ? detail.state : [])))}
+Runs: ${tally(details('run.ended').map(({ state }) => state))}
 Decisions that agents received: ${tally(events.flatMap(({ outcome }) => outcome ?? []))}
-First votes of two: ${audit.filter(({ event }) => event === 'choice.voted').length}
+Allowed by: ${tally(details('request.allowed').map(({ by }) => by))}
+First votes of two: ${details('choice.voted').length}
+Escalated cards: ${tally(details('choice.delivered').flatMap(({ why, recipient }) => (why === 'unreachable' ? recipient : [])))}
+Lasting grants made by a tap: ${details('trust.opened').length}
+Undos and redos: ${tally(story.reversals.map(({ workspace }) => workspace))}
+Pauses at the cost limit: ${details('budget.paused').length}
+Edits of the config: ${story.configs.size - 1}
 Kills: ${tally(faults.flatMap(({ kind, target }) => (kind === 'kill' ? target : [])))}
 Other faults: ${tally(faults.flatMap(({ kind }) => (kind === 'kill' ? [] : kind)))}
-Machines missed by the gateway: ${audit.filter(({ event }) => event === 'machine.offline').length}
+Machines missed by the gateway: ${details('machine.offline').length}
 Chat messages: ${tally(posts.map(({ channel }) => channel))}
 Repeated: ${tally(repeats.map(({ post, cause }) => `${post.channel} after ${cause?.kind ?? 'nothing'}`))}
 Progress messages left after a fault: ${tally(leftProgress.map(({ channel }) => channel))}

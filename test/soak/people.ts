@@ -1,55 +1,48 @@
 // The people: each gives a task, decides its cards, waits for the answer or the Retry card, and gives the next.
 import { idFromButtonData } from '../../services/gateway/core/choices/signing.ts';
 import { sha256 } from '../../shared/base/ids.ts';
-import { type Step, shell } from '../support/fakes/agent.ts';
 import { type Bridge, PATIENCE } from './bridge.ts';
+import { watchChanges } from './changes.ts';
+import { planAttempt, type Wishes } from './plans.ts';
 import type { Desk, Platform } from './platforms/platform.ts';
 import { type Random, randomFor } from './random.ts';
 import {
+  type Ask,
   type Attempt,
   attemptIn,
+  bystanderAt,
+  GRANTABLE,
   GUARDED_WORKSPACE,
   isProgress,
   type Post,
-  REVIEWER,
+  PRIVATE_WORKSPACES,
   type Story,
   type Task,
   WORKSPACES,
 } from './record.ts';
 
-/** By their odds. The long ones are several messages on Discord, on WhatsApp, on Telegram, and a file everywhere. */
-const ANSWER_CHARS = { 60: 388, 3000: 6, 9000: 3, 40000: 2, 110000: 1 };
-const FILE_CHARS = 110_000;
 const MOST_ATTEMPTS = 3;
+const DAILY_COST = 100;
 
-function answerFor(name: string, chars: number) {
-  let text = '';
-  for (let word = 0; text.length < chars; word++) text += `${name}w${word}${word % 40 === 39 ? '\n\n' : ' and '}`;
-  return `${text}${name}z`;
-}
+/** A task that passes the cost limit, or one whose card the platform refuses until it has been escalated. */
+export type Ordeal = 'runaway' | 'traveller unreached' | 'sender unreached';
 
-function plan(script: string, index: number, random: Random, asFile: boolean, isGuarded: boolean): [Attempt, Step[]] {
-  const name = `${script}a${index}`;
-  const asks = Array.from({ length: Number(random.weighted({ 0: 67, 1: 30, 2: 3 })) }, (_, ask) => ({
-    command: `${isGuarded ? 'rm' : 'touch'} ${name}q${ask}`,
-    wanted: random.weighted({ Allow: 2, Reject: 1 }),
-    second: isGuarded ? { wanted: random.weighted({ Allow: 3, Reject: 1 }) } : undefined,
-  }));
-  const chars = Number(random.weighted(ANSWER_CHARS));
-  const answer = answerFor(name, asFile ? FILE_CHARS : chars);
-  const chunks = [answer.slice(0, 20), ...(answer.slice(20).match(/.{1,4000}/gs) ?? [])];
-  const steps = [...asks.map(({ command }) => ({ ask: shell(command) })), ...chunks.map((say) => ({ say }))];
-  return [{ name, script, givenAt: Date.now(), answer, asks }, steps];
-}
+/** The last message of an answer or the Retry card. A turn that the budget cut off has neither. */
+type Outcome = Post | 'parked';
 
 export function createPeople(seed: number, bridge: Bridge, platforms: Platform[], story: Story) {
   const attempts = new Map<string, Attempt>();
   const tasksByHash = new Map<string, Task>();
-  const waiting = new Map<Attempt, (retryCard?: Post) => void>();
+  const waiting = new Map<Attempt, (outcome: Outcome) => void>();
   const cardsSeen = new Set<string>();
   const redeliveries: { target: string; again(): void }[] = [];
   const cold = new Set<Desk>();
   const workspaceAt = new Map<Desk, string>();
+  const vacant = [...PRIVATE_WORKSPACES];
+  /** Each waits for the next task that suits it. */
+  const ordeals = new Set<Ordeal>();
+  const parkedRuns = new Set<string>();
+  let runaways = 0;
 
   /** Some people tap twice. */
   function tap(card: Post, label: string, name: string) {
@@ -58,97 +51,151 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
   }
 
   /** A typed code does not name its choice. Its chat has one task at a time, so the choice is the newest there. */
-  function choiceOf({ channel, place, buttons }: Post, kind: string) {
-    if (channel !== 'signal') return idFromButtonData(Object.values(buttons)[0]);
-    return bridge.query<{ id: string }>(
-      `SELECT choices.id FROM deliveries JOIN choices ON choices.id = deliveries.choice
-       WHERE deliveries.chat = ? AND kind = ? ORDER BY deliveries.rowid DESC LIMIT 1`,
-      place,
-      kind,
-    )[0].id;
+  function choiceOf(card: Post, kind: string) {
+    if (card.channel === 'signal')
+      return bridge.query<{ id: string }>(
+        `SELECT choices.id FROM deliveries JOIN choices ON choices.id = deliveries.choice
+         WHERE deliveries.chat = ? AND kind = ? ORDER BY deliveries.rowid DESC LIMIT 1`,
+        card.place,
+        kind,
+      )[0].id;
+    const id = idFromButtonData(Object.values(card.buttons)[0]);
+    if (!bystanderAt(card)) return id;
+    return bridge.query<{ choice: string }>('SELECT choice FROM deliveries WHERE id = ?', id)[0].choice;
   }
 
+  /** An operator who is offered a lasting grant for the command that is meant for one takes it. */
+  function labelFor(card: Post, ask: Ask) {
+    const always = Object.keys(card.buttons).find((label) => label.startsWith('Allow always'));
+    if (!always || ask.wanted !== 'Allow' || !ask.command.startsWith(GRANTABLE.byTap)) return ask.wanted;
+    ask.grantedAt ??= Date.now();
+    return always;
+  }
+
+  /** Whoever gets an escalated card answers as its sender would. */
   function decide(card: Post, attempt: Attempt) {
     const ask = attempt.asks.find(({ command }) => card.text.includes(command));
     if (!ask) return;
-    const answer = ask.second && card.place.startsWith(`${REVIEWER}/`) ? ask.second : ask;
-    answer.tappedAt ??= Date.now();
-    if (answer === ask) ask.choice ??= choiceOf(card, 'permission');
-    tap(card, answer.wanted, ask.command);
+    const second = bystanderAt(card) === 'reviewer' && ask.second;
+    (second || ask).tappedAt ??= Date.now();
+    if (!second) ask.choice ??= choiceOf(card, 'permission');
+    tap(card, second ? second.wanted : labelFor(card, ask), ask.command);
   }
 
-  /** A Retry card does not name its task, so the audit log is asked whose it is. */
+  /** Neither a Retry card nor a run names its task, so the audit log is asked whose it is. */
+  function taskOf(run: string) {
+    const sql = `SELECT detail ->> 'sha256' AS hash FROM audit WHERE event = 'run.queued' AND run = ?`;
+    return tasksByHash.get(bridge.query<{ hash: string }>(sql, run)[0]?.hash);
+  }
+
   function noteInterruption(card: Post) {
-    const [found] = bridge.query<{ run: string; hash: string }>(
-      `SELECT run, detail ->> 'sha256' AS hash FROM audit
-       WHERE event = 'run.queued' AND run = (SELECT run FROM choices WHERE id = ?)`,
-      choiceOf(card, 'retry'),
-    );
-    const attempt = tasksByHash.get(found?.hash)?.attempts.at(-1);
+    const [{ run }] = bridge.query<{ run: string }>('SELECT run FROM choices WHERE id = ?', choiceOf(card, 'retry'));
+    const attempt = taskOf(run)?.attempts.at(-1);
     if (!attempt) return;
-    attempt.reported = found.run;
+    attempt.reported = run;
     waiting.get(attempt)?.(card);
   }
 
   function read(post: Post) {
     if (isProgress(post)) return;
     const attempt = attempts.get(attemptIn(post.text) ?? '');
+    const isOwnChat = !bystanderAt(post);
     const [button] = Object.values(post.buttons);
     if (button && !cardsSeen.has(button)) {
       cardsSeen.add(button);
-      if (post.buttons.Retry) noteInterruption(post);
+      if (post.buttons.Retry && isOwnChat) noteInterruption(post);
       else if (attempt) decide(post, attempt);
     }
-    if (!attempt || post.silent || !post.text.includes(`${attempt.name}z`)) return;
+    if (!attempt || !isOwnChat || post.silent || !post.text.includes(`${attempt.name}z`)) return;
     attempt.tookMs ??= post.at - attempt.givenAt;
-    waiting.get(attempt)?.();
+    waiting.get(attempt)?.(post);
   }
 
-  /** Resolves to the Retry card, if that is how it ended. */
   const outcomeOf = (attempt: Attempt) =>
-    new Promise<Post | undefined>((resolve, reject) => {
+    new Promise<Outcome>((resolve, reject) => {
       const overdue = setTimeout(() => reject(new Error(`Nothing came of ${attempt.name}.`)), PATIENCE.timeoutMs);
-      waiting.set(attempt, (card) => {
+      waiting.set(attempt, (outcome) => {
         clearTimeout(overdue);
         waiting.delete(attempt);
-        resolve(card);
+        resolve(outcome);
       });
     });
+
+  /** Moves to a vacant private workspace, or to any shared one, or stays. Returns whether it moved. */
+  function pickWorkspace(desk: Desk, random: Random) {
+    const [wantsPrivate, moves, another] = [random.chance(0.1), random.chance(0.1), random.pick(WORKSPACES)];
+    const mustMove = !WORKSPACES.includes(workspaceAt.get(desk) ?? '');
+    const next = (wantsPrivate && vacant.shift()) || ((moves || mustMove) && another);
+    if (next) workspaceAt.set(desk, next);
+    return Boolean(next);
+  }
+
+  function takeOrdeal(desk: Desk, workspace: string): Wishes {
+    // The lead may not decide for someone where two taps are needed.
+    const canWithhold = desk.withhold && workspace !== GUARDED_WORKSPACE;
+    if (canWithhold && ordeals.delete(`${desk.person ?? 'sender'} unreached`)) return { needsCard: true };
+    return ordeals.delete('runaway') ? { runawayCost: ++runaways * DAILY_COST } : {};
+  }
+
+  /** Keeps the attempt's first card from its chat, until a copy has come elsewhere or the run has ended. */
+  async function withholdCard(desk: Desk, { prompt }: Task, { asks: [ask] }: Attempt) {
+    const release = desk.withhold?.(ask.command);
+    const [{ id }] = bridge.query<{ id: number }>('SELECT max(id) AS id FROM audit');
+    const ended = `SELECT 1 FROM audit JOIN runs ON runs.id = run
+      WHERE audit.id > ? AND event = 'run.queued' AND detail ->> 'sha256' = ? AND endedAt IS NOT NULL`;
+    const isOver = () => ask.choice || bridge.query(ended, id, sha256(prompt)).length;
+    await bridge.poll(`the card for ${ask.command} to be escalated`, isOver).finally(release);
+  }
 
   async function giveTask(platform: Platform, desk: Desk) {
     const { prompt, rewrite } = bridge.agent.script([]);
     const random = randomFor(seed, prompt);
-    const [moves, another] = [random.chance(0.1), random.pick(WORKSPACES)];
-    const anew = moves || !workspaceAt.has(desk);
-    if (anew) workspaceAt.set(desk, another);
-    const task: Task = { prompt, attempts: [] };
+    const anew = pickWorkspace(desk, random);
+    const workspace = workspaceAt.get(desk) as string;
+    const task: Task = { prompt, workspace, isTravellers: desk.person === 'traveller', attempts: [] };
     story.tasks.push(task);
     tasksByHash.set(sha256(prompt), task);
-    const isGuarded = workspaceAt.get(desk) === GUARDED_WORKSPACE;
-    let card: Post | undefined;
-    do {
-      const [attempt, steps] = plan(
-        prompt.replace('script:', ''),
-        task.attempts.length,
-        random,
-        cold.delete(desk),
-        isGuarded,
-      );
+    const isPrivate = PRIVATE_WORKSPACES.includes(workspace);
+    const changes = isPrivate ? watchChanges(task, bridge.folders.get(workspace) as string, story) : undefined;
+    const write = (text: string, isAnew = false) =>
+      redeliveries.push({ target: `channel-${platform.name}`, again: desk.write(text, isAnew) });
+
+    async function makeAttempt(begin?: (attempt: Attempt) => void, wishes: Wishes = {}) {
+      const [attempt, steps] = planAttempt(task, random, { ...wishes, asFile: cold.delete(desk) });
       task.attempts.push(attempt);
       attempts.set(attempt.name, attempt);
       rewrite(steps);
-      if (card) tap(card, 'Retry', attempt.name);
-      else {
-        const again = desk.write(`@${workspaceAt.get(desk)} ${prompt}`, anew);
-        redeliveries.push({ target: `channel-${platform.name}`, again });
-      }
-      card = await outcomeOf(attempt);
-    } while (card && task.attempts.length < MOST_ATTEMPTS && random.chance(0.5));
+      const withheld = wishes.needsCard && withholdCard(desk, task, attempt);
+      const ended = outcomeOf(attempt).finally(changes?.attemptEnded);
+      begin?.(attempt);
+      return (await Promise.all([ended, withheld]))[0];
+    }
+
+    let outcome = await makeAttempt(() => write(`@${workspace} ${prompt}`, anew), takeOrdeal(desk, workspace));
+    const wantsRetry = (card: Post) => card.buttons.Retry && task.attempts.length < MOST_ATTEMPTS && random.chance(0.5);
+    while (outcome === 'parked' || wantsRetry(outcome)) {
+      const last: Outcome = outcome;
+      outcome = await makeAttempt(({ name }) => last === 'parked' || tap(last, 'Retry', name));
+    }
+    await changes?.taskEnded(outcome.place, random, { write, tap: (card, label) => tap(card, label, prompt) });
+    if (isPrivate) vacant.push(workspace);
   }
 
   return {
     read,
     redeliveries,
+    ordeals,
+    /** Begins the next attempt of each task whose turn the budget has cut off. Resolves once they have their scripts. */
+    async planForParkedRuns() {
+      for (const { id } of bridge.query<{ id: string }>(`SELECT id FROM runs WHERE state = 'parked'`)) {
+        if (parkedRuns.has(id)) continue;
+        parkedRuns.add(id);
+        const { attempts: made } = taskOf(id) as Task;
+        const { length } = made;
+        waiting.get(made[length - 1])?.('parked');
+        await bridge.poll('the next script', () => made.length > length);
+      }
+    },
     /** Everyone's next answer is a file, for which a channel loads more code. That must not pass for a leak later. */
     warmUp() {
       for (const desk of platforms.flatMap(({ desks }) => desks)) cold.add(desk);

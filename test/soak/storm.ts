@@ -4,8 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { commandOf, descendantsOf, folderOf, signal } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { type Bridge, PATIENCE } from './bridge.ts';
+import type { Lead } from './lead.ts';
 import { createMachineFaults } from './machine-faults.ts';
-import type { People } from './people.ts';
+import type { Ordeal, People } from './people.ts';
 import type { Platform } from './platforms/platform.ts';
 import { type Random, randomFor } from './random.ts';
 import type { Fault, Story } from './record.ts';
@@ -24,16 +25,21 @@ const VICTIMS = Object.entries({
 const AGENT = /^scripted-agent/;
 const MISHAPS = { duplicate: 10, 'lost answer': 5, outage: 2, 429: 2 };
 const TASKS_PER_MISHAP = 8;
+const TASKS_PER_CHORE = 50;
+/** Each of these holds work up for seconds. They take turns, so that a short soak too has them all. */
+const ORDEALS: Ordeal[] = ['traveller unreached', 'runaway', 'sender unreached'];
+const TASKS_PER_ORDEAL = 80;
 
 interface Stage {
   seed: number;
   bridge: Bridge;
   platforms: Platform[];
   people: People;
+  lead: Lead;
   story: Story;
 }
 
-export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
+export function createStorm({ seed, bridge, platforms, people, lead, story }: Stage) {
   const answersToLose = new Map(platforms.map((platform) => [platform, 0]));
   const slowness = randomFor(seed, 'slowness');
   const undealt: string[] = [];
@@ -120,12 +126,15 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
       const random = randomFor(seed, 'kills');
       const dueAt = Array.from({ length: kills }, () => first + random.below(last - first)).sort((a, b) => b - a);
       let killing = Promise.resolve();
-      let mishaps = 0;
+      let [mishaps, chores, ordeals] = [0, 0, 0];
       /** No task is held back for its own kills, only for earlier ones that have yet to happen. */
       async function pace() {
         const earlier = killing;
-        while (mishaps < (story.tasks.length - first) / TASKS_PER_MISHAP) mishap(randomFor(seed, 'mishap', mishaps++));
-        if (kills) machineFaults.advance(story.tasks.length - first);
+        const given = story.tasks.length - first;
+        while (mishaps < given / TASKS_PER_MISHAP) mishap(randomFor(seed, 'mishap', mishaps++));
+        while (chores < given / TASKS_PER_CHORE) lead.startChore(chores++);
+        while (ordeals < given / TASKS_PER_ORDEAL) people.ordeals.add(ORDEALS[ordeals++ % ORDEALS.length]);
+        if (kills) machineFaults.advance(given);
         if ((dueAt.at(-1) ?? Infinity) > story.tasks.length) return;
         while ((dueAt.at(-1) ?? Infinity) <= story.tasks.length) {
           const own = randomFor(seed, 'kill', dueAt.length);
@@ -141,8 +150,10 @@ export function createStorm({ seed, bridge, platforms, people, story }: Stage) {
       } finally {
         await killing;
         await machineFaults.end();
+        people.ordeals.clear();
         raging = false;
       }
+      await lead.finishChores();
     },
   };
 }

@@ -2,13 +2,17 @@
 import { join } from 'node:path';
 import { shell } from './fakes/agent.ts';
 
+export const UNCONFINING_SANDBOX = { tools: ['Shell'], leaveField: 'leave' };
+
 /** The options of a bridge whose workspace `shop` has that agent, and these settings. */
 export const withSandboxedAgent = (settings = {}) => ({
   workspaces: [{ slug: 'shop', agent: 'boxed', ...settings }],
   prepare(home) {
     const args = [join(import.meta.dirname, 'fakes/agent.mjs'), join(home.base, 'agent')];
-    const sandbox = { tools: ['Shell'], leaveField: 'leave' };
-    home.writePreset({ id: 'boxed', acp: { command: process.execPath, args, asksPermission: true, sandbox } });
+    home.writePreset({
+      id: 'boxed',
+      acp: { command: process.execPath, args, asksPermission: true, sandbox: UNCONFINING_SANDBOX },
+    });
   },
 });
 

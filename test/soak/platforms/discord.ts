@@ -1,4 +1,6 @@
+import { tooManyRequests } from '../../support/fakes/discord/refusal.ts';
 import { APP, BOT, startDiscord } from '../../support/fakes/discord.ts';
+import { BYSTANDERS } from '../record.ts';
 import { divert, type Platform, SEATS, type Show } from './platform.ts';
 
 const SILENT_FLAG = 4096;
@@ -27,13 +29,20 @@ export async function discord(show: Show): Promise<Omit<Platform, 'name'>> {
     });
   });
   const allowChats = people.flatMap(({ room }) => room ?? []);
+  const traveller = people[1].from;
   return {
     ...dc,
     config: { appId: APP, allowFrom: people.map(({ from }) => from), allowChats, apiRoot: dc.apiRoot },
     env: { CARAKA_DISCORD_TOKEN: dc.token },
+    people: [{ name: 'traveller', role: 'member', discord: traveller, telegram: `${BYSTANDERS.traveller}` }],
     desks: people.map(({ from, room }) => {
       let thread: string | undefined;
       return {
+        person: from === traveller ? 'traveller' : undefined,
+        withhold: (text) =>
+          dc.intercept(({ body }) => {
+            if (JSON.stringify(body ?? '').includes(text)) throw tooManyRequests(1);
+          }),
         write(text, anew) {
           const message = dc.say(room ? `<@${BOT}> ${text}` : text, { from, channel: room && (anew ? room : thread) });
           if (anew) thread = message.id;

@@ -5,6 +5,10 @@ import type { ChannelName, Post } from '../record.ts';
 export interface Desk {
   /** Goes on in the last thread unless `anew`. Returns how to have the platform deliver the message again. */
   write(text: string, anew: boolean): () => void;
+  /** The person's name in the config, if they have an entry there. */
+  person?: 'traveller';
+  /** Has the platform refuse every message with this text, until the returned function is called. */
+  withhold?(text: string): () => void;
 }
 
 export interface Platform {
@@ -13,6 +17,9 @@ export interface Platform {
   env?: NodeJS.ProcessEnv;
   prepare?(home: TestHome): void;
   desks: Desk[];
+  /** Entries for `people` in the config. */
+  people?: object[];
+  writeAsLead?(text: string): void;
   intercept(fault: (call: { holdMs?: number; loseAnswer?: boolean }) => void): unknown;
   outage(ms: number): unknown;
   throttle(): void;

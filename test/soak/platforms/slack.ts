@@ -43,7 +43,8 @@ export async function slack(show: Show): Promise<Omit<Platform, 'name'>> {
       let thread: string | undefined;
       return {
         write(text, anew) {
-          const message = sl.say(room ? `@Caraka ${text}` : text, {
+          const typed = text.replace(/^\//, '!');
+          const message = sl.say(room ? `@Caraka ${typed}` : typed, {
             from,
             channel: room,
             thread: anew ? undefined : thread,

@@ -1,11 +1,11 @@
 import { startTelegram } from '../../support/fakes/telegram.ts';
-import { REVIEWER } from '../record.ts';
+import { BYSTANDERS } from '../record.ts';
 import { divert, type Platform, SEATS, type Show } from './platform.ts';
 
 export async function telegram(show: Show): Promise<Omit<Platform, 'name'>> {
   const tg = await startTelegram();
   const people = SEATS.map((seat) => tg.setChat(1000 + seat));
-  tg.setChat(REVIEWER);
+  for (const id of Object.values(BYSTANDERS)) tg.setChat(id);
   const topics = new Map<number | undefined, number | undefined>();
   divert(tg.calls);
   divert(tg.shown, ({ kind, chat, thread, text, message }) => {
@@ -26,6 +26,11 @@ export async function telegram(show: Show): Promise<Omit<Platform, 'name'>> {
     ...tg,
     config: { allowFrom: people.map(String), apiRoot: tg.apiRoot },
     env: { CARAKA_TELEGRAM_TOKEN: tg.token },
+    people: [
+      { name: 'lead', role: 'operator', telegram: `${BYSTANDERS.lead}` },
+      { name: 'reviewer', role: 'member', telegram: `${BYSTANDERS.reviewer}` },
+    ],
+    writeAsLead: (text) => void tg.say(text, { from: BYSTANDERS.lead }),
     desks: people.map((from) => ({
       write(text, anew) {
         const message = tg.say(text, { from, thread: anew ? undefined : topics.get(from) });

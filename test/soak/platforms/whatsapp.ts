@@ -8,6 +8,8 @@ export async function whatsapp(show: Show): Promise<Omit<Platform, 'name'>> {
   let downUntil = 0;
   let throttled = false;
   let written = 0;
+  // An operator gets notices, such as that of a joined machine, before their first task.
+  for (const person of people) wa.openWindow(person);
   divert(wa.calls);
   divert(wa.shown, (message) =>
     show({

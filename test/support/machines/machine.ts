@@ -80,9 +80,9 @@ export async function startMachine(name: string, gateway: TestHome, sshd: Sshd, 
     isReady: () => Boolean(runnerPid()) && readStatus(home, 'agent-runner')?.state === 'ready',
     config,
     /** Adds a folder to the config of a joined machine, as its user would. */
-    addWorkspace(slug: string, path: string, agent = 'scripted') {
+    addWorkspace(slug: string, path: string, agent = 'scripted', settings = {}) {
       const edited = config();
-      edited.workspaces.push({ slug, path: inside(path), agent });
+      edited.workspaces.push({ slug, path: inside(path), agent, ...settings });
       writeAtomically(home.config, stringify(edited));
     },
     caraka: (...words: string[]) => run([process.execPath, bundle('caraka'), ...words]),

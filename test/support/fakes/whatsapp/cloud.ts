@@ -205,6 +205,8 @@ export async function startCloud({
     },
     /** The last message again, byte for byte. Resolves to the status. */
     redeliver: () => webhooks.post(lastWebhook),
+    /** As if that person had just written. */
+    openWindow: (person: string) => void wroteAt.set(person, Date.now()),
     /** As if 24 hours had passed since that person wrote. */
     shutWindow: (person = OWNER) => void wroteAt.delete(person),
     /** Sees each call before it takes effect, and may wait or throw a Refusal. Returns how to stop. */

@@ -1,7 +1,6 @@
 // Finds the chat messages that came twice, and the fault that explains each.
-import { choiceTexts } from '../../services/gateway/core/choices/texts.ts';
-import type { Complain } from './oracle.ts';
-import { attemptIn, type Fault, groupBy, isProgress, type Post, type Story } from './record.ts';
+import { choiceTexts } from '../../../services/gateway/core/choices/texts.ts';
+import { attemptIn, type Complain, type Fault, groupBy, isProgress, type Post, type Story } from '../record.ts';
 
 const CUTTING: Fault['kind'][] = ['kill', 'outage', 'lost answer'];
 /** How long the id of a post may take to reach the gateway, which can be restarting. */
