@@ -126,6 +126,12 @@ export async function startBridge(platforms: Platform[], hasMachines: boolean, s
     poll: <Found>(what: string, probe: () => Found) => until(what, async () => probe() || (await sleep(100)), PATIENCE),
     bindRooms,
     caraka,
+    /** Rejects if `caraka start` gives up instead. */
+    async started() {
+      const hasEnded = () => host.child.exitCode !== null;
+      await until('every service to start', () => hasEnded() || services.every(isReady), PATIENCE);
+      if (hasEnded()) throw new Error(`Caraka did not start:\n${(await host.done).stderr}`);
+    },
     async rest() {
       await until('every service to be ready', () => services.every(isReady), PATIENCE);
       await until('every machine to be ready', () => machines.every((machine) => machine.isReady()), PATIENCE);

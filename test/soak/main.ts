@@ -95,9 +95,9 @@ const storm = createStorm({ seed, bridge, platforms, people, lead, story });
 const progress = setInterval(() => say(`${story.tasks.length} tasks`), 30_000);
 const calm = Math.floor(tasks / 10);
 let figures: string[] = [];
+say(`Seed ${seed}: ${tasks} tasks and ${kills} kills, in ${bridge.home.base}`);
+await bridge.started();
 try {
-  say(`Seed ${seed}: ${tasks} tasks and ${kills} kills, in ${bridge.home.base}`);
-  await bridge.rest();
   await bridge.joinMachines();
   bridge.bindRooms();
   const first = await calmStretch(bridge, people, story, calm);
