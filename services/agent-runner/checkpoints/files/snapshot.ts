@@ -69,6 +69,19 @@ export const hasSameStats = (entry: Entry, stats: Stats | Entry) =>
 export const entryAt = (snapshot: Snapshot, path: string) =>
   snapshot.get(ROOTS)?.entries.get(path) ?? snapshot.get(parentOf(path))?.entries.get(nameOf(path));
 
+const unwatchedEntriesCache = new WeakMap<Listing, Map<string, Entry>>();
+
+/**
+ * A finished listing's entries that are not in the stat index, which include its folders. In a large checkout they are
+ * few, and remembering them spares each scan several passes over all its files.
+ */
+export function unwatchedEntriesOf(listing: Listing) {
+  const entries =
+    unwatchedEntriesCache.get(listing) ?? new Map([...listing.entries].filter(([, { isWatched }]) => !isWatched));
+  unwatchedEntriesCache.set(listing, entries);
+  return entries;
+}
+
 /** Everything below a folder, each folder before its entries. */
 export function* entriesBelow(snapshot: Snapshot, folder: string): Generator<[path: string, entry: Entry]> {
   for (const [name, entry] of snapshot.get(folder)?.entries ?? []) {
@@ -87,10 +100,13 @@ export function compareSnapshots(older: Snapshot, newer: Snapshot) {
     if ((before?.kind === 'folder' || after?.kind === 'folder') && isReversible(change)) compareFolder(change.path);
   }
   function compareFolder(folder: string) {
-    const [before, after] = [older.get(folder)?.entries, newer.get(folder)?.entries];
-    for (const [name, entry] of before ?? [])
-      compareEntry(folder, name, entry, before === after ? entry : after?.get(name));
-    if (before === after) return;
+    const [oldListing, newListing] = [older.get(folder), newer.get(folder)];
+    if (oldListing && oldListing === newListing) {
+      for (const [name, entry] of unwatchedEntriesOf(oldListing)) compareEntry(folder, name, entry, entry);
+      return;
+    }
+    const [before, after] = [oldListing?.entries, newListing?.entries];
+    for (const [name, entry] of before ?? []) compareEntry(folder, name, entry, after?.get(name));
     for (const [name, entry] of after ?? []) if (!before?.has(name)) compareEntry(folder, name, undefined, entry);
   }
   compareFolder(ROOTS);

@@ -5,7 +5,7 @@ import type { Git } from '../../git/git.ts';
 import { decodePath, encodePath, splitRecords } from '../../git/snapshot.ts';
 import { ifAccessible, toFsPath } from '../files/disk.ts';
 import { emptyIndex, formatIndex, newRecord } from '../files/git-index.ts';
-import { type Entry, isWithin, nameOf, parentOf, type Snapshot } from '../files/snapshot.ts';
+import { type Entry, isWithin, nameOf, parentOf, type Snapshot, unwatchedEntriesOf } from '../files/snapshot.ts';
 
 /** The stat index is rebuilt once it lacks more files than this. Node can check this many while git starts up. */
 const MAX_UNWATCHED_FILES = 1500;
@@ -21,9 +21,9 @@ const canWatch = ({ kind, ctimeMs }: Entry, now: number) => kind === 'file' && c
 export function needsStatIndex(snapshot: Snapshot, root: string) {
   const now = Date.now();
   let unwatchedCount = 0;
-  for (const [folder, { entries }] of snapshot)
+  for (const [folder, listing] of snapshot)
     if (isWithin(root, folder))
-      for (const entry of entries.values()) if (!entry.isWatched && canWatch(entry, now)) unwatchedCount++;
+      for (const entry of unwatchedEntriesOf(listing).values()) if (canWatch(entry, now)) unwatchedCount++;
   return unwatchedCount > MAX_UNWATCHED_FILES;
 }
 

@@ -14,6 +14,7 @@ import {
   newEntry,
   ROOTS,
   type Snapshot,
+  unwatchedEntriesOf,
 } from '../files/snapshot.ts';
 import { CheckpointError } from '../results.ts';
 import {
@@ -128,7 +129,10 @@ export function walk(options: WalkOptions) {
     const touchedNames = touchedNamesByFolder?.get(folder);
     const ignoredNames = new Set<string>();
     const changedEntries = new Map<string, Entry | undefined>();
-    for (const name of names.keys()) {
+    // If git has seen no file touched in an unchanged folder, the loop below would skip all its watched files.
+    const isQuiet = hasSameNames && touchedNamesByFolder && !touchedNames && oldIgnoredNames;
+    const namesToCheck = isQuiet ? new Set([...unwatchedEntriesOf(oldListing).keys(), ...oldIgnoredNames]) : names;
+    for (const name of namesToCheck.keys()) {
       const earlierEntry = oldListing?.entries.get(name);
       const isUntouched = touchedNamesByFolder && earlierEntry?.isWatched && !touchedNames?.has(name);
       if (isUntouched && oldIgnoredNames && !oldIgnoredNames.has(name)) continue;
