@@ -54,9 +54,10 @@ const mapOrWildcardSchema = <Value extends z.ZodType>(value: Value) =>
   z.preprocess((input) => (typeof input === 'object' ? input : { '*': input }), z.record(RuleText, value));
 /** Rules as nested maps, in one of three forms: `"deny"`, `{bash: "deny"}` or `{bash: {"git push *": "deny"}}`. */
 const RuleTable = mapOrWildcardSchema(mapOrWildcardSchema(RuleEffect.nullable()).nullable());
+const SettingsMap = z.record(z.string(), z.unknown()).nullish();
 
 export const valueAt = (settings: unknown, path: string) =>
-  path.split('.').reduce((value, key) => z.record(z.string(), z.unknown()).nullish().parse(value)?.[key], settings);
+  path.split('.').reduce((value, key) => SettingsMap.parse(value)?.[key], settings);
 
 /**
  * Parses a rule such as `Bash` or `Read(/notes.txt)`. In these rules a path with one leading slash is relative to the
