@@ -10,14 +10,17 @@ import { AGENTS, claudeFolder, installPinned } from '../test/e2e/agents/install.
 import { type Model, type Reply, startModel } from '../test/support/fakes/model.ts';
 import { now } from '../test/support/until.ts';
 import { type Bridge, EMPTY, startBridge } from './support/bridge.ts';
-import { medians, repeat } from './support/figure.ts';
+import { median, repeat } from './support/figure.ts';
+import { trips } from './support/floors.ts';
 import { mark, words } from './support/inputs.ts';
 import { telegram } from './support/platforms.ts';
 
-const SAMPLES = 5;
+const SAMPLES = 9;
 const TARGET_SHARE = 0.5;
 /** Less than a person takes to read an answer and write the next task. The runner opens a spare session meanwhile. */
-const PAUSE_MS = 4000;
+const PAUSE_MS = 3000;
+/** Polling for the answer before this would take the CPU from the step that is being timed. */
+const UNWATCHED_MS = 500;
 
 type Chat = Awaited<ReturnType<typeof telegram>>;
 
@@ -38,9 +41,11 @@ async function firstRequest(model: Model, replies: Reply[], send: (prompt: strin
 /** Each task runs a command, whose output shows that the sandbox was on. */
 async function newTopic(bridge: Bridge, chat: Chat, model: Model, workspace: string) {
   const [answer, label] = [mark(), mark()];
-  const ms = await firstRequest(model, [bash(`echo ${label}=$SANDBOX_RUNTIME`), { text: answer }], (prompt) => {
+  const ms = await firstRequest(model, [bash(`echo ${label}=$SANDBOX_RUNTIME`), { text: answer }], async (prompt) => {
+    const since = now();
     chat.say(`@${workspace} ${prompt}`);
-    return bridge.sees(chat, now(), ({ text }) => text.includes(answer));
+    await sleep(UNWATCHED_MS);
+    await bridge.sees(chat, since, ({ text }) => text.includes(answer));
   });
   if (!JSON.stringify(model.requests.findLast(({ tools }) => tools?.length)).includes(`${label}=1`))
     throw new Error('The command did not run in the sandbox.');
@@ -67,28 +72,15 @@ export default async function* benchClaude() {
     env: offline(model),
     prepare: (home) => symlinkSync(AGENTS, home.agents),
   });
-  const { bridged = 0, direct = 0 } = Object.fromEntries(
-    medians(
-      await repeat(SAMPLES, async () => {
-        await sleep(PAUSE_MS);
-        const direct = await printMode(bridge, model);
-        return { direct, bridged: await newTopic(bridge, chat, model, 'shop') };
-      }),
-    ),
-  );
-  const beside = { value: direct, what: '`claude -p`' };
-  yield {
-    name: 'A new topic: message to the first model request',
-    value: bridged,
-    unit: 'ms',
-    beside,
-    target: direct * TARGET_SHARE,
-  };
+  const samples = await repeat(SAMPLES, async () => {
+    await sleep(PAUSE_MS);
+    return { direct: await printMode(bridge, model), bridged: await newTopic(bridge, chat, model, 'shop') };
+  });
+  const beside = { value: median(samples.map(({ direct }) => direct)), what: '`claude -p`' };
+  const figure = (name: string, value: number, target?: number) => ({ name, value, unit: 'ms', beside, target });
+  const ms = median(samples.map(({ bridged }) => bridged));
+  yield figure('A new topic: message to the first model request', ms, beside.value * TARGET_SHARE);
+  yield figure("The same, less the message's trip", ms - (await trips(1)).value);
   await sleep(PAUSE_MS);
-  yield {
-    name: 'The same in a workspace whose agent must start first',
-    value: await newTopic(bridge, chat, model, 'api'),
-    unit: 'ms',
-    beside,
-  };
+  yield figure('A new topic in a workspace whose agent must start first', await newTopic(bridge, chat, model, 'api'));
 }

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { confinedShell, withSandboxedAgent } from '../test/support/agent-with-sandbox.ts';
+import { until } from '../test/support/until.ts';
 import { type Bridge, startBridge } from './support/bridge.ts';
 import { median, repeat } from './support/figure.ts';
 import { flushedWrite } from './support/floors.ts';
@@ -13,6 +14,8 @@ const TURNS = 4;
 /** Less than a model takes to reply to a prompt. The turn's checkpoint is made meanwhile. */
 const FIRST_REPLY_MS = 1000;
 const PAUSE_MS = 100;
+/** A large workspace's first checkpoint is slow on a busy machine. */
+const FIRST_CHECKPOINT_TIMEOUT_MS = 180_000;
 const COMMANDS = [
   'npm test -- src/cart.test.ts',
   'git status --short && git diff --stat',
@@ -36,7 +39,8 @@ async function turn(bridge: Bridge, chat: Chat, { hasPauses }: { hasPauses: bool
   const task = bridge.task([pauseFor(FIRST_REPLY_MS), ...steps]);
   chat.say(task.text);
   await sleep(FIRST_REPLY_MS + (COMMANDS.length + 1) * PAUSE_MS);
-  await task.event('end').then(bridge.idle);
+  await until('the end of the turn', () => task.events('end')[0], { timeoutMs: FIRST_CHECKPOINT_TIMEOUT_MS });
+  await bridge.idle();
   const asks = task.events('ask');
   return task.events('outcome').map(({ t, outcome }, index) => {
     if (outcome !== 'allow_once') throw new Error(`The sandbox did not allow: ${COMMANDS[index]}`);
