@@ -27,6 +27,7 @@ const GROUPS = [
   'million',
   'audit',
   'dashboard',
+  'review',
 ];
 
 const wanted = process.argv.slice(2);

@@ -1,6 +1,6 @@
 // Bundles each process into dist/bundles/, and writes the launcher that runs it as dist/<name>.cjs.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { cacheChannels } from './channel-caches.mjs';
 import { notices } from './notices.mjs';
@@ -34,6 +34,22 @@ const asciiSources = {
   },
 };
 
+/** `import text from './FILE?browser'` gives that script or style sheet, bundled and minified for a browser. */
+const browserBundles = {
+  name: 'browser-bundles',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /\?browser$/ }, ({ path, resolveDir }) => ({
+      path: relative('.', join(resolveDir, path.replace('?browser', ''))),
+      namespace: 'browser',
+    }));
+    onLoad({ filter: /./, namespace: 'browser' }, async ({ path }) => {
+      const options = { bundle: true, minify: true, format: 'esm', target: 'es2022', write: false };
+      const { outputFiles } = await build({ entryPoints: [path], ...options });
+      return { contents: outputFiles[0].text, loader: 'text' };
+    });
+  },
+};
+
 const { outputFiles, metafile } = await build({
   entryPoints: Object.fromEntries(entries.filter(([, source]) => existsSync(source))),
   outdir: 'dist/bundles',
@@ -52,7 +68,7 @@ const { outputFiles, metafile } = await build({
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
   external: NOT_BUNDLED,
-  plugins: [asciiSources],
+  plugins: [browserBundles, asciiSources],
   logLevel: 'warning',
 }).catch(() => process.exit(1));
 

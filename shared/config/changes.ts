@@ -5,7 +5,8 @@ import { sensitiveChangesOfPeople } from './people-changes.ts';
 import type { Config, Workspace } from './schema.ts';
 
 /** Maps each service that the config needs to the settings that it reads only when it starts. */
-function startSettingsByService({ channels, containment, dashboard, gateway, language, memory, proxy }: Config) {
+function startSettingsByService(config: Config) {
+  const { channels, containment, dashboard, gateway, language, memory, proxy, review } = config;
   if (gateway) return new Map<string, unknown>([['agent-runner', [containment, gateway]]]);
   const settings = new Map<string, unknown>([
     ['gateway', null],
@@ -15,6 +16,7 @@ function startSettingsByService({ channels, containment, dashboard, gateway, lan
     settings.set(`channel-${name}`, [section, language, proxy, containment]);
   if (memory.provider === 'titen') settings.set('titen', memory);
   if (dashboard) settings.set('dashboard', [dashboard, language]);
+  if (review) settings.set('review', [review, language, containment]);
   return settings;
 }
 

@@ -29,7 +29,7 @@ function drawBlock(node: Block, language: Language): Content {
   }
 }
 
-const drawBlocks = (blocks: Block[], language: Language) => blocks.map((block) => drawBlock(block, language));
+export const drawBlocks = (blocks: Block[], language: Language) => blocks.map((block) => drawBlock(block, language));
 
 /** Draws a card's text without its leading 🔐. That emoji only serves to tell cards from agent messages in a chat. */
 export const drawCardText = (markdown: string, language: Language) =>

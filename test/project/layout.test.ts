@@ -76,10 +76,15 @@ it('lets only the gateway and the dashboard open the database, and the gateway s
 /** "signal" is also an everyday word of the code, so only its uses as the app's name count. */
 const NAME_PATTERNS = { signal: /channel-signal|signal-cli|init signal|\bSignal('s|\.| (is|has|does)\b)/ };
 
+/** It runs in the browser, where it must call the app's globals by their names. */
+const MINI_APP_BRIDGE = 'services/review/browser/mini-app.ts';
+
 it.each(CHANNELS.map(({ name }) => name))('names %s in at most three source files outside its folder', (name) => {
   const naming = SOURCES.filter(
     ({ path, text }) =>
-      !path.startsWith(`services/channel-${name}/`) && (NAME_PATTERNS[name] ?? new RegExp(name, 'i')).test(text),
+      !path.startsWith(`services/channel-${name}/`) &&
+      path !== MINI_APP_BRIDGE &&
+      (NAME_PATTERNS[name] ?? new RegExp(name, 'i')).test(text),
   );
   expect(naming.slice(3).length > 0 ? naming.map(({ path }) => path) : []).toEqual([]);
 });

@@ -5,6 +5,3 @@ declare module '*.min.js' {
 declare module '*/client.js' {
   export { default } from '*.css';
 }
-declare module '*/patch.js' {
-  export { default } from '*.css';
-}

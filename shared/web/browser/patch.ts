@@ -2,19 +2,19 @@
 // text selection and the position on the screen.
 
 /** What identifies a node among its siblings. Nodes with the same key are matched in order. */
-const keyOf = (node) => `${node.nodeName} ${node.dataset?.key ?? ''}`;
+const keyOf = (node: Node) => `${node.nodeName} ${node instanceof Element ? node.getAttribute('data-key') : ''}`;
 
-function patchAttributes(element, fresh) {
+function patchAttributes(element: Element, fresh: Element) {
   for (const name of element.getAttributeNames()) if (!fresh.hasAttribute(name)) element.removeAttribute(name);
   for (const { name, value } of fresh.attributes)
     if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }
 
-function patchChildren(parent, freshParent) {
-  const unmatchedByKey = new Map();
+export function patchChildren(parent: Element, freshParent: Node) {
+  const unmatchedByKey = new Map<string, ChildNode[]>();
   for (const child of parent.childNodes) {
     if (!unmatchedByKey.has(keyOf(child))) unmatchedByKey.set(keyOf(child), []);
-    unmatchedByKey.get(keyOf(child)).push(child);
+    unmatchedByKey.get(keyOf(child))?.push(child);
   }
   const children = [...freshParent.childNodes].map((fresh) => {
     const child = unmatchedByKey.get(keyOf(fresh))?.shift();
@@ -27,7 +27,7 @@ function patchChildren(parent, freshParent) {
   let position = parent.firstChild;
   for (const child of children) {
     while (child instanceof Element && child.parentNode === parent && position instanceof Text) {
-      const text = position;
+      const text: Text = position;
       position = text.nextSibling;
       text.remove();
     }
@@ -36,10 +36,10 @@ function patchChildren(parent, freshParent) {
   }
 }
 
-export function patchNode(node, fresh) {
+export function patchNode(node: Node, fresh: Node) {
   if (node.isEqualNode(fresh)) return;
-  if (node instanceof Element) {
+  if (node instanceof Element && fresh instanceof Element) {
     patchAttributes(node, fresh);
     patchChildren(node, fresh);
-  } else node.data = fresh.data;
+  } else node.nodeValue = fresh.nodeValue;
 }
