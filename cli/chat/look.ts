@@ -1,4 +1,5 @@
 // How messages look in a terminal. Every string from the chat passes through `escapeControls` before it is styled.
+import { stripVTControlCharacters } from 'node:util';
 import { wrapAnsi } from 'fast-wrap-ansi';
 import { escapeControls, paint } from '../../shared/cli-kit/output.ts';
 import { render } from '../../shared/markdown/render.ts';
@@ -60,9 +61,14 @@ function wrapLine(line: string) {
 const splitIntoRows = (text: string) =>
   process.stdout.isTTY ? text.replaceAll('\t', '    ').split('\n').flatMap(wrapLine) : text.split('\n');
 
+/** A line that is only an address is left to the terminal to wrap, so that it can still be clicked or copied. */
+const isLoneAddress = (line: string) => /^https:\/\/[!-~]+$/.test(stripVTControlCharacters(line));
+
 /** Indents text. Only cards start at the left edge, so an agent's text cannot imitate a card. */
 export const indentText = (text: string) =>
-  splitIntoRows(text)
+  text
+    .split('\n')
+    .flatMap((line) => (isLoneAddress(line) ? line : splitIntoRows(line)))
     .map((row) => (process.stdout.isTTY && row ? ' '.repeat(MARGIN_COLUMNS) + row : row))
     .join('\n');
 

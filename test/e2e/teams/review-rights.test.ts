@@ -88,7 +88,7 @@ it('shows work in a direct chat to its person on any channel and to the operator
   expect(await own.ask('comment', { id: newId(), comments: [], summary: next.prompt })).toEqual({});
   await dev.sees('Addressed.');
 
-  await team.reconfigure({
+  await team.restartWith({
     people: peopleWith({ dev: { workspaces: ['blog'] }, reviewer: { role: 'operator', workspaces: ['blog'] } }),
   });
   expect(await own.ask('overview')).toEqual(NOTHING);

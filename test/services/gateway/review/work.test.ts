@@ -1,5 +1,5 @@
 // What one person does on the review page: reads a turn, comments, undoes, and decides cards. The test plays its service.
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { newId } from '../../../../shared/base/ids.ts';
 import { edit, shell } from '../../../support/fakes/agent.ts';
 import { Refusal } from '../../../support/fakes/telegram.ts';
@@ -16,6 +16,7 @@ beforeAll(async () => {
   rig = await startForks({ config: WITH_REVIEW });
   review = connectReview(rig);
 });
+afterEach(() => rig.settled());
 afterAll(() => {
   review?.close();
   return rig?.close();
@@ -143,7 +144,6 @@ it('rejects an open request with the comments as its note', async () => {
     /I rejected.*a\.txt.*Too long/s,
   );
   task.release();
-  await rig.settled();
 });
 
 it('follows an agent’s questions live, and signals nothing for the page’s own reading', async () => {
