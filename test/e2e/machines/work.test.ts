@@ -101,7 +101,7 @@ describe.runIf(canRunMachines())('on joined machines', () => {
     const task = bridge.agent.script([{ ask: shell('seq 30000 > numbers.txt'), execute: true }]);
     owner.say(`@blog ${task.prompt}`);
     owner.tap(await owner.card('seq 30000'), 'Allow');
-    const page = await review.open(bridge.tg.openApp(await owner.card('📊')));
+    const page = await review.open(bridge.tg.openApp(await owner.card(/📊.*\+30,?000/)));
     expect(await page.ask('change')).toMatchObject({ workspace: 'blog', machine: 'server' });
     expect((await page.read(['numbers.txt'])).contents[0].patch).toContain('+30000');
   });
