@@ -9,10 +9,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readJsonFile } from '../../../shared/base/files.ts';
 import type { Home } from '../../../shared/base/home.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
+import { gitOfStore } from '../git/store.ts';
 import { type OpenTurn, openTurnFile, storeFolder, type Target } from './layout.ts';
 import { LIMITS, type Limits } from './limits.ts';
 import type { UndoScope } from './results.ts';
-import { gitOfStore } from './store/blobs.ts';
 import { WorkerProcess } from './worker-process.ts';
 
 const SWEEP_EVERY_MS = 6 * 3600_000;

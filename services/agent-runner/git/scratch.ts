@@ -10,7 +10,7 @@ import type { Git, Repository } from './git.ts';
 const scratchRootOf = (home: Home) => join(home.run, 'scratch');
 const removeFolder = (folder: string) => rm(folder, { recursive: true, force: true });
 
-function openScratch(home: Home) {
+export function openScratch(home: Home) {
   const folder = join(scratchRootOf(home), newId());
   mkdirSync(join(folder, 'objects'), { recursive: true });
   return {

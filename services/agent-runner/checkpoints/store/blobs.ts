@@ -3,8 +3,9 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { type Git, gitIn, outputText } from '../../git/git.ts';
+import { type Git, outputText } from '../../git/git.ts';
 import { readObjects } from '../../git/objects.ts';
+import { gitOfStore } from '../../git/store.ts';
 import type { Entry } from '../files/snapshot.ts';
 
 const MIB = 2 ** 20;
@@ -14,19 +15,6 @@ const BATCH_BYTES = 32 * MIB;
 /** An upper bound on the header bytes that git's batch commands add to each blob. */
 const BLOB_HEADER_BYTES = 64;
 const MAX_PACK_FILES = 150;
-
-const GIT_SETTINGS = {
-  'core.bare': 'false',
-  'core.compression': '1',
-  // Git would otherwise check files on every core, and delay the bridge.
-  'core.preloadIndex': 'false',
-  'core.protectNTFS': 'false',
-  'core.protectHFS': 'false',
-  'core.attributesFile': '/dev/null',
-  'fastimport.unpackLimit': '0',
-};
-/** The user's own settings, such as `core.trustCtime`, must not change what a checkpoint sees. */
-const NO_USER_CONFIG = { HOME: '/dev/null', XDG_CONFIG_HOME: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 
 export type BlobRef = Pick<Entry, 'id' | 'size'>;
 
@@ -47,12 +35,6 @@ export function* inBatches<Item>(items: Item[], sizeOf: (item: Item) => number) 
     bytes = 0;
   }
   if (batch.length) yield batch;
-}
-
-/** Runs git on the store in this folder. */
-export function gitOfStore(folder: string): Git {
-  const git = gitIn(folder, GIT_SETTINGS);
-  return (args, { input, env } = {}) => git(args, { input, env: { ...NO_USER_CONFIG, ...env } });
 }
 
 export class Blobs {

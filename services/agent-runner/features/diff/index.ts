@@ -4,14 +4,13 @@ import type { Feature } from '../../feature.ts';
 import { hasChanges, showChanges } from '../../outbound/diff.ts';
 import { describeFailure } from '../../outbound/failure.ts';
 import { readChange } from '../../outbound/reading.ts';
+import { RecentChanges } from '../../outbound/recent-changes.ts';
 import { diffTexts } from '../../outbound/texts.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
 import { diffWorkspace } from './diff.ts';
-import { rememberLastTurn } from './last-turn.ts';
 
-export const diff: Feature = (runner) => {
-  const { service, secrets, checkpoints } = runner;
-  const diffOfTurn = rememberLastTurn(runner);
+export const diff: Feature = ({ service, secrets, checkpoints }) => {
+  const recentTurns = new RecentChanges();
   const notShown = (failure: Failure) => ({
     type: 'failed' as const,
     text: diffTexts[service.config.language].turnNotShown(describeFailure(service, failure)),
@@ -32,10 +31,13 @@ export const diff: Feature = (runner) => {
     },
     async 'change.read'({ workspace, run = '', paths }) {
       const checkout = findWorkspace(service, workspace);
-      const result = await diffOfTurn(checkout, run);
+      const key = `${run} ${workspace}`;
+      const recentTurn = recentTurns.find(key);
+      if (recentTurn) return readChange(service, recentTurn, paths);
+      const [result] = await Promise.all([checkpoints.diffOf(checkout, [run]), secrets.search(workspace)]);
       if (result.type === 'failed') return notShown(result);
-      const stores = [checkpoints.storeOf(checkout)];
-      return readChange(service, { folder: checkout.path, changeSet: result.changes, stores }, paths);
+      const source = { folder: checkout.path, changeSet: result.changes, stores: [checkpoints.storeOf(checkout)] };
+      return readChange(service, recentTurns.keep(key, source), paths);
     },
   };
 };

@@ -9,13 +9,15 @@ import type { Of } from '../../../../shared/wire/values.ts';
 import { Problem } from '../../base/problem.ts';
 import type { Feature, Runner } from '../../feature.ts';
 import { GitError } from '../../git/git.ts';
+import { RecentChanges } from '../../outbound/recent-changes.ts';
 import { findFork } from '../../workspaces/find.ts';
 import { readFork } from '../../workspaces/fork-record.ts';
 import { branchFork, findEarlierBranch } from './branch.ts';
 import { clearEndedForksHourly, removeFork } from './ended.ts';
 import { findEarlierMerge, mergeFork } from './merge.ts';
 import { ResolvableProblem } from './obstacles.ts';
-import { buildReview, diffFork, inspectFork, readForkChange } from './review.ts';
+import { readForkChange } from './reading.ts';
+import { buildReview, diffFork, inspectFork } from './review.ts';
 import { cleanUpAfterMerge } from './rollback.ts';
 import { forkTexts } from './texts.ts';
 import { createFork } from './worktree.ts';
@@ -74,6 +76,7 @@ function toProblem({ config, scrubber }: Service, error: unknown) {
 export const forks: Feature = (runner) => {
   const { service, runs, pool, secrets, checkpoints, gitJobs } = runner;
   void clearEndedForksHourly(service);
+  const recentForks = new RecentChanges();
 
   /** Queues a job. All forks of a workspace share one queue, so that two merges never overlap. */
   function enqueue<Result>(job: ForkJob, work: () => Promise<Result>) {
@@ -84,7 +87,7 @@ export const forks: Feature = (runner) => {
 
   /**
    * Like `enqueue`, but first teaches the scrubber the fork's secrets. Any job that sends file contents to the chat
-   * must use this, or a secret could leak.
+   * must use this or search by itself, or a secret could leak.
    */
   async function enqueueAfterSecretSearch<Result>(job: ForkJob, work: () => Promise<Result>) {
     await secrets.search(job.workspace);
@@ -113,7 +116,7 @@ export const forks: Feature = (runner) => {
       }),
     'change.read'(job) {
       if (job.run) return undefined;
-      return enqueueAfterSecretSearch(job, () => readForkChange(service, findFork(service, job.workspace), job));
+      return enqueue(job, () => readForkChange(runner, recentForks, job));
     },
     diff(job) {
       if (!isFork(job.workspace)) return undefined;

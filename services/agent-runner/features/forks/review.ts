@@ -2,7 +2,7 @@
 import { branchOf, MAX_COMMIT_MESSAGE_CHARS } from '../../../../shared/base/forks.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
-import type { OrderOf, OutgoingResult } from '../../../../shared/wire/messages.ts';
+import type { OutgoingResult } from '../../../../shared/wire/messages.ts';
 import { toLongText } from '../../../../shared/wire/values.ts';
 import { Problem } from '../../base/problem.ts';
 import { makeVisible } from '../../base/visible.ts';
@@ -12,7 +12,6 @@ import { type Scratch, withScratch } from '../../git/scratch.ts';
 import { decodePath } from '../../git/snapshot.ts';
 import { displayName } from '../../outbound/changed-files.ts';
 import { describeChanges, diffResult, hasChanges } from '../../outbound/diff.ts';
-import { readChange } from '../../outbound/reading.ts';
 import { diffTexts } from '../../outbound/texts.ts';
 import { type Fork, headRefOf } from '../../workspaces/fork-record.ts';
 import { ignoredFiles, unmergeableRepositories } from './leftovers.ts';
@@ -20,7 +19,8 @@ import { forkTexts } from './texts.ts';
 
 export type Inspection = Awaited<ReturnType<typeof inspectInScratch>>;
 
-async function inspectInScratch({ config }: Service, fork: Fork, scratch: Scratch, shouldKeepObjects = false) {
+/** Like `inspectFork`, but the fork's files stay readable as git objects for as long as `scratch` exists. */
+export async function inspectInScratch({ config }: Service, fork: Fork, scratch: Scratch, shouldKeepObjects = false) {
   const [main, worktree] = await Promise.all([openRepository(fork.main), openWorktree(fork)]);
   if (!main || main.prefix) throw new Problem(forkTexts[config.language].noMain(fork.main));
   const [head, targetBranch, forkHead, forkBranch] = await Promise.all([
@@ -54,16 +54,6 @@ async function inspectInScratch({ config }: Service, fork: Fork, scratch: Scratc
  */
 export const inspectFork = (service: Service, fork: Fork, { keep = false } = {}) =>
   withScratch(service.home, (scratch) => inspectInScratch(service, fork, scratch, keep));
-
-/** Reads a fork for the review page, unless it is no longer what its card shows. */
-export const readForkChange = (service: Service, fork: Fork, { digest, paths }: OrderOf<'change.read'>) =>
-  withScratch(service.home, async (scratch): Promise<OutgoingResult<'change.read'>> => {
-    const changeSet = await inspectInScratch(service, fork, scratch);
-    if (changeSet.digest !== digest) return { type: 'outdated', text: forkTexts[service.config.language].outdated };
-    const repositories = [changeSet.worktree, ...changeSet.submodules.map(({ repository }) => repository)];
-    const stores = repositories.map((repository) => scratch.gitFor(repository));
-    return readChange(service, { folder: changeSet.worktree.folder, changeSet, stores }, paths);
-  });
 
 /**
  * Joins the messages of the agent's commits, oldest first. A result that is too long is cut at the end of a paragraph.

@@ -33,7 +33,7 @@ it("reads a turn without the workspace's secrets, and sends a long one as a blob
   expect((await read({ workspace: 'shop', run: 'another' })).text).toContain('expired');
 });
 
-it('reads a fork, committed or not, only while it is what its card showed', async () => {
+it('reads a fork, committed or not, as its card showed it, and says when it has changed', async () => {
   const { rig, read } = await start();
   const workspace = 'shop+abc123';
   await rig.order({ type: 'fork.open', workspace });
@@ -45,5 +45,18 @@ it('reads a fork, committed or not, only while it is what its card showed', asyn
     { path: 'new.txt', patch: '@@ -0,0 +1 @@\n+new\n' },
   ]);
   sh('echo changed > new.txt');
-  expect(await read({ workspace, digest, paths: ['new.txt'] })).toMatchObject({ type: 'outdated' });
+  expect((await read({ workspace, digest, paths: ['new.txt'] })).contents[0].patch).toContain('+new');
+  expect(await read({ workspace, digest })).toMatchObject({ type: 'outdated' });
+});
+
+it("reads the files inside a fork's submodule", async () => {
+  const { rig, read } = await start();
+  const workspace = 'shop+abc123';
+  await rig.order({ type: 'fork.open', workspace });
+  const library = 'git init -q lib; cd lib; echo old > a; git add a; git commit -qm Library; echo new > a';
+  execSync(`(${library}); git add lib 2>&1`, { cwd: join(rig.home.forks, workspace), env: rig.home.env });
+  const { digest } = await rig.order({ type: 'fork.review', workspace });
+  const { list, contents } = await read({ workspace, digest });
+  expect(list.files).toMatchObject([{ path: 'lib', view: 'withheld' }, { path: 'lib/a' }]);
+  expect(contents).toMatchObject([{ patch: '@@ -1 +1 @@\n-old\n+new\n', after: 'new\n' }]);
 });
