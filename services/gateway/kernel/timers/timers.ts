@@ -31,6 +31,8 @@ declare module '../context.ts' {
  * could fire far too late.
  */
 const MAX_TIMER_CHECK_INTERVAL_MS = 30_000;
+/** A busy gateway handles many facts between two wake-ups, and each may set a timer. One at a time would fall behind. */
+const MAX_TIMERS_PER_WAKE_UP = 16;
 const COMMIT_RETRY_MS = 1000;
 const CLOCK_DRIFT_TOLERANCE_MS = 1000;
 
@@ -40,7 +42,11 @@ const CLOCK_DRIFT_TOLERANCE_MS = 1000;
  */
 const clockOffsetMs = () => Date.now() - performance.now();
 
-const clockState = inMemory(() => ({ offset: clockOffsetMs(), alarm: undefined as NodeJS.Timeout | undefined }));
+const clockState = inMemory(() => ({
+  offset: clockOffsetMs(),
+  alarm: undefined as NodeJS.Timeout | undefined,
+  isAlarmImmediate: false,
+}));
 
 const wasClockSetBack = (gw: Gateway) => clockOffsetMs() < clockState(gw).offset - CLOCK_DRIFT_TOLERANCE_MS;
 
@@ -69,10 +75,14 @@ export function setTimer(gw: Gateway, kind: string, subject: string, dueAt: numb
 
 export function cancelWakeUp(gw: Gateway) {
   clearTimeout(clockState(gw).alarm);
+  clockState(gw).isAlarmImmediate = false;
 }
 
 function scheduleWakeUp(gw: Gateway, delayMs: number) {
+  // If each commit set an immediate alarm anew, a stream of commits would keep it from ever going off.
+  if (delayMs <= 0 && clockState(gw).isAlarmImmediate) return;
   cancelWakeUp(gw);
+  clockState(gw).isAlarmImmediate = delayMs <= 0;
   clockState(gw).alarm = setTimeout(
     () => handleWakeUp(gw),
     Math.max(0, Math.min(delayMs, MAX_TIMER_CHECK_INTERVAL_MS)),
@@ -101,11 +111,24 @@ function fireTimer(gw: Gateway, { kind, subject }: Row<'timers'>) {
   return tryToCommit(gw, `timer ${kind}`, runHandlers, recoverFromHandlerError);
 }
 
+/** Returns false if the disk failed. A handler that sets its timer again, to pause in long work, ends the round. */
+function fireDueTimers(gw: Gateway) {
+  const now = Date.now();
+  const firedTimers = new Set<string>();
+  while (firedTimers.size < MAX_TIMERS_PER_WAKE_UP) {
+    const timer = nextTimer(gw);
+    if (!timer || timer.dueAt > now || firedTimers.has(`${timer.kind} ${timer.subject}`)) break;
+    firedTimers.add(`${timer.kind} ${timer.subject}`);
+    if (!fireTimer(gw, timer)) return false;
+  }
+  return true;
+}
+
 function handleWakeUp(gw: Gateway) {
-  const timer = nextTimer(gw);
-  let wasCommitted: boolean;
-  if (wasClockSetBack(gw)) wasCommitted = tryToCommit(gw, 'clock', () => adjustForClockChange(gw));
-  else if (timer && timer.dueAt <= Date.now()) wasCommitted = fireTimer(gw, timer);
-  else return scheduleNextWakeUp(gw);
-  if (!wasCommitted) scheduleWakeUp(gw, COMMIT_RETRY_MS);
+  cancelWakeUp(gw);
+  const wasCommitted = wasClockSetBack(gw)
+    ? tryToCommit(gw, 'clock', () => adjustForClockChange(gw))
+    : fireDueTimers(gw);
+  if (wasCommitted) scheduleNextWakeUp(gw);
+  else scheduleWakeUp(gw, COMMIT_RETRY_MS);
 }
