@@ -2,12 +2,13 @@
 
 import { chmodSync, existsSync, lstatSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { servicesFor } from '../../shared/config/changes.ts';
 import { readBridge, serviceViewOf } from '../../shared/runtime/bridge.ts';
 import { removeSavedEnvironment, savedEnvironment } from '../../shared/runtime/environment.ts';
 import { readKey } from '../../shared/secrets/secrets.ts';
 import { refuseInaccessibleFiles } from '../bridge/access.ts';
 import { runningTexts } from '../bridge/texts.ts';
-import { isSetUp } from '../common/home.ts';
+import { isSetUp, tryLoadConfig } from '../common/home.ts';
 import type { Check } from './check.ts';
 import { doctorTexts } from './texts.ts';
 
@@ -40,7 +41,11 @@ export const checkServices: Check = ({ home, language }, report) => {
   const { states } = runningTexts[language];
   const bridge = readBridge(home);
   if (!bridge.running) return report.ok(doctorTexts[language].stopped);
-  const serviceViews = bridge.statuses.map(({ name }) => serviceViewOf(bridge, name));
+  const config = tryLoadConfig(home);
+  // A service that was taken out of the config leaves its last status behind.
+  const serviceViews = bridge.statuses
+    .map(({ name }) => serviceViewOf(bridge, name))
+    .filter(({ name, pid }) => pid || !config || servicesFor(config).includes(name));
   const readyServices = serviceViews.filter(({ state }) => state === 'ready').map(({ name }) => name);
   if (readyServices.length) report.ok(`${readyServices.join(', ')}: ${states.ready}`);
   for (const { name, state, problem = doctorTexts[language].seeLog(name) } of serviceViews)

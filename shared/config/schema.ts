@@ -115,7 +115,6 @@ const ReviewUrl = z
   .overwrite((url) => (URL.canParse(url) ? new URL(url).href.replace(/\/*$/, '/') : url));
 
 export const Review = z.strictObject({ url: ReviewUrl, port: Port.default(REVIEW_PORT) });
-export type Review = z.infer<typeof Review>;
 
 /** All settings other than the channels' sections. */
 export const GeneralSettings = z.strictObject({

@@ -10,7 +10,6 @@ import { initTexts } from '../../../shared/cli-kit/init-texts.ts';
 import { printError } from '../../../shared/cli-kit/output.ts';
 import { withTilde } from '../../../shared/cli-kit/paths.ts';
 import { type Context, EXIT_INTERRUPTED } from '../../../shared/cli-kit/verb.ts';
-import { loadAppliedConfig } from '../../../shared/config/applied.ts';
 import { loadConfig } from '../../../shared/config/load.ts';
 import { Review } from '../../../shared/config/schema.ts';
 import { readBridge } from '../../../shared/runtime/bridge.ts';
@@ -82,13 +81,6 @@ async function chooseAddress(step: Step, currentUrl?: string) {
   );
 }
 
-function describeNextStep({ home, language }: Context, review: Review) {
-  if (!readBridge(home).running) return initTexts[language].start(commandLineFor('start'));
-  const applied = loadAppliedConfig(home, CHANNELS).config.review;
-  const isApplied = applied?.url === review.url && applied.port === review.port;
-  return !isApplied && reviewTexts[language].confirmEdit(commandLineFor('ctl restart'));
-}
-
 export async function runInitReview(context: Context, flags: ReviewFlags) {
   const { home, language } = context;
   const texts = initTexts[language];
@@ -110,7 +102,8 @@ export async function runInitReview(context: Context, flags: ReviewFlags) {
     edit.set(['review', 'port'], port);
     edit.save();
     dialog.done(texts.saved(withTilde(home.config)));
-    dialog.say([describeNextStep(context, { url, port }), reviewTexts[language].next].filter(Boolean).join('\n'));
+    const { running, next } = reviewTexts[language];
+    dialog.say(`${readBridge(home).running ? running : texts.start(commandLineFor('start'))}\n${next}`);
     if (dialog.interactive) outro(texts.ready);
   } catch (error) {
     if (dialog.interactive) cancel(texts.nothingSaved);

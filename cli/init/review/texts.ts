@@ -47,8 +47,7 @@ export const reviewTexts = catalogue(
         `Tailscale Funnel already opens port ${port} to the whole internet. Turn that off, or choose another --port.`,
       serves: (url: string) => `Tailscale serves ${url} to your tailnet only. Your phone needs the Tailscale app.`,
     },
-    confirmEdit: (command: string) =>
-      `Caraka is running, and asks the operator in the chat to confirm this change. To apply it from here, run:\n  ${command}`,
+    running: 'Caraka is running, and picks up the config by itself. If it asks in the chat, confirm the change.',
     next: 'Send /review in the chat to open the page.',
   },
   {
@@ -96,8 +95,7 @@ export const reviewTexts = catalogue(
         `Tailscale Funnel sudah membuka port ${port} ke seluruh internet. Matikan itu, atau pilih --port lain.`,
       serves: (url) => `Tailscale menyajikan ${url} hanya untuk tailnet Anda. Ponsel Anda perlu aplikasi Tailscale.`,
     },
-    confirmEdit: (command) =>
-      `Caraka sedang berjalan, dan meminta operator mengonfirmasi perubahan ini di chat. Untuk menerapkannya dari sini, jalankan:\n  ${command}`,
+    running: 'Caraka sedang berjalan dan memuat config ini sendiri. Bila diminta di chat, konfirmasikan perubahannya.',
     next: 'Kirim /review di chat untuk membuka halamannya.',
   },
 );
