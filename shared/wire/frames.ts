@@ -4,7 +4,7 @@ import { Capabilities } from './channel.ts';
 import { AnyOrder, AnySignal } from './messages.ts';
 import { Id, tagged } from './values.ts';
 
-export const PROTOCOL = 3;
+export const PROTOCOL = 4;
 export const MAX_FRAME_BYTES = 8 * 2 ** 20;
 
 /** The runner on the gateway's own machine. */
