@@ -54,10 +54,11 @@ export function createLead(seed: number, bridge: Bridge, platforms: Platform[], 
     await until('the channel to follow the config', () => (bridge.pidOf('channel-telegram') ?? pid) !== pid, PATIENCE);
   }
 
+  const hasLastingGrant = () => bridge.query(`SELECT 1 FROM grants WHERE term = 'lasting'`).length > 0;
   const countEndedGrants = () => bridge.query(`SELECT 1 FROM audit WHERE event = 'trust.closed'`).length;
 
   async function endGrant() {
-    if (!bridge.query(`SELECT 1 FROM grants WHERE term = 'lasting'`).length) return;
+    if (!hasLastingGrant()) return;
     const ask = () => platforms.map((platform) => platform.writeAsLead?.('/grants'));
     const list = await replyTo(ask, 'the list of grants', ({ text }) => LISTED_GRANT.test(text));
     const endedBefore = countEndedGrants();
@@ -94,9 +95,10 @@ export function createLead(seed: number, bridge: Bridge, platforms: Platform[], 
       chores = chores.then(() => CHORES[index % CHORES.length](randomFor(seed, 'chore', index)));
       chores.catch(() => {});
     },
-    /** Leaves the config's grants as they were at first, so that both calm stretches have as many cards. */
+    /** Leaves the grants as they were at first, so that both calm stretches have as many cards. */
     async finishChores() {
       await Promise.all([chores, raises]);
+      while (hasLastingGrant()) await endGrant();
       await saveConfig({ grantedIn: FIRST_EDIT.grantedIn });
     },
   };

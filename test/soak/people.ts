@@ -42,7 +42,9 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
   /** Each waits for the next task that suits it. */
   const ordeals = new Set<Ordeal>();
   const parkedRuns = new Set<string>();
+  const desks = platforms.flatMap((platform) => platform.desks);
   let runaways = 0;
+  let mayRoam = false;
 
   /** Some people tap twice. */
   function tap(card: Post, label: string, name: string) {
@@ -121,10 +123,14 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
       });
     });
 
-  /** Moves to a vacant private workspace, or to any shared one, or stays. Returns whether it moved. */
+  /**
+   * Moves to a vacant private workspace, or to a shared one, or stays. Returns whether it moved. In a calm stretch each
+   * person has one shared workspace. Chance would crowd some queues, and that alone can move the median time by half.
+   */
   function pickWorkspace(desk: Desk, random: Random) {
-    const [wantsPrivate, moves, another] = [random.chance(0.1), random.chance(0.1), random.pick(WORKSPACES)];
-    const mustMove = !WORKSPACES.includes(workspaceAt.get(desk) ?? '');
+    const choices = mayRoam ? WORKSPACES : [WORKSPACES[desks.indexOf(desk) % WORKSPACES.length]];
+    const mustMove = !choices.includes(workspaceAt.get(desk) ?? '');
+    const [wantsPrivate, moves, another] = [random.chance(0.1), random.chance(0.1), random.pick(choices)];
     const next = (wantsPrivate && vacant.shift()) || ((moves || mustMove) && another);
     if (next) workspaceAt.set(desk, next);
     return Boolean(next);
@@ -198,11 +204,12 @@ export function createPeople(seed: number, bridge: Bridge, platforms: Platform[]
     },
     /** Everyone's next answer is a file, for which a channel loads more code. That must not pass for a leak later. */
     warmUp() {
-      for (const desk of platforms.flatMap(({ desks }) => desks)) cold.add(desk);
+      for (const desk of desks) cold.add(desk);
     },
-    /** Everyone works until that many tasks have been given and have ended. `pace` is awaited before each. */
+    /** Everyone works until that many tasks have been given and have ended. The storm's `pace` is awaited before each. */
     async workUntil(total: number, pace?: () => Promise<void>) {
       let limit = total;
+      mayRoam = Boolean(pace);
       async function work(platform: Platform, desk: Desk) {
         for (await pace?.(); story.tasks.length < limit; await pace?.())
           await giveTask(platform, desk).catch((error) => {
