@@ -17,18 +17,13 @@ import { COLLEAGUE, MINUTE, outsideOf, upgrade } from './upgrade.ts';
 const WORKSPACES = ['shop', 'blog', 'api', 'docs', 'site', 'app'];
 const [OLD_TEAM, NEW_TEAM] = [-1002000000002, -1002000000003];
 
-async function expectNoTrouble(bridge) {
-  await bridge.settled({ renames: false });
-  expect(bridge.audit().filter(({ event }) => ['error', 'key.changed', 'choice.refused'].includes(event))).toEqual([]);
-}
-
 describe('a home with an open card of every kind', () => {
   let bridge;
   beforeAll(async () => {
     bridge = await upgrade('1.0.0/cards', { workspaces: WORKSPACES });
     for (const group of [OLD_TEAM, NEW_TEAM]) bridge.tg.setChat(group);
   });
-  afterEach(() => expectNoTrouble(bridge));
+  afterEach(() => bridge.expectNoTrouble());
   afterAll(() => bridge.close());
 
   /** Sends a task to the topic of an old card, and returns its prompt. */
@@ -152,7 +147,7 @@ it('fires a schedule once, and lets the cards expire, two days later', async () 
   await bridge.until('the old cards to close', () => !bridge.tg.view().some(isOldCard));
   await bridge.settled({ renames: false });
   await bridge.restart();
-  await expectNoTrouble(bridge);
+  await bridge.expectNoTrouble();
   expect(bridge.agent.events('prompt')).toHaveLength(1);
 });
 
@@ -167,7 +162,7 @@ describe('a home with work under way', () => {
     await bridge.settled({ renames: false });
     // Whatever the upgrade left to be done twice would be done now.
     await bridge.restart();
-    await expectNoTrouble(bridge);
+    await bridge.expectNoTrouble();
   });
   afterAll(() => bridge.close());
 
@@ -239,5 +234,5 @@ it('finishes the jobs that Titen had not answered: a store, a purge and a report
   ]);
   expect(titen.feedback).toMatchObject([{ outcome: 'used' }]);
   expect(titen.calls.filter(({ status }) => status >= 400)).toEqual([]);
-  await expectNoTrouble(bridge);
+  await bridge.expectNoTrouble();
 });

@@ -1,7 +1,7 @@
 // What commit ae59faf had allowed and spent goes on under today's code. That commit recorded the archive, in the way
 // that goes-on.test.ts describes. It has a timed grant in shop, an hour's grant for `npm test` and a cost of $30 in
 // blog, an open card in api, and consent in site.
-import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, it } from 'vitest';
 import { shell } from '../support/fakes/agent.ts';
 import { upgrade } from './upgrade.ts';
 
@@ -10,10 +10,7 @@ beforeAll(async () => {
   bridge = await upgrade('ae59faf/grants', { workspaces: ['shop', 'blog', 'api', 'site'] });
   bridge.home.writePreset({ id: 'bold', acp: { ...bridge.agent.preset.acp, asksPermission: false } });
 });
-afterEach(async () => {
-  await bridge.settled({ renames: false });
-  expect(bridge.audit().filter(({ event }) => ['error', 'key.changed', 'choice.refused'].includes(event))).toEqual([]);
-});
+afterEach(() => bridge.expectNoTrouble());
 afterAll(() => bridge.close());
 
 function writeBeside(card, text) {

@@ -1,5 +1,5 @@
 // Each folder beside this file has a database as that release left it: a finished task with a decided card, a note,
-// a schedule, and a task still in the queue. Its key is made up. The archives there belong to goes-on.test.ts.
+// a schedule, and a task still in the queue. Its key is made up. The archives there belong to the other tests.
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,50 +1,29 @@
 // Starts today's services on a home that a release recorded, with the fake Telegram as that release left it.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
-import { createVault } from '../../shared/base/vault.ts';
-import { deriveKey, masterKey } from '../../shared/secrets/secrets.ts';
+import { expect } from 'vitest';
 import { telegramChannel } from '../support/bridge.ts';
 import { createClock } from '../support/clock.ts';
 import { startCore } from '../support/core.ts';
 import { OWNER, startTelegram } from '../support/fakes/telegram.ts';
 import { createPerson } from '../support/person.ts';
+import { relocate } from './relocate.ts';
 
 export const COLLEAGUE = 1002;
 export const MINUTE = 60_000;
-/** The folder in which the archives were recorded. */
-const RECORDED_IN = '/tmp/caraka-fixture';
+const TROUBLE = ['error', 'key.changed', 'choice.refused'];
 
-export const archiveOf = (name) => join(import.meta.dirname, `${name}.tar.gz`);
+const archiveOf = (name) => join(import.meta.dirname, `${name}.tar.gz`);
+
+/** Files keep their recorded modes whatever the umask, because a checkpoint counts another mode as a change. */
+export function unpack(name, home) {
+  execFileSync('tar', ['-xzpf', archiveOf(name), '--no-same-owner', '-C', home.base]);
+}
 
 /** What lay outside the home when it was recorded: the time, the chat, the ids of its cards, and the calls to Titen. */
 export const outsideOf = (name) =>
   JSON.parse(execFileSync('tar', ['-xzOf', archiveOf(name), './outside.json'], { encoding: 'utf8' }));
-
-/** Git's worktree links, the record of a fork and the agent's sessions hold absolute paths. */
-function relocateFiles(home) {
-  for (const name of readdirSync(home.base, { recursive: true })) {
-    const path = join(home.base, name);
-    if (path === home.database || !statSync(path).isFile()) continue;
-    const text = readFileSync(path, 'utf8');
-    if (text.includes(RECORDED_IN)) writeFileSync(path, text.replaceAll(RECORDED_IN, home.base));
-  }
-}
-
-/** So do sealed tasks and orders that name a file. The database is not migrated yet, so these are 1.0.0's names. */
-function relocateSealed(home) {
-  const vault = createVault(deriveKey(masterKey(home), 'vault'));
-  const db = new Database(home.database);
-  db.function('relocate', (sealed) => {
-    const json = JSON.stringify(vault.open(sealed));
-    return json.includes(RECORDED_IN) ? vault.seal(JSON.parse(json.replaceAll(RECORDED_IN, home.base))) : sealed;
-  });
-  db.exec(
-    'UPDATE runs SET task = relocate(task) WHERE task IS NOT NULL; UPDATE outbox SET content = relocate(content)',
-  );
-  db.close();
-}
 
 /** The fake numbers messages, topics and files in one series, so each is made again when its own id comes up. */
 function restoreChat(tg, { lastId, messages, topics, uploads }) {
@@ -73,9 +52,9 @@ export async function upgrade(name, { afterMs = 2 * MINUTE, config, env, ...opti
 
   function prepare(home) {
     rmSync(join(home.base, 'work'), { recursive: true });
-    execFileSync('tar', ['-xzf', archiveOf(name), '--no-same-owner', '-C', home.base]);
-    relocateFiles(home);
-    relocateSealed(home);
+    unpack(name, home);
+    relocate(home, stoppedAt);
+    options.prepare?.(home);
   }
   const allowFrom = [`${OWNER}`, `${COLLEAGUE}`];
   const core = await startCore(
@@ -115,6 +94,10 @@ export async function upgrade(name, { afterMs = 2 * MINUTE, config, env, ...opti
       const operator = person();
       operator.tap(oldCard(kind), label);
       return operator;
+    },
+    async expectNoTrouble() {
+      await core.settled({ renames: false });
+      expect(core.audit().filter(({ event }) => TROUBLE.includes(event))).toEqual([]);
     },
     async close() {
       await core.close();

@@ -1,20 +1,18 @@
 // Cards from before deliveries and votes. 1.0.0/codes.tar.gz has one that is open on WhatsApp by Baileys, where a card
 // is answered with a code. It was recorded in the way that goes-on.test.ts describes, which taps the old buttons.
-import { execFileSync } from 'node:child_process';
 import { expect, it, onTestFinished } from 'vitest';
 import { commandIn } from '../cli/command.ts';
 import { startBridgeOn } from '../conformance/driver.ts';
 import { baileysPlatform } from '../conformance/drivers/whatsapp.ts';
 import { createClock } from '../support/clock.ts';
 import { OWNER } from '../support/fakes/telegram.ts';
-import { archiveOf, MINUTE, outsideOf, upgrade } from './upgrade.ts';
+import { MINUTE, outsideOf, unpack, upgrade } from './upgrade.ts';
 
 it('decides an open card by its old code', async () => {
   const { stoppedAt, cards } = outsideOf('1.0.0/codes');
   const clock = createClock(stoppedAt + 2 * MINUTE - Date.now());
   onTestFinished(clock.remove);
-  const prepare = (home) =>
-    void execFileSync('tar', ['-xzf', archiveOf('1.0.0/codes'), '--no-same-owner', '-C', home.base]);
+  const prepare = (home) => unpack('1.0.0/codes', home);
   const options = { config: { timeZone: 'UTC' }, env: clock.env, prepare };
   const bridge = await startBridgeOn({ whatsapp: await baileysPlatform() }, options);
   onTestFinished(bridge.close);
