@@ -21,7 +21,7 @@ function drawBlock(node: Block, language: Language): Content {
     case 'quote':
       return html`<blockquote>${drawBlocks(node.blocks, language)}</blockquote>`;
     case 'list':
-      return html`<ul>${node.items.map((item) => html`<li>${item.number && `${item.number}. `}${drawBlocks(item.blocks, language)}</li>`)}</ul>`;
+      return html`<ul>${node.items.map((item) => html`<li class="${item.number ? 'numbered' : 'bullet'}">${item.number && `${item.number}. `}${drawBlocks(item.blocks, language)}</li>`)}</ul>`;
     case 'table':
       return [node.header, ...node.rows].map((row) => html`<p>${row.map((cell) => [cell.map(drawSpan), ' │ '])}</p>`);
     case 'rule':

@@ -162,6 +162,7 @@ export function startComments({ change, draft, limits, signal }: Options) {
 
   function onFocus({ target }: Event) {
     const box = target instanceof HTMLTextAreaElement && closest('#files .line-comment', target);
+    find('.change')?.classList.toggle('is-typing', Boolean(box));
     if (!box) return;
     keepInPlace(box, () => finishEditing(box));
     box.classList.add('is-editing');
@@ -183,6 +184,7 @@ export function startComments({ change, draft, limits, signal }: Options) {
 
   document.addEventListener('input', onInput, { signal });
   document.addEventListener('focusin', onFocus, { signal });
+  document.addEventListener('focusout', () => find('.change')?.classList.remove('is-typing'), { signal });
   document.addEventListener('keydown', onKey, { signal });
   document.addEventListener('click', onClick, { signal });
 

@@ -7,7 +7,7 @@ import { type Actions, find, findAll, texts, toNodes } from './dom.ts';
 import { openDraft } from './drafts.ts';
 import { followLive } from './live.ts';
 import { isMiniApp } from './mini-app.ts';
-import { updateBackButton } from './sheets.ts';
+import { syncWithSheets } from './sheets.ts';
 
 /** What the history keeps of a screen. `followed` is the change that was opened from it. */
 interface Place {
@@ -34,7 +34,7 @@ function replaceScreen(title: string, content: unknown) {
   document.title = `${title} · Caraka`;
   find('main')?.replaceChildren(toNodes(content));
   find('main')?.removeAttribute('aria-busy');
-  updateBackButton();
+  syncWithSheets();
 }
 
 /** `problem` is HTML. */

@@ -9,8 +9,11 @@ let toastTimer: number | undefined;
 
 export const openSheet = () => find<HTMLDialogElement>('dialog[open]');
 
-/** The app's back button shows while there is a sheet to close or a screen to go back to. */
-export const updateBackButton = () => showBackButton(Boolean(openSheet() ?? history.state?.hasPrevious));
+/** Stops the page from scrolling under a sheet, and shows the app's back button while it has something to do. */
+export function syncWithSheets() {
+  const hasSheet = document.documentElement.classList.toggle('has-sheet', Boolean(openSheet()));
+  showBackButton(hasSheet || Boolean(history.state?.hasPrevious));
+}
 
 export function closeSheet() {
   openSheet()?.close();
@@ -24,7 +27,7 @@ export function showSheet(id: string) {
   sheet.showModal();
   // The heading takes the focus, so that no keyboard slides up and Enter decides nothing.
   find('h2', sheet)?.focus();
-  updateBackButton();
+  syncWithSheets();
 }
 
 /** `content` is HTML. */
@@ -46,7 +49,7 @@ export function showProblem(problem: string) {
 }
 
 export function startSheets() {
-  document.addEventListener('close', updateBackButton, true);
+  document.addEventListener('close', syncWithSheets, true);
   // The dialog itself is the target only of a tap on its backdrop.
   document.addEventListener('click', ({ target }) => {
     if (target instanceof HTMLDialogElement) target.close();

@@ -39,7 +39,7 @@ ${!listed && html`<div id="options" role="group" aria-label="${texts.decision}">
 ${problem && drawCallout('warn', drawCardText(problem, language), retry)}
 ${!listed && !problem && change.kind === 'turn' && html`<p class="none">${texts.noFiles}</p>`}
 </div>
-${listed && drawFileList(listed, language)}
+${listed && listed.list.length > 1 && drawFileList(listed, language)}
 ${listed && html`<p class="hint">${texts.tapToComment}</p>${drawFiles(listed, language)}`}
 ${
   listed &&

@@ -13,8 +13,6 @@ import type { FileBody, Files } from '../source/files.ts';
 /** A phone lays out this many rows within one frame. */
 const WINDOW_ROWS = 40;
 const FIRST_SCREEN_ROWS = 80;
-/** The styles cut a longer list short, so that the first diff stays on the first screen. */
-const SHORT_LIST_FILES = 12;
 /** Guesses at what a file that has not been read yet will take, in rows. */
 const [CONTEXT_ROWS, IMAGE_ROWS] = [8, 10];
 
@@ -60,16 +58,10 @@ function drawName({ path, status }: ChangedFile, language: Language) {
   return html`<span class="path"><b>${path.slice(nameAt) || texts.otherText}${tag}</b> <small>${path.slice(0, Math.max(0, nameAt - 1))}</small></span>`;
 }
 
+/** The page fills the list from the files' headings, which halves what a change of many files must send and parse. */
 export function drawFileList({ list }: Files, language: Language) {
   const texts = reviewTexts[language];
-  const items = list.map(
-    (file, index) =>
-      html`<li><button data-do="jump" data-file="${index}">${drawName(file, language)}${drawCounts(file)}</button></li>`,
-  );
-  const showAll =
-    list.length > SHORT_LIST_FILES &&
-    html`<button class="show-all" data-do="files">${texts.allFiles(list.length)}</button>`;
-  return html`<nav id="file-list" aria-label="${texts.files}"><ol class="file-list">${items}</ol>${showAll}</nav>`;
+  return html`<nav id="file-list" aria-label="${texts.files}"><ol class="file-list"></ol><button class="show-all" data-do="files">${texts.allFiles(list.length)}</button></nav>`;
 }
 
 function guessRows({ view, added, removed, status }: ChangedFile) {

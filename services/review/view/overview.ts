@@ -28,7 +28,9 @@ export function drawOverview({ waiting, running, turns }: Overview, language: La
       drawFacts(placeOf(card), texts.expires(relativeTime(card.expiresAt, language))),
     ]),
   );
-  const tasks = running.map(
+  const isListedAsWaiting = (task: Overview['running'][number]) =>
+    task.state === 'awaiting' && waiting.some((card) => card.title === task.title && card.workspace === task.workspace);
+  const tasks = running.filter((task) => !isListedAsWaiting(task)).map(
     (task) =>
       html`<li data-key="${task.id}"><div><strong>${titleOf(task, language)}</strong>${task.activity && html`<p>${task.activity}</p>`}${drawFacts(placeOf(task), relativeTime(task.at, language))}</div><span class="badge ${task.state === 'running' ? 'busy' : 'warn'}">${texts.states[task.state]}</span></li>`,
   );
