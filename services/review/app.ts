@@ -1,7 +1,8 @@
 // The HTTP routes. A proxy may serve them under a path of its own, and may or may not take that path off.
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { compress } from 'hono/compress';
 import { HEALTH_ANSWER } from '../../shared/runtime/review.ts';
 import type { Service } from '../../shared/runtime/service.ts';
 import { drawCardText } from '../../shared/web/markdown.ts';
@@ -17,6 +18,13 @@ const MAX_BODY_BYTES = 32 * 1024;
 const MAX_COMMENTS_BODY_BYTES = 1024 * 1024;
 
 const STATUS_BY_FAILURE = { 'signed-out': 401, refused: 403, unavailable: 503 } as const;
+
+/** Hono's own middleware compresses through web streams, which take a new process tens of milliseconds to load. */
+async function sendCompressed(context: Context, type: string, text: string) {
+  const headers = { 'Content-Type': `${type}; charset=utf-8` };
+  if (!/\bgzip\b/.test(context.req.header('Accept-Encoding') ?? '')) return context.body(text, 200, headers);
+  return context.body(await promisify(gzip)(text), 200, { ...headers, 'Content-Encoding': 'gzip' });
+}
 
 export function createApp({ config, log, channels }: Service, gateway: Gateway, url: string) {
   const { language } = config;
@@ -34,7 +42,7 @@ export function createApp({ config, log, channels }: Service, gateway: Gateway, 
     fail(context, new CallFailure('refused', text), status);
 
   const routes = new Hono();
-  routes.get('/', (context) => context.html(document));
+  routes.get('/', (context) => sendCompressed(context, 'text/html', document));
   routes.get('/health', (context) => context.text(HEALTH_ANSWER));
   for (const [name, call] of Object.entries<Call<unknown, object>>(createCalls(gateway, language))) {
     const maxSize = name === 'comment' ? MAX_COMMENTS_BODY_BYTES : MAX_BODY_BYTES;
@@ -50,12 +58,12 @@ export function createApp({ config, log, channels }: Service, gateway: Gateway, 
       const caller = { token: token ?? '', signal: context.req.raw.signal };
       const result = await guard.admit(isSignIn ? undefined : token, () => call.run(params.data, caller));
       if ('token' in result) guard.remember(`${result.token}`);
-      return context.json(result);
+      return sendCompressed(context, 'application/json', JSON.stringify(result));
     });
   }
 
   const app = new Hono();
-  app.use(compress({ encoding: 'gzip' }), async (context, next) => {
+  app.use(async (context, next) => {
     for (const [name, value] of Object.entries(headers)) context.header(name, value);
     await next();
   });

@@ -14,6 +14,7 @@ import { CHANNELS } from '../channels.ts';
 import { createApp } from './app.ts';
 import { reviewTexts } from './common/texts.ts';
 import { connectGateway } from './source/gateway.ts';
+import { warmUp } from './view/files.ts';
 
 const REQUEST_TIMEOUT_MS = 30_000;
 /** Longer than a proxy keeps an idle connection, so that it never sends a request on one that is being closed. */
@@ -32,6 +33,8 @@ void runService(REVIEW, CHANNELS, async (service) => {
   });
   const gateway = connectGateway(service, () => service.report({ state: 'ready', identity: review.url }));
   server.on('request', getRequestListener(createApp(service, gateway, review.url).fetch));
+  // The service is idle for a round trip between sending the document and getting its sign-in.
+  server.once('request', (_, response) => response.once('finish', () => warmUp(language)));
   return () => {
     server.close().closeAllConnections();
     gateway.close();

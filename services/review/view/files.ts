@@ -3,7 +3,7 @@
 import { html } from 'hono/html';
 import type { Language } from '../../../shared/base/catalogue.ts';
 import { drawCounts, drawRows } from '../../../shared/web/diff/draw.ts';
-import type { FileDiff } from '../../../shared/web/diff/rows.ts';
+import { type FileDiff, readDiff } from '../../../shared/web/diff/rows.ts';
 import type { Content } from '../../../shared/web/html.ts';
 import type { ChangedFile, FileContent } from '../../../shared/wire/changes.ts';
 import type { Of } from '../../../shared/wire/values.ts';
@@ -27,6 +27,12 @@ function drawWindows(diff: FileDiff, language: Language) {
       ? html`<div class="window" data-rows="${rows}" data-start="${from}" data-pending="text"></div>`
       : html`<div class="window" data-rows="${rows}">${drawWindow(diff, 0, language)}</div>`;
   });
+}
+
+/** The highlighter compiles a grammar on first use. Doing that for a common one shortens the wait for the first diff. */
+export function warmUp(language: Language) {
+  const patch = "@@ -1 +1 @@\n-export const a = b('c', 1); // d\n+export async function a(b: C) { return [b]; }\n";
+  drawWindow(readDiff({ path: 'a.ts', patch }), 0, language);
 }
 
 function drawImages({ path, before, after }: Of<FileContent, 'image'>, language: Language) {
