@@ -40,7 +40,9 @@ function makeChange(name: string, files: number, lines: number, share: number) {
 const untilFirstDiff = () =>
   new Promise<number>((resolve) => {
     const check = () =>
-      document.querySelector('.row')?.checkVisibility({ contentVisibilityAuto: true }) ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(check);
+      document.querySelector('.row')?.checkVisibility({ contentVisibilityAuto: true })
+        ? setTimeout(() => resolve(performance.now()))
+        : requestAnimationFrame(check);
     requestAnimationFrame(check);
   });
 

@@ -29,7 +29,7 @@ async function sendCompressed(context: Context, type: string, text: string) {
 export function createApp({ config, log, channels }: Service, gateway: Gateway, url: string) {
   const { language } = config;
   const texts = reviewTexts[language];
-  const guard = createGuard(texts.tooManyRefusals);
+  const guard = createGuard(texts.tooManyAttempts);
   const document = `${drawDocument(language)}`;
   const framers = channels.flatMap((channel) => channel.miniAppFramedBy ?? []);
   const headers = { ...SECURITY_HEADERS, 'Content-Security-Policy': contentSecurityPolicy(framers) };

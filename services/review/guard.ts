@@ -1,9 +1,10 @@
-// Limits on callers that are not known to be signed in. No header and no address tells callers apart, since agents run
-// on this machine and a proxy hides the rest. So strangers share one allowance, and people who are signed in need none.
+// Paces callers that are not known to be signed in. No header and no address tells callers apart, since agents run on
+// this machine and a proxy hides the rest. So strangers share one queue, and people who are signed in skip it.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CallFailure } from './source/failure.ts';
 
-const MAX_REFUSALS = 20;
-const REFUSAL_PERIOD_MS = 10_000;
+const STRANGER_INTERVAL_MS = 50;
+const MAX_WAIT_MS = 5000;
 const MAX_KNOWN_TOKENS = 1000;
 
 export const SECURITY_HEADERS = {
@@ -13,35 +14,37 @@ export const SECURITY_HEADERS = {
   'Cache-Control': 'no-store',
 };
 
-/** The limit keeps a flood from the gateway's queue and audit log. Codes and tokens are far too long to be guessed. */
-export function createGuard(tooManyRefusals: string) {
+/**
+ * The pace keeps a flood from the gateway. Codes and tokens are far too long to be guessed, so failures are not
+ * counted: a limit on them would let anyone lock everybody out with a few bad attempts.
+ */
+export function createGuard(tooManyAttempts: string) {
   const knownTokens = new Set<string>();
-  /** The strangers' calls that are under way, or that were refused within the period. */
-  let allowanceUsed = 0;
+  let nextTurnAt = 0;
 
   function remember(token: string) {
     if (knownTokens.size >= MAX_KNOWN_TOKENS) knownTokens.clear();
     knownTokens.add(token);
   }
 
+  async function waitForTurn() {
+    const now = performance.now();
+    const waitMs = Math.max(0, nextTurnAt - now);
+    if (waitMs > MAX_WAIT_MS) throw new CallFailure('unavailable', tooManyAttempts);
+    nextTurnAt = now + waitMs + STRANGER_INTERVAL_MS;
+    if (waitMs) await sleep(waitMs);
+  }
+
   /** `token` is undefined for a sign-in. */
   async function admit<Result>(token: string | undefined, call: () => Promise<Result>) {
-    const isStranger = token === undefined || !knownTokens.has(token);
-    if (isStranger && allowanceUsed >= MAX_REFUSALS) throw new CallFailure('unavailable', tooManyRefusals);
-    if (isStranger) allowanceUsed++;
-    let holdMs = 0;
+    if (!token || !knownTokens.has(token)) await waitForTurn();
     try {
       const result = await call();
-      if (token !== undefined) remember(token);
+      if (token) remember(token);
       return result;
     } catch (error) {
-      const failure = error instanceof CallFailure && error.failure;
-      if (failure === 'signed-out' && token !== undefined) knownTokens.delete(token);
-      if (failure && failure !== 'unavailable') holdMs = REFUSAL_PERIOD_MS;
+      if (token && error instanceof CallFailure && error.failure === 'signed-out') knownTokens.delete(token);
       throw error;
-    } finally {
-      if (isStranger && holdMs) setTimeout(() => allowanceUsed--, holdMs).unref();
-      else if (isStranger) allowanceUsed--;
     }
   }
 

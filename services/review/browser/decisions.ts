@@ -14,10 +14,13 @@ export function startDecisions({ change, refresh, open }: Options) {
   const planSheet = find('#plan-sheet');
   let hasVoted = false;
   let done: string | undefined;
+  /** Whether the person has accepted a plan. Its sheet then stays open until the undo is done or has failed. */
+  let isUndoing = false;
 
   function closeEmptyPlan() {
     const isEmpty = !find('#plan > *') && !find('.problem > *', planSheet ?? undefined);
     if (openSheet() !== planSheet || !isEmpty || planSheet?.classList.contains('is-asking')) return;
+    if (isUndoing && !done) return;
     closeSheet();
     if (done) showToast(done);
   }
@@ -29,6 +32,7 @@ export function startDecisions({ change, refresh, open }: Options) {
     ballot.inert = true;
     hasVoted = true;
     const isPlan = openSheet() === planSheet;
+    isUndoing = isPlan && button.matches('.good');
     try {
       await call('vote', { card, digest, value: button.dataset.value ?? '', note });
       if (!isPlan) closeSheet();
@@ -46,6 +50,7 @@ export function startDecisions({ change, refresh, open }: Options) {
   async function askForPlan(redo: boolean, path?: string) {
     const heading = find('#plan-sheet h2');
     if (heading) heading.textContent = redo ? texts.redo : texts.undo;
+    isUndoing = false;
     planSheet?.classList.add('is-asking');
     showSheet('plan-sheet');
     try {

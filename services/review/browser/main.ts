@@ -2,7 +2,7 @@
 import { CallFailed, call, currentSession, sessionEvents, setSession } from './api.ts';
 import { type Actions, closest, randomId, texts } from './dom.ts';
 import { forgetOldDrafts } from './drafts.ts';
-import { closeMiniApp, initData, startMiniApp } from './mini-app.ts';
+import { closeMiniApp, initData, isEarlierLaunchThan, startMiniApp } from './mini-app.ts';
 import { changeInAddress, goTo, loadScreen, screenActions, showFailure, showScreen, showSignedOut } from './screen.ts';
 import { closeSheet, openSheet, showProblem, startSheets } from './sheets.ts';
 
@@ -20,7 +20,8 @@ async function untilVisible() {
 
 async function start() {
   const launch = unspentProof;
-  if (!launch || launch === currentSession()?.launch) return loadScreen();
+  const spent = currentSession()?.launch;
+  if (!launch || (spent && (launch === spent || isEarlierLaunchThan(spent)))) return loadScreen();
   // The earlier sign-in may be another account's.
   setSession(undefined);
   if (!initData) await untilVisible();

@@ -38,6 +38,13 @@ function parseObject(json: unknown): Record<string, unknown> {
   }
 }
 
+/** Whether this opening's launch data is the same account's as `spent`, and no newer. Desktop apps reload with such. */
+export function isEarlierLaunchThan(spent: string) {
+  const [own, other] = [new URLSearchParams(initData), new URLSearchParams(spent)];
+  const isSameAccount = parseObject(own.get('user')).id === parseObject(other.get('user')).id;
+  return own.has('user') && isSameAccount && Number(own.get('auth_date')) <= Number(other.get('auth_date'));
+}
+
 const isColour = (value: unknown): value is string => /^#[\da-f]{6}$/i.test(`${value}`);
 
 function isDark(colour: string) {

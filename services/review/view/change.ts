@@ -47,7 +47,7 @@ ${
 ${drawSheet('options-sheet', texts.decision, html`<div id="options"></div>`, language)}
 ${drawSheet('files-sheet', texts.files, html`<input type="search" placeholder="${texts.filter}" aria-label="${texts.filter}" autocapitalize="off" spellcheck="false"><ol class="file-list"></ol><p class="none" hidden>${texts.noMatch}</p>`, language)}`
 }
-${drawSheet('plan-sheet', texts.undo, html`<p class="waiting">${texts.working}</p><div id="plan" aria-live="polite"></div>`, language)}
+${drawSheet('plan-sheet', texts.undo, html`<div id="plan" aria-live="polite"></div><p class="waiting">${texts.working}</p>`, language)}
 ${drawSheet('comments-sheet', texts.comments, html`<div id="review"></div>`, language)}
 </div>`;
 }

@@ -30,10 +30,12 @@ export function drawOverview({ waiting, running, turns }: Overview, language: La
   );
   const isListedAsWaiting = (task: Overview['running'][number]) =>
     task.state === 'awaiting' && waiting.some((card) => card.title === task.title && card.workspace === task.workspace);
-  const tasks = running.filter((task) => !isListedAsWaiting(task)).map(
-    (task) =>
-      html`<li data-key="${task.id}"><div><strong>${titleOf(task, language)}</strong>${task.activity && html`<p>${task.activity}</p>`}${drawFacts(placeOf(task), relativeTime(task.at, language))}</div><span class="badge ${task.state === 'running' ? 'busy' : 'warn'}">${texts.states[task.state]}</span></li>`,
-  );
+  const tasks = running
+    .filter((task) => !isListedAsWaiting(task))
+    .map(
+      (task) =>
+        html`<li data-key="${task.id}"><div><strong>${titleOf(task, language)}</strong>${task.activity && html`<p>${task.activity}</p>`}${drawFacts(placeOf(task), relativeTime(task.at, language))}</div><span class="badge ${task.state === 'running' ? 'busy' : 'warn'}">${texts.states[task.state]}</span></li>`,
+    );
   const changes = turns.map(({ counts, ...turn }) =>
     drawLink(turn.change, [
       html`<strong>${titleOf(turn, language)}</strong>`,

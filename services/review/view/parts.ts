@@ -17,7 +17,7 @@ export function relativeTime(at: number, language: Language) {
   const ms = at - Date.now();
   if (ms <= 0 && ms > -60_000) return reviewTexts[language].justNow;
   const [unit, unitMs] = UNITS.find(([, size]) => Math.abs(ms) >= size) ?? UNITS[2];
-  relativeFormats[language] ??= new Intl.RelativeTimeFormat(language === 'en' ? 'en-GB' : language, { style: 'short' });
+  relativeFormats[language] ??= new Intl.RelativeTimeFormat(language);
   return relativeFormats[language].format(Math.round(ms / unitMs) || 1, unit);
 }
 

@@ -109,8 +109,8 @@ it('refuses requests that are malformed or too large, and says why', async () =>
 
 it('turns away a flood of sign-ins without disturbing who is signed in, until /lock ends that too', async () => {
   const headers = bearer((await signIn(rig.tg.initData())).token);
-  const flood = () => Promise.all(Array.from({ length: 30 }, () => signIn('auth_date=1')));
-  await rig.until('the limit', async () => (await flood()).find(({ text }) => text.includes('too many failed')));
+  const flood = () => Promise.all(Array.from({ length: 200 }, () => signIn('auth_date=1')));
+  await rig.until('the limit', async () => (await flood()).find(({ text }) => text.includes('Too many sign-ins')));
   expect((await post('parts', callsAbout(change).parts, headers)).html[0]).toContain(CODE);
 
   rig.owner.say('/lock');

@@ -95,10 +95,11 @@ describe.runIf(hasTools('chromium'))('in Chromium', { timeout: 180_000 }, () => 
     await sheet.getByText('src/prices.ts').first().waitFor();
     expect(readFileSync(inShop('src/prices.ts'), 'utf8')).toContain('0.11');
     await sheet.getByRole('button', { name: 'Undo', exact: true }).tap();
-    await button('Redo src/prices.ts').waitFor();
     await sheet.waitFor({ state: 'hidden' });
     expect(readFileSync(inShop('src/prices.ts'), 'utf8')).toBe(BEFORE['src/prices.ts']);
     expect(readFileSync(inShop('src/cart.ts'), 'utf8')).toBe(TWELVE_FILES['src/cart.ts']);
+
+    await button('Redo src/prices.ts').waitFor();
 
     const followUp = rig.agent.script([{ ask: shell('npm test') }, { say: 'Fixed.' }]);
     await button('Send 2 comments').tap();
@@ -245,7 +246,7 @@ describe.runIf(hasTools('chromium'))('in Chromium', { timeout: 180_000 }, () => 
     await rig.until('the back button to go', () => !backButton());
   });
 
-  it("follows the app's theme and safe areas, and stays signed in through a reload", async () => {
+  it("follows the app's theme and safe areas, and stays signed in through a reload with old launch data", async () => {
     await start();
     const { page, app, sees } = await openOverview();
     await sees('Recent changes');
@@ -258,6 +259,12 @@ describe.runIf(hasTools('chromium'))('in Chromium', { timeout: 180_000 }, () => 
     await page.reload();
     await sees('Recent changes');
     expect(await styleOfBody('backgroundColor')).toBe('rgb(23, 33, 43)');
+
+    const earlier = new URLSearchParams({ tgWebAppData: rig.tg.initData({ authDate: 1 }) });
+    const address = page.url();
+    await page.goto('about:blank');
+    await page.goto(`${address}#${earlier}`);
+    await sees('Recent changes');
   });
 
   it('merges a fork from its card', async () => {

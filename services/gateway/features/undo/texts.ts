@@ -8,6 +8,9 @@ type Evidence = RequestOf<'run.evidence'> & { ms: number; cost?: { amount: numbe
 /** Binary files and renames change no lines. */
 const lineCounts = (added: number, removed: number) => (added || removed ? `, +${added} −${removed}` : '');
 
+/** Keeps a number and its unit on one line. */
+const unbroken = (text: string) => text.replaceAll(' ', '\u00a0');
+
 const joinWithDots = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ');
 
 export const undoTexts = catalogue(
@@ -62,7 +65,7 @@ export const undoTexts = catalogue(
       md`Bring back ${turns === 1 ? 'this task' : `these ${turns} tasks`} in ${workspace}?`,
     undoFileHeading: (workspace: string) => md`Undo one file of this task in ${workspace}?`,
     redoFileHeading: (workspace: string) => md`Bring back one file of this task in ${workspace}?`,
-    turn: (title: string, ageMs: number) => md`- ${joinWithDots(title, `${duration(ageMs, 'en')} ago`)}`,
+    turn: (title: string, ageMs: number) => md`- ${joinWithDots(title, unbroken(`${duration(ageMs, 'en')} ago`))}`,
     deskWarning: '⚠️ Edits that you made on the computer while the task ran are undone too. Later edits stay.',
     cancelled: 'Cancelled. Nothing was changed.',
     chose: (button: string, name: string) => md`${name} chose ${button}.`,
@@ -121,7 +124,7 @@ export const undoTexts = catalogue(
     redoHeading: (turns, workspace) => md`Kembalikan ${turns === 1 ? 'tugas' : `${turns} tugas`} ini di ${workspace}?`,
     undoFileHeading: (workspace) => md`Urungkan satu berkas dari tugas ini di ${workspace}?`,
     redoFileHeading: (workspace) => md`Kembalikan satu berkas dari tugas ini di ${workspace}?`,
-    turn: (title, ageMs) => md`- ${joinWithDots(title, `${duration(ageMs, 'id')} lalu`)}`,
+    turn: (title, ageMs) => md`- ${joinWithDots(title, unbroken(`${duration(ageMs, 'id')} lalu`))}`,
     deskWarning: '⚠️ Suntingan Anda di komputer selama tugas itu ikut hilang. Suntingan sesudahnya tetap ada.',
     cancelled: 'Dibatalkan. Tidak ada yang diubah.',
     chose: (button, name) => md`${name} memilih ${button}.`,
