@@ -14,9 +14,16 @@ export class RecentChanges {
     return entry?.source;
   }
 
-  /** Returns `source`. `release` is called once it is no longer kept. */
+  /**
+   * Returns the source to read from. One that is kept already stays, since another request may be reading it. `release`
+   * is called once `source` is not needed.
+   */
   keep(key: string, source: ChangeSource, release = () => {}) {
-    this.forget(key);
+    const keptSource = this.find(key);
+    if (keptSource) {
+      release();
+      return keptSource;
+    }
     for (const oldKey of [...this.entries.keys()].slice(0, 1 - MAX_KEPT)) this.forget(oldKey);
     this.entries.set(key, { source, release, timer: setTimeout(() => this.forget(key), KEPT_MS).unref() });
     return source;
