@@ -123,8 +123,8 @@ it('keeps track of the files that are undone by themselves', () => {
 it('lists turns for the review page, and tells it how an undo that it asked for goes on', () => {
   const answers = [];
   const page = {
-    commands: [{ name: 'page', about: { en: 'Page', id: 'Page' }, run: (gw) => askUndo(gw, { ...wish, ask: 'mine' }) }],
-    onUndoAnswered: (_gw, ask, answer) => answers.push({ ask, ...answer }),
+    commands: [{ name: 'page', about: { en: 'Page', id: 'Page' }, run: (gw) => askUndo(gw, wish) }],
+    onUndoAnswered: (_gw, run, answer) => answers.push({ run, ...answer }),
   };
   const { gw, turn, write, settle, last, lastCard, tap, database } = start({ features: [...FEATURES, page] });
   const [older, run] = [turn(undefined, { checkpoints: 'uncounted' }), turn()];
@@ -148,9 +148,9 @@ it('lists turns for the review page, and tells it how an undo that it asked for 
   tap(lastCard(), 'Undo');
   settle(last('undo'), UNDONE);
   expect(answers).toEqual([
-    { ask: 'mine', refusal: expect.stringContaining('In the way.') },
-    { ask: 'mine', choice: choice.id },
-    { ask: 'mine', done: expect.stringContaining('Undone') },
+    { run, refusal: expect.stringContaining('In the way.') },
+    { run, choice: choice.id },
+    { run, done: expect.stringContaining('Undone') },
   ]);
   const [{ session }] = changedTurns(gw, { run });
   expect(changedTurns(gw, { session })).toMatchObject([{ run, undone: undefined, undoneFiles: [{ path: 'a.txt' }] }]);

@@ -41,7 +41,7 @@ export interface UndoWish {
   isRedo?: boolean;
 }
 
-/** How an undo that was asked for goes on: with its card, with why it was not done, or with its result, as markdown. */
+/** How an undo goes on: with its card, with why it was not done, or with its result, as markdown. */
 export type UndoAnswer = { choice: string } | { refusal: string } | { done: string };
 
 export interface TurnKeeper {
@@ -49,8 +49,8 @@ export interface TurnKeeper {
   list(gw: Gateway, query: TurnQuery): TurnView[];
   /** Whether the person's rights and the turn's state allow this. It does not ask whether the workspace is busy. */
   mayUndo(gw: Gateway, wish: UndoWish): boolean;
-  /** Returns a refusal as markdown, or has the plan made. `onUndoAnswered` is then called with `ask`. */
-  askUndo(gw: Gateway, wish: UndoWish & { ask: string }): string | undefined;
+  /** Returns a refusal as markdown, or has the plan made. `onUndoAnswered` is then called. */
+  askUndo(gw: Gateway, wish: UndoWish): string | undefined;
   /** The runs that an open card would undo or redo. Empty for any other card. */
   runsOfCard(gw: Gateway, choice: ChoiceRow): string[];
 }
@@ -58,8 +58,8 @@ export interface TurnKeeper {
 declare module '../../kernel/context.ts' {
   interface Module {
     turnKeeper?: TurnKeeper;
-    /** Called with an `askUndo`'s card or refusal, and again after the vote: with its result, or with a new card. */
-    onUndoAnswered?(gw: Gateway, ask: string, answer: UndoAnswer): void;
+    /** Called for each run of an undo or a redo, wherever it was asked for: with its card, and again after the vote. */
+    onUndoAnswered?(gw: Gateway, run: string, answer: UndoAnswer): void;
     /** Called when a turn has been recorded, undone or redone. */
     onTurnsChanged?(gw: Gateway): void;
   }
@@ -72,9 +72,8 @@ export const mayUndo: TurnKeeper['mayUndo'] = (gw, wish) => keeperOf(gw)?.mayUnd
 export const askUndo: TurnKeeper['askUndo'] = (gw, wish) => keeperOf(gw)?.askUndo(gw, wish);
 export const runsOfUndoCard: TurnKeeper['runsOfCard'] = (gw, choice) => keeperOf(gw)?.runsOfCard(gw, choice) ?? [];
 
-/** Does nothing for an undo that was asked for in the chat, which has no `ask`. */
-export function announceUndoAnswer(gw: Gateway, ask: string | undefined, answer: UndoAnswer) {
-  if (ask !== undefined) for (const module of gw.modules) module.onUndoAnswered?.(gw, ask, answer);
+export function announceUndoAnswer(gw: Gateway, runs: string[], answer: UndoAnswer) {
+  for (const run of runs) for (const module of gw.modules) module.onUndoAnswered?.(gw, run, answer);
 }
 
 export function announceTurnsChanged(gw: Gateway) {

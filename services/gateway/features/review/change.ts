@@ -84,7 +84,7 @@ export function requestUndo(gw: Gateway, viewer: Viewer, { change, path, redo }:
   const subject = findSubject(gw, viewer, change);
   if (subject?.kind !== 'turn') return notFound(gw);
   const { run } = subject.turn;
-  const refusal = askUndo(gw, { ...undoRequestOf(gw, viewer, subject), path, isRedo: redo, ask: run });
+  const refusal = askUndo(gw, { ...undoRequestOf(gw, viewer, subject), path, isRedo: redo });
   if (refusal) return { refused: true, text: refusal } as const;
   recordNews(gw, run, { state: 'working' });
   return undefined;

@@ -3,14 +3,22 @@
 import { withoutCardMark } from '../../../../shared/markdown/mark.ts';
 import { shorten } from '../../../../shared/markdown/write.ts';
 import type { Overview } from '../../../../shared/wire/review.ts';
-import { openChoices } from '../../core/choices/store.ts';
+import { type ChoiceRow, openChoices } from '../../core/choices/store.ts';
 import { sessionById } from '../../core/conversations/store.ts';
-import { changedTurns } from '../../core/runs/changed-turns.ts';
+import { changedTurns, runsOfUndoCard } from '../../core/runs/changed-turns.ts';
 import { progressOf } from '../../core/runs/progress.ts';
 import { allOpenRuns, shownStateOf } from '../../core/runs/store.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { waitsForViewer } from './cards.ts';
-import { changeOfCard, changeOfTurn, subjectOfCard, subjectOfTurn, titleOf, whereaboutsOf } from './subject.ts';
+import {
+  changeOfCard,
+  changeOfTurn,
+  findSubject,
+  subjectOfCard,
+  subjectOfTurn,
+  titleOf,
+  whereaboutsOf,
+} from './subject.ts';
 import { maySee, type Viewer } from './viewer.ts';
 
 const MAX_LISTED = 30;
@@ -35,6 +43,12 @@ function listFirst<Row, Entry>(rows: Row[], describe: (row: Row) => Entry | unde
   return entries;
 }
 
+/** An undo's plan is opened with its turn, whose screen goes on to show how the undo ends. */
+function changeShowing(gw: Gateway, viewer: Viewer, card: ChoiceRow) {
+  const turns = runsOfUndoCard(gw, card).map(changeOfTurn);
+  return turns.find((turn) => findSubject(gw, viewer, turn)) ?? changeOfCard(card.id);
+}
+
 function listWaiting(gw: Gateway, viewer: Viewer) {
   const cards = openChoices(gw, {}).sort(
     (a, b) => Number(!a.request) - Number(!b.request) || a.expiresAt - b.expiresAt,
@@ -43,7 +57,7 @@ function listWaiting(gw: Gateway, viewer: Viewer) {
     const subject = subjectOfCard(gw, viewer, card);
     if (!subject || !waitsForViewer(gw, viewer, card, subject.workspace)) return undefined;
     return {
-      change: changeOfCard(card.id),
+      change: changeShowing(gw, viewer, card),
       ...whereaboutsOf(gw, subject.workspace, titleOf(gw, subject)),
       summary: withoutCardMark(card.summary || card.shown)
         .trim()

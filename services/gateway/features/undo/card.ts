@@ -38,12 +38,10 @@ export function planUndo(gw: Gateway, place: Place, request: UndoRequest): undef
   return refusal ? notify(gw, place, refusal) : orderPlan(gw, place, request);
 }
 
-/** Records why the runner did not go ahead, as when later edits conflict. Returns that reason for the chat. */
+/** Records why the runner did not go ahead, as when later edits conflict. Returns that reason as markdown. */
 export function recordFailure(gw: Gateway, place: Place, request: UndoRequest, failure: Of<ResultOf, 'failed'>) {
   auditRefusal(gw, place, request, failure.text);
-  const refusal = failureTextOf(gw, failure);
-  announceUndoAnswer(gw, request.ask, { refusal });
-  return refusal;
+  return failureTextOf(gw, failure);
 }
 
 function headingOf(gw: Gateway, { workspace, runs, redoes, path }: UndoRequest) {
@@ -55,7 +53,7 @@ function headingOf(gw: Gateway, { workspace, runs, redoes, path }: UndoRequest) 
 export function offerPlan(gw: Gateway, place: Place, asked: UndoRequest, result: Of<ResultOf<'undo.plan'>, 'plan'>) {
   const texts = undoTexts[gw.language];
   const request = { ...asked, path: result.path ?? asked.path };
-  const { redoes, by, ask } = request;
+  const { runs, redoes, by, isFromPage } = request;
   const turns = turnsOf(gw, request);
   const heading = headingOf(gw, request);
   const choice = offer(gw, undoChoice, {
@@ -74,9 +72,9 @@ export function offerPlan(gw: Gateway, place: Place, asked: UndoRequest, result:
       { value: 'cancel', label: texts.cancelButton, style: 'danger' },
     ],
     payload: request,
-    quiet: ask !== undefined,
+    quiet: isFromPage,
   });
-  announceUndoAnswer(gw, ask, { choice });
+  announceUndoAnswer(gw, runs, { choice });
 }
 
 export function onUndoPlanned(gw: Gateway, result: ResultOf<'undo.plan'>, { place, memo }: OutboxEntry<'undo.plan'>) {
@@ -84,8 +82,9 @@ export function onUndoPlanned(gw: Gateway, result: ResultOf<'undo.plan'>, { plac
   const request = UndoRequest.parse(memo);
   if (result.type === 'plan') return offerPlan(gw, place, request, result);
   const refusal = recordFailure(gw, place, request, result);
-  // Someone who asked on the review page reads the reason there.
-  if (request.ask === undefined) notify(gw, place, refusal);
+  // The reason goes only to where the person asked.
+  if (request.isFromPage) announceUndoAnswer(gw, request.runs, { refusal });
+  else notify(gw, place, refusal);
 }
 
 export const undoChoice = choiceKind({
@@ -99,7 +98,7 @@ export const undoChoice = choiceKind({
     // Check again: since the card was shown, a task may have started, or the config may have changed.
     const refusal = refuseIfNotAllowed(gw, place, request);
     if (refusal) {
-      announceUndoAnswer(gw, request.ask, { refusal });
+      announceUndoAnswer(gw, request.runs, { refusal });
       return refusal;
     }
     const { workspace, redoes } = request;

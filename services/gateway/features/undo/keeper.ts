@@ -45,7 +45,7 @@ export const turnKeeper: TurnKeeper = {
   askUndo(gw, wish) {
     const request = requestFor(gw, wish);
     if (typeof request === 'string') return undoTexts[gw.language].refusals[request];
-    return refuseIfNotAllowed(gw, wish.place, request) ?? orderPlan(gw, wish.place, { ...request, ask: wish.ask });
+    return refuseIfNotAllowed(gw, wish.place, request) ?? orderPlan(gw, wish.place, { ...request, isFromPage: true });
   },
   runsOfCard: (gw, choice) =>
     choice.kind === undoChoice.name && choice.payload ? UndoRequest.parse(unsealChoice(gw, choice).payload).runs : [],

@@ -24,8 +24,7 @@ export const UndoRequest = z.object({
   /** Set if only this file of the one run is undone or redone. Until there is a plan, it is as the person typed it. */
   path: z.string().optional(),
   by: Sender,
-  /** Set if the review page asked. The page is told under this name how the undo goes on. */
-  ask: z.string().optional(),
+  isFromPage: z.boolean().optional(),
 });
 export type UndoRequest = z.infer<typeof UndoRequest>;
 

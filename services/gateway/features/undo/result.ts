@@ -24,7 +24,7 @@ function finishUndo(
   result: Of<ResultOf<'undo'>, 'undone'>,
 ) {
   const texts = undoTexts[gw.language];
-  const { workspace, runs, redoes, path, by, ask } = request;
+  const { workspace, runs, redoes, path, by } = request;
   const auditSubject = auditSubjectOf(place, request);
   audit(gw, 'undo.done', auditSubject, { ...auditDetailOf(request), undo: id });
   leaveNotes(gw, request, result.paths);
@@ -35,7 +35,7 @@ function finishUndo(
   const text = redoes ? texts.redone(result.text) : texts.undone(result.text);
   if (redoes) notify(gw, place, text);
   else sendWithShortcuts(gw, { place, principal: by.id, text, payload: { workspace, kind: 'undo', id } });
-  announceUndoAnswer(gw, ask, { done: text });
+  announceUndoAnswer(gw, runs, { done: text });
   announceTurnsChanged(gw);
 }
 
@@ -43,7 +43,11 @@ export function onUndoSettled(gw: Gateway, result: ResultOf<'undo'>, { order, pl
   if (!place) return;
   const request = UndoRequest.parse(memo);
   if (result.type === 'undone') finishUndo(gw, place, request, order.id, result);
-  if (result.type === 'failed') notify(gw, place, recordFailure(gw, place, request, result));
+  if (result.type === 'failed') {
+    const refusal = recordFailure(gw, place, request, result);
+    notify(gw, place, refusal);
+    announceUndoAnswer(gw, request.runs, { refusal });
+  }
   if (result.type === 'plan') {
     auditRefusal(gw, place, request, 'plan changed');
     notify(gw, place, undoTexts[gw.language].planChanged);

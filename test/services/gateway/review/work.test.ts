@@ -99,6 +99,27 @@ it('undoes one file and then the turn, by votes that the chat shows, and reports
   expect(rig.inMain('cat d.txt')).toBe('2');
 });
 
+it('shows how an undo ends that was planned in the chat and decided on the page', async () => {
+  const { person, page } = await turn('echo 1 > i.txt');
+  async function planInChat() {
+    person.say('/undo');
+    const { change } = await page.lists('the plan', ({ waiting }) => waiting[0]);
+    expect(change).toBe(page.change);
+    return (await page.ask('change')).cards[0];
+  }
+  const plan = await planInChat();
+  rig.inMain('echo mine > i.txt');
+  await page.vote(plan, 'undo');
+  expect(await page.shows('the collision', ({ progress }) => progress?.state === 'failed' && progress.text)).toContain(
+    'i.txt',
+  );
+  rig.inMain('echo 1 > i.txt');
+  await page.vote(await planInChat(), 'undo');
+  expect(await page.shows('the result', (change) => change.progress?.state === 'done' && change)).toMatchObject({
+    isUndone: true,
+  });
+});
+
 it('decides a long card once, and only with one of its options', async () => {
   const { person, task } = begin({ ask: shell('npm test') }, { ask: edit('long.txt', LONG_TEXT) }, { say: 'Written.' });
   const shortCard = await person.card('npm test');
@@ -184,7 +205,8 @@ it('merges a fork only as the page showed it', async () => {
     'task',
     ['merge', 'keep', 'branch', 'discard'],
   ]);
-  expect((await page.read()).contents).toMatchObject([{ path: 'f.txt' }]);
+  for (const { contents } of await Promise.all(Array.from({ length: 6 }, () => page.read())))
+    expect(contents).toMatchObject([{ path: 'f.txt', patch: expect.stringContaining('+forked') }]);
 
   rig.inMain(`echo unseen > ${fork.top}/g.txt`);
   await page.vote(card, 'merge');
