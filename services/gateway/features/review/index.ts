@@ -13,17 +13,17 @@ import {
   recordNews,
   stopWatching,
 } from './live.ts';
-import { inviteByTap, reviewButtonFor, reviewCommand } from './open.ts';
+import { inviteByTap, reviewButtonFor, reviewCommand, signInOrSendLink } from './open.ts';
 import { describeOverview } from './overview.ts';
 import { failReadsOn, openedChanges, orderRead, passOnFiles } from './read.ts';
-import { endSignInsAtLock, endSignInsOfUnserved, signIn, voidRepeatedLinks, whenSignedIn } from './sign-in.ts';
+import { endSignInsAtLock, endSignInsOfUnserved, voidRepeatedLinks, whenSignedIn } from './sign-in.ts';
 import { pruneSignIns } from './store.ts';
 import { reviewTexts } from './texts.ts';
 
 export const review: Module = {
   commands: [reviewCommand],
   requests: {
-    'review.signIn': signIn,
+    'review.signIn': signInOrSendLink,
     'review.overview': whenSignedIn(describeOverview),
     'review.change': whenSignedIn(describeChange),
     'review.read': whenSignedIn(orderRead),

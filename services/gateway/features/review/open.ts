@@ -1,6 +1,7 @@
-// The ways from the chat to the page: the Review button, and /review.
+// The ways from the chat to the page: the Review button, /review, and the link that stands in for a failed Mini App.
 
 import { TERMINAL_ACCOUNT } from '../../../../shared/config/people.ts';
+import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Button, Sender } from '../../../../shared/wire/channel.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
 import { type Choice, kindOf } from '../../core/choices/kind.ts';
@@ -15,9 +16,10 @@ import { changedTurns } from '../../core/runs/changed-turns.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
-import { MINUTE } from '../../kernel/time.ts';
-import { newLinkCode, PROOF_MS, SIGN_IN_MS } from './sign-in.ts';
-import { saveRoomVisit } from './store.ts';
+import { DAY, MINUTE } from '../../kernel/time.ts';
+import { readLaunchData } from './launch-data.ts';
+import { newLinkCode, PROOF_MS, SIGN_IN_MS, signIn } from './sign-in.ts';
+import { hasUnusedLink, saveRoomVisit } from './store.ts';
 import { changeOfCard, changeOfTurn, findSubject, titleOf } from './subject.ts';
 import { reviewTexts } from './texts.ts';
 import { viewerOf } from './viewer.ts';
@@ -79,6 +81,21 @@ export function inviteByTap(gw: Gateway, { chat, sender, data }: RequestOf<'tap'
   // In a direct chat, the tap reaches Caraka only if the platform would not take the button as a Mini App's.
   invite(gw, gw.config.review.url, { from: { channel, chat }, sender, change, mayUseApp: chat.room });
   return { text: chat.room ? texts.sentToDirectChat : undefined };
+}
+
+/**
+ * Some chat apps open a Mini App with the launch data of an earlier opening, for up to a day. That data signs nobody in,
+ * and tapping again does not renew it, so the person whom it names is sent a link.
+ */
+export function signInOrSendLink(gw: Gateway, request: RequestOf<'review.signIn'>) {
+  const reply = signIn(gw, request);
+  if ('token' in reply || !request.initData || !gw.config.review) return reply;
+  const launch = readLaunchData(gw, request.initData);
+  const viewer = launch && launch.launchedAt > Date.now() - DAY && viewerOf(gw, { ...launch, proof: '' });
+  if (!viewer) return reply;
+  if (!hasUnusedLink(gw, launch))
+    invite(gw, gw.config.review.url, { from: viewer, sender: viewer.sender, change: '', mayUseApp: false });
+  return { ...reply, text: paragraphs(reply.text, reviewTexts[gw.language].useLinkInstead) };
 }
 
 /** What the conversation is about: its open request or fork's card, or else its latest turn that changed something. */

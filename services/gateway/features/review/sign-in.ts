@@ -106,9 +106,11 @@ export function whenSignedIn<Request, Reply>(handle: (gw: Gateway, viewer: Viewe
   };
 }
 
-/** Ends everybody's sign-ins and unused links for an operator or the terminal, and otherwise the sender's own. */
+/**
+ * Ends everybody's sign-ins and unused links for an operator or the terminal, and otherwise the sender's own. It does so
+ * while the page is off too, since they would work again once it is on.
+ */
 export function endSignInsAtLock(gw: Gateway, by?: Incoming) {
-  if (!gw.config.review) return undefined;
   const accounts = by && !isPermitted(gw, by, 'administer') ? personOf(gw, by)?.accounts : undefined;
   const actors = accounts?.map(({ channel, id }) => actorOf(channel, id));
   for (const actor of actors ?? [undefined]) writeSetting(gw, lockSetting(actor), String(Date.now()));

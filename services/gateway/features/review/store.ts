@@ -14,6 +14,10 @@ export const findByToken = (gw: Gateway, token: string) => sqlOf(gw).from('signI
 /** The sign-ins, and the links that can still be opened. */
 export const liveSignIns = (gw: Gateway) => sqlOf(gw).from('signIns').all`WHERE expiresAt > ${Date.now()}`;
 
+export const hasUnusedLink = (gw: Gateway, { channel, account }: Pick<SignIn, 'channel' | 'account'>) =>
+  sqlOf(gw).exists`SELECT 1 FROM signIns
+    WHERE channel = ${channel} AND account = ${account} AND token IS NULL AND expiresAt > ${Date.now()}`;
+
 export function saveSignIn(gw: Gateway, signIn: SignIn) {
   sqlOf(gw).insert('signIns', signIn, 'REPLACE');
 }

@@ -22,6 +22,7 @@ export const reviewTexts = catalogue(
       stranger: 'This account may not use Caraka. Ask its operator for an invitation.',
       ended: 'Your sign-in has ended. Tap Review in the chat again, or send /review.',
     },
+    useLinkInstead: 'You can also open the link that the bot has sent to your direct chat.',
     lockedAll: 'Everyone is signed out of the review page.',
     lockedOwn: 'You are signed out of the review page.',
     notFound: 'This change does not exist any more, or you may not see it. If it is from a group, tap Review there.',
@@ -58,6 +59,7 @@ export const reviewTexts = catalogue(
       stranger: 'Akun ini tidak boleh memakai Caraka. Mintalah undangan dari operatornya.',
       ended: 'Akses Anda sudah berakhir. Ketuk Tinjau lagi di chat, atau kirim /review.',
     },
+    useLinkInstead: 'Anda juga bisa membuka tautan yang dikirim bot ke chat pribadi Anda.',
     lockedAll: 'Semua orang telah dikeluarkan dari halaman tinjauan.',
     lockedOwn: 'Anda telah dikeluarkan dari halaman tinjauan.',
     notFound:

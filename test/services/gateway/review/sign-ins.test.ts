@@ -14,8 +14,8 @@ import { OWNER, ROOM } from '../../../support/fakes/telegram.ts';
 import { connectReview, REVIEW_URL, readLink, WITH_REVIEW } from '../../../support/review-peer.ts';
 
 const MINUTE = 60_000;
-const [MEMBER, LOCKER, LEAVER, STRANGER] = [1002, 1003, 1004, 6666];
-const allowFrom = [OWNER, MEMBER, LOCKER, LEAVER].map(String);
+const [MEMBER, LOCKER, REOPENER, LEAVER, STRANGER] = [1002, 1003, 1005, 1004, 6666];
+const allowFrom = [OWNER, MEMBER, LOCKER, REOPENER, LEAVER].map(String);
 const signedOut = (text) => ({ refused: true, code: 'signed-out', text: expect.stringContaining(text) });
 
 let bridge;
@@ -96,6 +96,24 @@ it('refuses launch data that is forged, stale, for another bot, or a stranger’
     );
   expect(await review.signIn(launch(STRANGER))).toEqual(signedOut('may not use'));
   expect((await review.signIn({ initData })).token).toBeTruthy();
+});
+
+it('sends one link to someone whose app opens the page with the launch data of an earlier opening', async () => {
+  const person = bridge.person({ from: REOPENER });
+  person.say('/review');
+  await person.card('Review');
+  const links = () => bridge.audit('review.linked').filter(({ actor }) => actor === `telegram:${REOPENER}`);
+  const launchedAgo = (seconds) => launch(REOPENER, { authDate: unixTime() - seconds });
+  for (const proof of [launchedAgo(25 * 3600), launch(STRANGER)])
+    expect((await review.signIn(proof)).text).not.toContain('open the link');
+  const spent = launch(REOPENER);
+  await review.signIn(spent);
+  expect(links()).toEqual([]);
+
+  for (const proof of [spent, spent, launchedAgo(3600)])
+    expect(await review.signIn(proof)).toEqual(signedOut('open the link'));
+  expect(links()).toHaveLength(1);
+  expect((await review.open((await person.sees('#code=')).text)).person.name).toBe(`User${REOPENER}`);
 });
 
 it('gives a service without a sign-in nothing, and takes no other role’s word from it', async () => {
@@ -206,6 +224,21 @@ it('outlasts a crash of the gateway, and ends for good when its person is remove
     await bridge.start('gateway');
     expect(await page.ask('overview')).toEqual(signedOut('has ended'));
   }
+});
+
+it('ends sign-ins at a /lock that comes while the page is off', async () => {
+  const page = await signedIn(MEMBER);
+  async function restartWith(config) {
+    await bridge.stop('gateway');
+    bridge.configure({ ...config, telegram: { allowFrom } });
+    await bridge.start('gateway');
+  }
+  await restartWith({ review: undefined });
+  const member = bridge.person({ from: MEMBER });
+  member.say('/lock');
+  await member.sees('You are signed out');
+  await restartWith(WITH_REVIEW);
+  expect(await page.ask('overview')).toEqual(signedOut('has ended'));
 });
 
 it('lets a link last five minutes, and a sign-in an hour', async ({ onTestFinished }) => {
