@@ -87,7 +87,9 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
         });
     },
     onSignal(frame) {
-      if (!stopController.signal.aborted) previews.receive(frame);
+      if (stopController.signal.aborted) return;
+      if (frame.type === 'menu.changed') void publishCommandMenu();
+      else previews.receive(frame);
     },
     onWelcome: publishCommandMenu,
     onDisconnect: () => previews.endAll(),

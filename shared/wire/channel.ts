@@ -281,5 +281,11 @@ export const channelSignals = [
     about: 'The run has ended, or waits for a card.',
     params: { run: Id },
   }),
+  signal('menu.changed', {
+    peer: 'channel',
+    way: 'down',
+    about: 'The config has changed, so `menu` may now give other commands.',
+    params: {},
+  }),
 ];
-export type ChannelPreview = MessageOf<(typeof channelSignals)[number]>;
+export type ChannelPreview = Exclude<MessageOf<(typeof channelSignals)[number]>, { type: 'menu.changed' }>;

@@ -23,12 +23,17 @@ it.runIf(hasTools('openssl'))(
     const pidsBefore = await rig.ready();
     expect(pidsBefore).not.toHaveProperty('review');
 
+    const menuHasReview = () =>
+      rig.tg.calls
+        .findLast(({ method }) => method === 'setMyCommands')
+        ?.params.commands.some(({ command }) => command === 'review');
     const init = async () => (await caraka(`init review --url ${proxy.url} --port ${port}`, proxy.env)).stdout;
     expect(await init()).toContain('picks up the config by itself');
     if (rig.statusFile('agent-runner').containment.state !== 'on') owner.tap(await owner.card('review'), 'Apply');
     await until('the review service', () => rig.statusFile('review')?.state === 'ready');
     const { review: pid, ...otherPids } = await rig.ready();
     expect(otherPids).toEqual(pidsBefore);
+    await until('/review in the menu', menuHasReview);
     expect((await caraka('status')).stdout).toMatch(new RegExp(`review +ready +${pid} .*${proxy.url}/`));
     expect((await caraka('ctl logs review')).stdout).toContain('review ready');
     expect(await init()).toContain('leads to the review page');
@@ -50,6 +55,7 @@ it.runIf(hasTools('openssl'))(
 
     home.writeConfig(rig.config);
     await until('the review service to stop', () => !isRunning(pid));
+    await until('the menu without /review', () => !menuHasReview());
     expect(await rig.ready()).toEqual(pidsBefore);
     expect((await doctor()).filter(({ check }) => check === 'services')).toMatchObject([{ status: 'ok' }]);
   },

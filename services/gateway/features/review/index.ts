@@ -13,7 +13,7 @@ import {
   recordNews,
   stopWatching,
 } from './live.ts';
-import { inviteByTap, reviewButtonFor, reviewCommand, signInOrSendLink } from './open.ts';
+import { inviteByTap, refreshMenus, reviewButtonFor, reviewCommand, signInOrSendLink } from './open.ts';
 import { describeOverview } from './overview.ts';
 import { failReadsOn, openedChanges, orderRead, passOnFiles } from './read.ts';
 import { endSignInsAtLock, endSignInsOfUnserved, voidRepeatedLinks, whenSignedIn } from './sign-in.ts';
@@ -40,6 +40,7 @@ export const review: Module = {
     return false;
   },
   onLocked: endSignInsAtLock,
+  onConfigChanged: refreshMenus,
   onRightsChanged: endSignInsOfUnserved,
   onMachineOffline: failReadsOn,
   onCommit: checkForChangeSoon,

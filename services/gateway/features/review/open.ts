@@ -1,6 +1,7 @@
 // The ways from the chat to the page: the Review button, /review, and the link that stands in for a failed Mini App.
 
 import { TERMINAL_ACCOUNT } from '../../../../shared/config/people.ts';
+import type { Config } from '../../../../shared/config/schema.ts';
 import { paragraphs } from '../../../../shared/markdown/write.ts';
 import type { Button, Sender } from '../../../../shared/wire/channel.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
@@ -15,8 +16,10 @@ import { directChatOf } from '../../core/people/access.ts';
 import { changedTurns } from '../../core/runs/changed-turns.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
+import { sendSignal } from '../../kernel/peers/presence.ts';
 import { capabilitiesOf } from '../../kernel/peers/store.ts';
 import { DAY, MINUTE } from '../../kernel/time.ts';
+import { afterCommit } from '../../kernel/transactions/transactions.ts';
 import { readLaunchData } from './launch-data.ts';
 import { newLinkCode, PROOF_MS, SIGN_IN_MS, signIn } from './sign-in.ts';
 import { hasUnusedLink, saveRoomVisit } from './store.ts';
@@ -106,6 +109,12 @@ function latestChangeAt(gw: Gateway, message: Incoming) {
   const turn = changedTurns(gw, { session }).find(({ hasCheckpoint }) => hasCheckpoint);
   if (card) return changeOfCard(card.id);
   return turn ? changeOfTurn(turn.run) : '';
+}
+
+/** The chat apps' menus list /review only while the page is on. */
+export function refreshMenus(gw: Gateway, before: Config) {
+  if (Boolean(before.review) === Boolean(gw.config.review)) return;
+  for (const channel of gw.access.keys()) afterCommit(gw, () => sendSignal(gw, channel, { type: 'menu.changed' }));
 }
 
 export const reviewCommand: Command = {
