@@ -25,7 +25,7 @@ const anchorsOf = (page) =>
   );
 
 const linksOf = (page) =>
-  [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].map(([, path, anchor]) => ({
+  [...prose(page).matchAll(/(?:\]\(|src=")(?!https?:)([^)#"]*)(?:#([^)]*))?/g)].map(([, path, anchor]) => ({
     page,
     target: path ? join(dirname(page), path) : page,
     anchor,
