@@ -150,7 +150,11 @@ export function walk(options: WalkOptions) {
         : path === excludedFolder || matchesRule(rules, path, stats.isDirectory());
       if (isIgnored) ignoredNames.add(name);
       const entry = (isIgnored ? visitIgnored : visitEntry)(path, stats, rules, earlierEntry);
-      if (entry !== earlierEntry) changedEntries.set(name, entry);
+      // A folder that was removed as it was being listed is gone, not unreadable. A sandbox's stand-ins go just then.
+      if (entry.kind === 'skipped' && !statsOf(path)) {
+        changedEntries.set(name, undefined);
+        stamp = undefined;
+      } else if (entry !== earlierEntry) changedEntries.set(name, entry);
     }
 
     if (hasSameNames && oldIgnoredNames && !changedEntries.size) {
