@@ -33,7 +33,7 @@ export function groupIntoStopStages<Service extends { name: string }>(services: 
  */
 export const STOP_TIMEOUT_MS = 4800;
 
-/** A confined channel that hangs is killed before its launcher, which can then wait until it has really gone. */
+/** A confined service that hangs is killed before its launcher, which can then wait until it has really gone. */
 const LAUNCHER_GRACE_MS = 800;
 
 /** Returns the pm2 namespace for a home's services. Each home has its own, because several homes can share one pm2. */

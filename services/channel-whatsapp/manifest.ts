@@ -6,7 +6,7 @@ import type { Home } from '../../shared/base/home.ts';
 import { hint } from '../../shared/config/hints.ts';
 import type { ChannelManifest, ChannelSettings } from '../../shared/config/manifest.ts';
 import { accessSettings, idSetting } from '../../shared/config/manifest.ts';
-import { Url } from '../../shared/config/schema.ts';
+import { Port, Url } from '../../shared/config/schema.ts';
 import { stateFolderOf } from '../../shared/runtime/channel-state.ts';
 import { REDACTION_PATTERN } from '../../shared/scrub/spans.ts';
 import { atWordStart } from '../../shared/scrub/tokens.ts';
@@ -38,7 +38,7 @@ export const whatsapp = {
     webhook: z
       .strictObject({
         /** The port of the Cloud API's webhook. */
-        port: z.int().min(1).max(65535).default(7719),
+        port: Port.default(7719),
         /** The path of the webhook. */
         path: z
           .string()

@@ -106,7 +106,7 @@ function isTimeZone(timeZone: string) {
 export const DASHBOARD_PORT = 7718;
 export const REVIEW_PORT = 7720;
 
-const Port = z.int().min(1).max(65535);
+export const Port = z.int().min(1).max(65535);
 
 /** The review page's address. It always ends in a slash, so that the page's relative addresses keep a path prefix. */
 const ReviewUrl = z

@@ -17,7 +17,7 @@ function rotate(path: string) {
   try {
     renameSync(path, `${path}.1`);
   } catch {
-    // A confined channel can write its two log files, but not rename them.
+    // A confined service can write its two log files, but not rename them.
     copyFileSync(path, `${path}.1`);
     truncateSync(path);
   }

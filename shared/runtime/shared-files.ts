@@ -1,4 +1,4 @@
-// A confined channel needs two files in run/, the gateway's socket and the applied config, and must not see the others.
+// A confined service needs two files in run/, the gateway's socket and the applied config, and must not see the others.
 // Both are replaced while it runs, so it is given a folder, run/shared/, in which each has a second name.
 import { existsSync, linkSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';

@@ -1,6 +1,6 @@
 // Each service keeps its state in run/<name>.json, so that reading it needs neither pm2 nor the gateway.
-// A confined channel is not trusted with that file. There it holds the pid that bubblewrap recorded, and the rest of
-// the status comes from the channel's report.
+// A confined service is not trusted with that file. There it holds the pid that bubblewrap recorded, and the rest of
+// the status comes from the service's report.
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readJsonFile, readText, writeAtomically } from '../base/files.ts';
@@ -32,7 +32,7 @@ export interface Status extends ProcessStamp {
 
 export const statusFile = (home: Home, name: string) => join(home.run, `${name}.json`);
 
-/** Where the script that launches a confined channel records the folder of its pm2. */
+/** Where the script that launches a confined service records the folder of its pm2. */
 const pm2HomeFile = (home: Home, name: string) => join(home.run, `${name}.pm2`);
 
 export function readStatus(home: Home, name: string): Status | undefined {
@@ -64,7 +64,7 @@ export function writeStatus(home: Home, status: Status) {
   try {
     writeAtomically(path, text, { flush: false });
   } catch {
-    // On a full disk, or in a channel's confinement, no new file can be made, but
+    // On a full disk, or in a service's confinement, no new file can be made, but
     // the old one can still be overwritten in place.
     writeFileSync(path, text.padEnd(statSync(path).size), { flag: 'r+' });
   }

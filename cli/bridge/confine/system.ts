@@ -1,4 +1,4 @@
-// What a confined channel sees of the machine: only what Node needs to run Caraka's code and to reach the network.
+// What a confined service sees of the machine: only what Node needs to run Caraka's code and to reach the network.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
@@ -14,7 +14,7 @@ const LIBRARY_PATHS = [
   ...['/nix/store', '/gnu/store', '/home/linuxbrew/.linuxbrew'],
 ];
 
-/** These are named one by one, because /etc also holds private keys, and a channel that runs as root owns them. */
+/** These are named one by one, because /etc also holds private keys, and a service that runs as root owns them. */
 const NETWORK_PATHS = [
   ...NAME_SERVICE_FILES,
   ...['/etc/nsswitch.conf', '/etc/host.conf', '/etc/gai.conf'],
@@ -78,7 +78,7 @@ function planMounts(home: Home, visiblePaths: string[], hiddenFolders: string[])
 }
 
 /**
- * bubblewrap's flags for all that is outside Caraka's home, for a channel that runs these `programs`. The network is the
+ * bubblewrap's flags for all that is outside Caraka's home, for a service that runs these `programs`. The network is the
  * machine's own.
  */
 export function systemFlags(

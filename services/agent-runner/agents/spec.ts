@@ -3,14 +3,13 @@
 import { resolve } from 'node:path';
 import { findCommand, loadPresets, type Preset } from '../../../shared/presets/presets.ts';
 import { BrokenSettings, type Restrictions, readRestrictions } from '../../../shared/presets/restrictions.ts';
-import { findInstalledRoute, type Route, routesToTry } from '../../../shared/presets/routes.ts';
+import { consentReasonOn, findInstalledRoute, type Route, routesToTry } from '../../../shared/presets/routes.ts';
 import { presetTexts } from '../../../shared/presets/texts.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
 import type { ConsentReason } from '../../../shared/wire/runner.ts';
 import { Problem } from '../base/problem.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Checkout } from '../workspaces/find.ts';
-import { consentReasonFor } from './consent.ts';
 import { agentTexts } from './texts.ts';
 
 interface RouteSpec<RouteName extends Route> {
@@ -45,6 +44,15 @@ export type AgentSpec = AcpSpec | CliSpec;
 
 /** Whether one process of the agent may open only one session. */
 export const hasOneSessionPerProcess = (spec: AgentSpec) => spec.route === 'acp' && spec.preset.acp.oneSession;
+
+/**
+ * An agent that is not known to ask before it acts needs the sender's consent to run. This says why, or is undefined if
+ * the agent needs none. One reason is a settings file that can turn off the agent's permission requests, whether that
+ * file exists now or existed when the agent started.
+ */
+export function consentReasonFor(spec: AgentSpec): ConsentReason | undefined {
+  return spec.consentReason ?? consentReasonOn(spec.route, spec.preset, spec.workspace);
+}
 
 /** Reads the preset files on each call, so that a new or edited preset needs no restart. */
 export function findPreset({ config, home, log }: Service, agent: string) {

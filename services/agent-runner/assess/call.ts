@@ -18,6 +18,10 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export const fieldsOf = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? { ...value } : {};
 
+/** Every string in a JSON value, at any depth. */
+export const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : Object.values(fieldsOf(value)).flatMap(stringsIn);
+
 /**
  * The call's input fields. A `commands` list with one entry becomes `command`. A longer list is left as it is: each
  * entry may run in a new shell, so they cannot be checked as one script.

@@ -5,7 +5,7 @@ import { expandTilde } from '../../../shared/base/home.ts';
 import { sha256 } from '../../../shared/base/ids.ts';
 import type { Scope } from '../../../shared/wire/permission.ts';
 import type { AccessChecker } from './access-checker.ts';
-import { commandOf, diffsOf, fieldsOf, inputOf, pathsIn, type ToolCall } from './call.ts';
+import { commandOf, diffsOf, fieldsOf, inputOf, pathsIn, stringsIn, type ToolCall } from './call.ts';
 import { checkDangerousCode, checkDangerousName } from './dangers.ts';
 import { throwDanger } from './findings.ts';
 import { checkUrl } from './hosts.ts';
@@ -148,10 +148,6 @@ function checkEdits(checker: AccessChecker, cwd: string, call: ToolCall, paths: 
 function checkFetch({ findings }: AccessChecker, url: unknown, label: string) {
   if (typeof url !== 'string' || !checkUrl(findings, url)) findings.noteUnknown('unknownTool', label);
 }
-
-/** Every string in a JSON value, at any depth. */
-const stringsIn = (value: unknown): string[] =>
-  typeof value === 'string' ? [value] : Object.values(fieldsOf(value)).flatMap(stringsIn);
 
 /**
  * Checks a tool that has no known category, and requires a grant on its name. No grant is offered for a tool that runs

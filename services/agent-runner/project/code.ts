@@ -6,6 +6,7 @@ import { sha256 } from '../../../shared/base/ids.ts';
 import { isFile } from '../../../shared/presets/overrides.ts';
 import type { Preset } from '../../../shared/presets/presets.ts';
 import { findHooksAndServers, hasCode, type SetupCode } from '../../../shared/presets/setup.ts';
+import { stringsIn } from '../assess/call.ts';
 import { relativeIfInside } from '../assess/paths.ts';
 import type { AgentSite } from '../process/spawn.ts';
 import type { Checkout } from '../workspaces/find.ts';
@@ -20,11 +21,6 @@ export interface ProjectSite {
   sandbox?: AgentSite['sandbox'];
   /** The digest of the hooks, MCP servers and helper commands that the operator last turned on. */
   grantedCode?: string;
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return value && typeof value === 'object' ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 /** The workspace files that `code` mentions, such as scripts. Skips the target of a `>`, which changes at each run. */

@@ -8,8 +8,14 @@ import type { RunnerService } from '../../process/contain.ts';
 import { Sandboxes } from '../../sandbox/sandboxes.ts';
 import { type Checkout, findWorkspace } from '../../workspaces/find.ts';
 import type { Agent, HistoryListener, Session } from '../agent.ts';
-import { consentReasonFor } from '../consent.ts';
-import { type AgentSpec, cliFallback, findSpec, hasOneSessionPerProcess, loadRestrictions } from '../spec.ts';
+import {
+  type AgentSpec,
+  cliFallback,
+  consentReasonFor,
+  findSpec,
+  hasOneSessionPerProcess,
+  loadRestrictions,
+} from '../spec.ts';
 import { agentTexts } from '../texts.ts';
 import { HungAdapters } from './hung-adapters.ts';
 

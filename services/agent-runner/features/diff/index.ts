@@ -1,8 +1,9 @@
 // Shows changes: a workspace's or one turn's for /diff, as a summary and a patch, and a turn's for the review page.
+
+import { describeFailure } from '../../checkpoints/failure.ts';
 import type { Failure } from '../../checkpoints/results.ts';
 import type { Feature } from '../../feature.ts';
 import { hasChanges, showChanges } from '../../outbound/diff.ts';
-import { describeFailure } from '../../outbound/failure.ts';
 import { readChange } from '../../outbound/reading.ts';
 import { RecentChanges } from '../../outbound/recent-changes.ts';
 import { diffTexts } from '../../outbound/texts.ts';

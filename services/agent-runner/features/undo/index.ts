@@ -1,8 +1,8 @@
 // Undo: says what taking turns back would do, and does it.
 import { mainWorkspaceOf } from '../../../../shared/base/forks.ts';
 import type { OrderOf, ResultOf } from '../../../../shared/wire/messages.ts';
+import { describeFailure } from '../../checkpoints/failure.ts';
 import type { Feature, Runner } from '../../feature.ts';
-import { describeFailure } from '../../outbound/failure.ts';
 import { findWorkspace } from '../../workspaces/find.ts';
 import { findTurnFile } from './one-file.ts';
 import { describeUndone, planResult } from './plan.ts';

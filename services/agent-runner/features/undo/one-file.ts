@@ -1,7 +1,8 @@
 // Finds the one file of a turn that is to be undone.
+
+import { describeFailure } from '../../checkpoints/failure.ts';
 import type { Runner } from '../../feature.ts';
 import { type NamedFile, nameFiles } from '../../outbound/changed-files.ts';
-import { describeFailure } from '../../outbound/failure.ts';
 import type { Checkout } from '../../workspaces/find.ts';
 import { describeUnclearPath } from './plan.ts';
 import { undoTexts } from './texts.ts';

@@ -2,10 +2,10 @@
 import { code, lines, md, paragraphs, shorten } from '../../../../shared/markdown/write.ts';
 import type { Service } from '../../../../shared/runtime/service.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
+import { describeFailure } from '../../checkpoints/failure.ts';
 import type { Collision, Commit, Failure, FileStep, Sample, UndoPlan } from '../../checkpoints/results.ts';
 import { decodePath } from '../../git/snapshot.ts';
 import { displayName, type NamedFile } from '../../outbound/changed-files.ts';
-import { describeFailure } from '../../outbound/failure.ts';
 import { undoTexts } from './texts.ts';
 
 const MAX_ROWS = 10;

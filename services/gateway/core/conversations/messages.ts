@@ -8,7 +8,7 @@ import { giveOrder } from '../../kernel/outbox/orders.ts';
 import type { Place } from '../../kernel/outbox/place.ts';
 import { addressOf } from '../../kernel/outbox/place.ts';
 import type { OrderContext } from '../../kernel/outbox/store.ts';
-import { isPermitted, personOf } from '../people/access.ts';
+import { chatsOfThoseWhoMay, isPermitted, personOf } from '../people/access.ts';
 import { findSession } from './store.ts';
 import { conversationTexts } from './texts.ts';
 
@@ -45,6 +45,11 @@ export function send(gw: Gateway, place: Place, message: Omit<OrderOf<'send'>, '
 /** Sends a notice: a message that arrives without a notification sound. */
 export function notify(gw: Gateway, place: Place, text: string): undefined {
   send(gw, place, { kind: 'notice', text });
+}
+
+/** Sends a notice to every direct chat of those who may administer Caraka. */
+export function tellOperators(gw: Gateway, text: string) {
+  for (const place of chatsOfThoseWhoMay(gw, 'administer')) notify(gw, place, text);
 }
 
 /** The text that tells the chat why an order did not succeed. */

@@ -11,7 +11,7 @@ import type { Incoming } from '../../core/conversations/incoming.ts';
 import { notify } from '../../core/conversations/messages.ts';
 import type { Session } from '../../core/conversations/store.ts';
 import { discardUnusedThread } from '../../core/conversations/threads.ts';
-import { personOf } from '../../core/people/access.ts';
+import { ownChatsOf } from '../../core/people/access.ts';
 import { sessionForCommand } from '../../core/runs/lookup.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { today } from '../../kernel/today.ts';
@@ -22,13 +22,8 @@ import { budgetTexts } from './texts.ts';
 
 const EARLIER_DAYS_SHOWN = 6;
 
-/** The chats whose cost counts as this one's: a room alone, or the person's direct chats on all their channels. */
-function ownChatsOf(gw: Gateway, message: Incoming): ChatKey[] {
-  const accounts = message.chat.room ? undefined : personOf(gw, message)?.accounts;
-  return (
-    accounts?.map(({ channel, id }) => ({ channel, chat: id })) ?? [{ channel: message.channel, chat: message.chat.id }]
-  );
-}
+const chatsWhoseCostCounts = (gw: Gateway, message: Incoming): ChatKey[] =>
+  ownChatsOf(gw, message).map(({ channel, chat }) => ({ channel, chat: chat.id }));
 
 function describeSessionUsage(gw: Gateway, message: Incoming) {
   const texts = budgetTexts[gw.language];
@@ -82,7 +77,7 @@ export const usageCommand: Command = {
   run(gw, message) {
     const usageText = paragraphs(
       describeSessionUsage(gw, message),
-      seesAllCosts(gw, message) ? describeCostOfAllChats(gw) : describeOwnCost(gw, ownChatsOf(gw, message)),
+      seesAllCosts(gw, message) ? describeCostOfAllChats(gw) : describeOwnCost(gw, chatsWhoseCostCounts(gw, message)),
     );
     if (!pausedDay(gw)) return usageText;
     if (!mayRaiseLimit(gw, message)) return paragraphs(usageText, budgetTexts[gw.language].workPaused(false));
@@ -98,7 +93,7 @@ export function summarizeSpending(gw: Gateway, message: Incoming, session?: Sess
   const texts = budgetTexts[gw.language];
   const costs = session
     ? []
-    : costsOfDay(gw, today(gw), seesAllCosts(gw, message) ? undefined : ownChatsOf(gw, message));
+    : costsOfDay(gw, today(gw), seesAllCosts(gw, message) ? undefined : chatsWhoseCostCounts(gw, message));
   return lines(
     costs.length > 0 && texts.spentToday(costs.map(money).join(' + ')),
     Boolean(pausedDay(gw)) && texts.workPaused(mayRaiseLimit(gw, message)),

@@ -15,8 +15,7 @@ import { withdraw } from '../../core/choices/close.ts';
 import { choiceKind } from '../../core/choices/kind.ts';
 import { offerToOperators } from '../../core/choices/offer.ts';
 import { openChoices } from '../../core/choices/store.ts';
-import { notify } from '../../core/conversations/messages.ts';
-import { chatsOfThoseWhoMay } from '../../core/people/access.ts';
+import { tellOperators } from '../../core/conversations/messages.ts';
 import { applyConfig } from '../../kernel/config/apply.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { sealedAs } from '../../kernel/store/sealed.ts';
@@ -38,10 +37,6 @@ const REPORTED_SETTING = 'config reported';
 const ACCEPTED_SETTING = 'config accepted';
 const BROKEN_PREFIX = 'broken ';
 const MAX_PROBLEM_CHARS = 1500;
-
-function tellOperators(gw: Gateway, text: string) {
-  for (const place of chatsOfThoseWhoMay(gw, 'administer')) notify(gw, place, text);
-}
 
 /** Turns a message for the terminal into markdown, in which only the parts in backticks are formatted, as code. */
 const problemToMarkdown = (problem: string) =>

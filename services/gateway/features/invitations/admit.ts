@@ -4,13 +4,13 @@ import { hasAddition, withAddition } from '../../../../shared/config/additions.t
 import type { Config } from '../../../../shared/config/schema.ts';
 import { RUNNER } from '../../../../shared/wire/frames.ts';
 import type { ResultOf } from '../../../../shared/wire/messages.ts';
-import { failureTextOf } from '../../core/conversations/messages.ts';
+import { failureTextOf, tellOperators } from '../../core/conversations/messages.ts';
 import { titleOfChannel } from '../../kernel/config/channels.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { giveOrder } from '../../kernel/outbox/orders.ts';
 import type { OutboxEntry } from '../../kernel/outbox/store.ts';
 import { afterCommit, tryToCommit } from '../../kernel/transactions/transactions.ts';
-import { closeInvitation, laneOf, STEP_MS, tellOperators } from './lifecycle.ts';
+import { closeInvitation, laneOf, STEP_MS } from './lifecycle.ts';
 import { additionOf, confirmedInvitations, findInvitation, type Invitation, markConfirmed } from './store.ts';
 import { invitationTexts } from './texts.ts';
 

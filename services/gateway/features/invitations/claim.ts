@@ -7,11 +7,11 @@ import { inviteeOf } from '../../../../shared/schema/invitations.ts';
 import { addressedUserOf } from '../../../../shared/wire/channel.ts';
 import { isServed } from '../../core/conversations/chats.ts';
 import { authorOf, type Incoming } from '../../core/conversations/incoming.ts';
-import { notify } from '../../core/conversations/messages.ts';
+import { notify, tellOperators } from '../../core/conversations/messages.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { askToConfirm } from './card.ts';
-import { closeInvitation, STEP_MS, tellClaimant, tellOperators } from './lifecycle.ts';
+import { closeInvitation, STEP_MS, tellClaimant } from './lifecycle.ts';
 import { findOpenInvitation, type Invitation, markClaimed } from './store.ts';
 import { invitationTexts } from './texts.ts';
 

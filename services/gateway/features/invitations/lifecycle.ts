@@ -1,7 +1,7 @@
 // What each step of an invitation shares: how long it may take, whom it tells, and how it ends.
 import type { Addition } from '../../../../shared/config/additions.ts';
 import { notify } from '../../core/conversations/messages.ts';
-import { chatsOfThoseWhoMay, directChatOf } from '../../core/people/access.ts';
+import { directChatOf } from '../../core/people/access.ts';
 import { audit } from '../../kernel/audit/audit.ts';
 import type { Gateway } from '../../kernel/context.ts';
 import { cancelOrdersInLane } from '../../kernel/outbox/orders.ts';
@@ -13,10 +13,6 @@ import { invitationTexts } from './texts.ts';
 export const STEP_MS = DAY;
 
 export const laneOf = ({ id }: Invitation) => `invitation ${id}`;
-
-export function tellOperators(gw: Gateway, text: string) {
-  for (const place of chatsOfThoseWhoMay(gw, 'administer')) notify(gw, place, text);
-}
 
 export function tellClaimant(gw: Gateway, { channel, id }: Addition, text: string) {
   if (gw.config.channels[channel]) notify(gw, directChatOf({ channel: `channel-${channel}`, id }), text);

@@ -5,8 +5,7 @@ import type { Config } from '../../../../shared/config/schema.ts';
 import { code, lines, md, paragraphs } from '../../../../shared/markdown/write.ts';
 import { machineOfPeer } from '../../../../shared/wire/frames.ts';
 import type { RequestOf } from '../../../../shared/wire/messages.ts';
-import { notify } from '../../core/conversations/messages.ts';
-import { chatsOfThoseWhoMay } from '../../core/people/access.ts';
+import { tellOperators } from '../../core/conversations/messages.ts';
 import { startQueues } from '../../core/runs/queue.ts';
 import { unannouncedMachines, warmUpMachine } from '../../core/runs/runner.ts';
 import { runningRuns } from '../../core/runs/store.ts';
@@ -23,10 +22,6 @@ import { machineTexts } from './texts.ts';
 interface Rename {
   from: string;
   to: string;
-}
-
-export function tellOperators(gw: Gateway, text: string) {
-  for (const place of chatsOfThoseWhoMay(gw, 'administer')) notify(gw, place, text);
 }
 
 const workspacesOn = ({ workspaces }: Config, machine: string) =>

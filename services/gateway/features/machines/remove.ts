@@ -1,5 +1,6 @@
 // Ends all that the gateway has for a machine whose enrolment was deleted.
 import { findEnrolment } from '../../../../shared/wire/enrolment.ts';
+import { tellOperators } from '../../core/conversations/messages.ts';
 import { cancelRuns } from '../../core/runs/end.ts';
 import { isRunning } from '../../core/runs/lookup.ts';
 import { finishRunWithoutReport } from '../../core/runs/reports.ts';
@@ -13,7 +14,6 @@ import { failOrder } from '../../kernel/outbox/settle.ts';
 import { openOrdersFor } from '../../kernel/outbox/store.ts';
 import { disconnectMachine } from '../../kernel/peers/heartbeats.ts';
 import { afterCommit } from '../../kernel/transactions/transactions.ts';
-import { tellOperators } from './announce.ts';
 import { machineTexts } from './texts.ts';
 
 /** No report will come for the machine's runs, and no result for its orders. */

@@ -1,6 +1,6 @@
 import { shorten } from '../../../shared/markdown/write.ts';
 import type { Service } from '../../../shared/runtime/service.ts';
-import type { Failure } from '../checkpoints/results.ts';
+import type { Failure } from './results.ts';
 import { checkpointFailureTexts } from './texts.ts';
 
 /** Says why checkpoints could not be made or read, and what to do about it, as markdown. */
