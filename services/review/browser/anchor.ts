@@ -1,5 +1,5 @@
 // Keeps what a person is reading in its place while the page above it changes height.
-import { closest, find } from './dom.ts';
+import { closest } from './dom.ts';
 
 /** Just under a file's heading, which is stuck to the top of the screen. */
 const READING_LINE_PX = 56;
@@ -13,27 +13,33 @@ export function keepInPlace(anchor: Element, change: () => void) {
   scrollBy(0, topOf(anchor) - before);
 }
 
-/** Scroll anchoring, for browsers that have none. Without it, each file that loads above the screen makes it jump. */
+/**
+ * Scroll anchoring. Safari has none, and Chromium's lets the page jump as files load above the screen, so the styles
+ * turn it off. Returns a function to call right after changing rows, since a scroll before the next frame would hide
+ * that change from the observer.
+ */
 export function anchorScrolling(signal: AbortSignal) {
-  const files = find('#files');
-  if (!files || CSS.supports('overflow-anchor', 'auto')) return;
   let anchor: Element | null = null;
   let anchorY = 0;
 
   function chooseAnchor() {
     const y = READING_LINE_PX + Number.parseFloat(getComputedStyle(document.body).paddingTop);
-    const under = document.elementsFromPoint(innerWidth / 2, y).find((element) => files?.contains(element));
+    const under = document.elementsFromPoint(innerWidth / 2, y).find((element) => element.closest('#files'));
     anchor = closest('.row, .window, .file', under ?? null);
     anchorY = anchor ? topOf(anchor) + scrollY : 0;
   }
 
-  const observer = new ResizeObserver(() => {
+  function holdPlace() {
     if (!anchor?.checkVisibility()) return;
     const shift = topOf(anchor) + scrollY - anchorY;
+    if (Math.abs(shift) < 1) return;
     anchorY += shift;
-    if (shift) scrollBy(0, shift);
-  });
+    scrollBy(0, shift);
+  }
+
+  const observer = new ResizeObserver(holdPlace);
   observer.observe(document.body);
   addEventListener('scroll', chooseAnchor, { signal });
   signal.addEventListener('abort', () => observer.disconnect());
+  return holdPlace;
 }

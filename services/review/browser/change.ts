@@ -1,6 +1,5 @@
 // Wires the parts of a change's screen to each other.
 import type { Live, SignIn } from '../common/api.ts';
-import { anchorScrolling } from './anchor.ts';
 import { startComments } from './comments.ts';
 import { startDecisions } from './decisions.ts';
 import { type Actions, find } from './dom.ts';
@@ -46,7 +45,6 @@ export function startChange({ change, first, session, open, signal }: Options): 
 
   const allFiles = find('#files');
   if (allFiles) loader.adopt(allFiles);
-  anchorScrolling(signal);
   document.addEventListener('keydown', moveByArrow, { signal });
   return { ...loader.actions, ...files.actions, ...comments.actions, ...decisions.actions };
 }

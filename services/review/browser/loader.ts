@@ -1,6 +1,7 @@
 // Fills in files and rows as they near the screen, and expands context.
 import { html } from 'hono/html';
 import { type Api, MAX_PARTS, type Part } from '../common/api.ts';
+import { anchorScrolling } from './anchor.ts';
 import { CallFailed, call, pause } from './api.ts';
 import { type Actions, closest, find, findAll, texts, toNodes } from './dom.ts';
 
@@ -22,6 +23,7 @@ const distanceOf = (element: HTMLElement) => {
 };
 
 export function startLoader(change: string, onRows: (within: HTMLElement) => void, signal: AbortSignal) {
+  const holdPlace = anchorScrolling(signal);
   const near = new Set<HTMLElement>();
   /** An image can take seconds, so images have a queue of their own. */
   const busyQueues = new Set<string>();
@@ -29,8 +31,12 @@ export function startLoader(change: string, onRows: (within: HTMLElement) => voi
 
   const observer = new IntersectionObserver(
     (entries) => {
-      for (const { target, isIntersecting } of entries) near[isIntersecting ? 'add' : 'delete'](target as HTMLElement);
-      for (const queue of ['text', 'images']) void work(queue);
+      for (const { target, isIntersecting } of entries) {
+        near[isIntersecting ? 'add' : 'delete'](target as HTMLElement);
+        target.classList.toggle('is-near', isIntersecting);
+      }
+      holdPlace();
+      wake();
     },
     // With the document as the root, the margin also holds inside a frame.
     { root: document, rootMargin: '200% 0px 500%' },
@@ -38,16 +44,15 @@ export function startLoader(change: string, onRows: (within: HTMLElement) => voi
   signal.addEventListener('abort', () => observer.disconnect());
 
   function adopt(within: HTMLElement) {
-    // The policy forbids style attributes, but a script may set styles.
-    for (const element of findAll('[data-rows]', within))
+    for (const element of findAll('[data-rows]', within)) {
+      // The policy forbids style attributes, but a script may set styles.
       element.style.setProperty('--rows', element.dataset.rows ?? '');
-    for (const element of findAll('[data-pending]', within)) observer.observe(element);
+      observer.observe(element);
+    }
     onRows(within);
   }
 
   function fill(element: HTMLElement, content: unknown) {
-    near.delete(element);
-    observer.unobserve(element);
     delete element.dataset.pending;
     bodyOf(element).replaceChildren(toNodes(content));
     adopt(bodyOf(element));
@@ -57,6 +62,7 @@ export function startLoader(change: string, onRows: (within: HTMLElement) => voi
     let deadline = performance.now() + FRAME_BUDGET_MS;
     for (const [index, element] of elements.entries()) {
       fill(element, contents[index]);
+      holdPlace();
       if (performance.now() < deadline) continue;
       await new Promise(requestAnimationFrame);
       deadline = performance.now() + FRAME_BUDGET_MS;
@@ -91,6 +97,10 @@ export function startLoader(change: string, onRows: (within: HTMLElement) => voi
     busyQueues.delete(queue);
   }
 
+  function wake() {
+    for (const queue of ['text', 'images']) void work(queue);
+  }
+
   async function expand(button: HTMLElement) {
     const gap = closest('.gap', button);
     const rowWindow = closest('.window', gap);
@@ -113,8 +123,8 @@ export function startLoader(change: string, onRows: (within: HTMLElement) => voi
       if (!element) return;
       bodyOf(element).replaceChildren();
       element.dataset.pending = 'text';
-      observer.observe(element);
+      wake();
     },
   };
-  return { adopt, actions, wake: () => Promise.all(['text', 'images'].map(work)) };
+  return { adopt, actions, wake };
 }
