@@ -25,7 +25,7 @@ export const defineVerb: Verb = (command, context) => {
     .command('restart [service]')
     .description(help.restart)
     .examples('caraka ctl restart')
-    .action((service) => restart(context, service));
+    .action((service) => restart(context, service === undefined ? undefined : [service]));
   command.command('follow <services...>', { hidden: true }).action((services) => follow(context, services));
   defineLogs(command.command('logs').description(help.logs), context);
   command.examples('caraka ctl restart', `caraka ctl stop channel-${EXAMPLE_CHANNEL}`, 'caraka ctl logs gateway -f');

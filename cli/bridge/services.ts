@@ -44,11 +44,10 @@ export async function stop(context: Context, serviceArgument: string) {
   printServiceState(context.language, { name: serviceName, state: 'stopped' });
 }
 
-/** Restarts one service, or all if none is named. The config is checked first, so a broken config stops nothing. */
-export async function restart(context: Context, serviceArgument?: string) {
+/** Restarts the named services, or all if none is named. The config is checked first, so a broken config stops nothing. */
+export async function restart(context: Context, serviceArguments?: string[]) {
   const allServices = servicesToRun(context);
-  const selectedServices =
-    serviceArgument === undefined ? undefined : [pickService(context, serviceArgument, allServices)];
+  const selectedServices = serviceArguments?.map((name) => pickService(context, name, allServices));
   const pm2 = await connectToRunningPm2(context);
   await waitForRestartLock(context);
   await pm2.stop(selectedServices);
@@ -87,5 +86,5 @@ export async function start(context: Context, serviceArgument: string) {
     pickService(context, serviceArgument, servicesToRun(context)),
   );
   if (service.pid && service.state !== 'restarting') printServiceState(context.language, service);
-  else await restart(context, serviceArgument);
+  else await restart(context, [serviceArgument]);
 }

@@ -2,20 +2,18 @@
 
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { cancel, intro, outro } from '@clack/prompts';
+import { intro, outro } from '@clack/prompts';
 import { CHANNELS } from '../../services/channels.ts';
-import { SetupError } from '../../shared/base/errors.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { prepareHome } from '../../shared/base/home.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
-import { Cancelled, mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
+import { mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
 import { commandLineFor, expandCommands } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { printError } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
 import type { Flags, Setup, SetupChange } from '../../shared/cli-kit/step.ts';
-import { type Context, EXIT_INTERRUPTED } from '../../shared/cli-kit/verb.ts';
+import type { Context } from '../../shared/cli-kit/verb.ts';
 import { idsServedOn } from '../../shared/config/people.ts';
 import { GeneralSettings } from '../../shared/config/schema.ts';
 import { readBridge } from '../../shared/runtime/bridge.ts';
@@ -23,6 +21,7 @@ import { describeContainment, probeContainment } from '../../shared/runtime/cont
 import { restart } from '../bridge/services.ts';
 import { tryLoadConfig } from '../common/home.ts';
 import { refuseOnJoinedMachine } from '../common/joined.ts';
+import { endUnfinishedSetup } from '../common/unfinished-setup.ts';
 import { CHANNEL_SETUPS } from './channels.ts';
 import { checkMachine } from './machine.ts';
 import { chooseMemory } from './memory.ts';
@@ -74,6 +73,7 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
   const isInteractive = mayPromptUser(flags) && flags.tokenFile !== '-';
   let language = flags.language ?? defaultLanguage;
   let isSaved = false;
+  let servicesToRestart: string[] = [];
   try {
     const { before: existingConfig, isNew } = editConfig(home, CHANNELS);
     const proxy = parseSetting('--proxy', flags.proxy ?? existingConfig.proxy, GeneralSettings.shape.proxy, language);
@@ -102,27 +102,18 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
     const connection = await channel?.connect(setup);
     if (connection) configChanges.push(connection);
 
-    const servicesToRestart = servicesWithNewSecrets(home, configChanges);
+    servicesToRestart = servicesWithNewSecrets(home, configChanges);
     save(setup, configChanges);
     isSaved = true;
     dialog.done(texts.saved(withTilde(home.config)));
     for (const change of configChanges) await change.afterwards?.();
-    for (const service of servicesToRestart) await restart({ home, language }, service);
 
     if (!isJoined && tryLoadConfig(home)?.workspaces.length === 0) dialog.say(expandCommands(texts.workspace.none));
     const startHint = readBridge(home).running ? texts.running : texts.start(commandLineFor('start'));
     dialog.say([!flags.beforeStart && startHint, connection?.next].filter(Boolean).join('\n'));
     if (isInteractive) outro(texts.ready);
   } catch (error) {
-    const texts = initTexts[language];
-    const whatWasSavedText = isSaved ? texts.savedWithoutAdapter(commandLineFor('init --install')) : texts.nothingSaved;
-    if (!(error instanceof Cancelled)) {
-      if (isSaved && error instanceof SetupError) error.message += `\n${whatWasSavedText}`;
-      else if (isInteractive) cancel(whatWasSavedText);
-      throw error;
-    }
-    if (isInteractive) cancel(whatWasSavedText);
-    else printError(whatWasSavedText);
-    process.exitCode = EXIT_INTERRUPTED;
+    endUnfinishedSetup(error, { language, isInteractive, isSaved });
   }
+  if (isSaved && servicesToRestart.length) await restart({ home, language }, servicesToRestart);
 }

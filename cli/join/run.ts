@@ -1,17 +1,18 @@
 // Runs `caraka join`. It asks every question and checks the new config first, since the code can be spent only once.
-import { cancel, intro, outro } from '@clack/prompts';
+
+import { intro, outro } from '@clack/prompts';
 import { CHANNELS } from '../../services/channels.ts';
 import { messageOf, SetupError } from '../../shared/base/errors.ts';
 import { writeAtomically } from '../../shared/base/files.ts';
 import { editConfig } from '../../shared/cli-kit/config-file.ts';
-import { Cancelled, mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
+import { mayPromptUser, openDialog } from '../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../shared/cli-kit/flags.ts';
 import { commandLineFor, expandCommands } from '../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../shared/cli-kit/init-texts.ts';
-import { escapeControls, printError } from '../../shared/cli-kit/output.ts';
+import { escapeControls } from '../../shared/cli-kit/output.ts';
 import { withTilde } from '../../shared/cli-kit/paths.ts';
 import type { Flags, Setup, SetupChange } from '../../shared/cli-kit/step.ts';
-import { type Context, EXIT_INTERRUPTED, Refusal } from '../../shared/cli-kit/verb.ts';
+import { type Context, Refusal } from '../../shared/cli-kit/verb.ts';
 import { formatKeyPath } from '../../shared/config/issues.ts';
 import { gatewayOnlySettingsIn } from '../../shared/config/joined.ts';
 import { type GatewayAddress, SshDestination } from '../../shared/config/schema.ts';
@@ -21,6 +22,7 @@ import { loginFilesOf } from '../../shared/ssh/ssh.ts';
 import { sshTexts } from '../../shared/ssh/texts.ts';
 import { enrolledMachines, removeEnrolment, saveEnrolment } from '../../shared/wire/enrolment.ts';
 import { peerOfMachine } from '../../shared/wire/frames.ts';
+import { endUnfinishedSetup } from '../common/unfinished-setup.ts';
 import { checkMachine } from '../init/machine.ts';
 import { chooseWorkspaceAndAgent } from '../init/workspace-and-agent.ts';
 import { authorizedKeysLine, decodeJoinCode, type JoinCode, relayCommandOf } from '../machine/code.ts';
@@ -140,10 +142,6 @@ export async function runJoin(context: Context, destinationArgument: string, fla
     for (const change of changes) await change.afterwards?.();
     if (dialog.interactive) outro(texts.ready);
   } catch (error) {
-    const whatWasSaved = hasJoined ? texts.savedWithoutAdapter(commandLineFor('init --install')) : texts.nothingSaved;
-    if (hasJoined && error instanceof SetupError) error.message += `\n${whatWasSaved}`;
-    if (!(error instanceof Cancelled)) throw error;
-    (dialog.interactive ? cancel : printError)(whatWasSaved);
-    process.exitCode = EXIT_INTERRUPTED;
+    endUnfinishedSetup(error, { language, isInteractive: dialog.interactive, isSaved: hasJoined });
   }
 }

@@ -1,19 +1,20 @@
 // Runs `caraka init review`: finds the page an HTTPS address, checks that it leads here, and only then saves it.
-import { cancel, intro, outro } from '@clack/prompts';
+
+import { intro, outro } from '@clack/prompts';
 import { CHANNELS } from '../../../services/channels.ts';
 import { SetupError } from '../../../shared/base/errors.ts';
 import { editConfig } from '../../../shared/cli-kit/config-file.ts';
-import { Cancelled, type Dialog, mayPromptUser, openDialog } from '../../../shared/cli-kit/dialog.ts';
+import { type Dialog, mayPromptUser, openDialog } from '../../../shared/cli-kit/dialog.ts';
 import { parseSetting } from '../../../shared/cli-kit/flags.ts';
 import { commandLineFor } from '../../../shared/cli-kit/hint.ts';
 import { initTexts } from '../../../shared/cli-kit/init-texts.ts';
-import { printError } from '../../../shared/cli-kit/output.ts';
 import { withTilde } from '../../../shared/cli-kit/paths.ts';
-import { type Context, EXIT_INTERRUPTED } from '../../../shared/cli-kit/verb.ts';
+import type { Context } from '../../../shared/cli-kit/verb.ts';
 import { loadConfig } from '../../../shared/config/load.ts';
 import { Review } from '../../../shared/config/schema.ts';
 import { readBridge } from '../../../shared/runtime/bridge.ts';
 import { refuseOnJoinedMachine } from '../../common/joined.ts';
+import { endUnfinishedSetup } from '../../common/unfinished-setup.ts';
 import { localUrlOf, openProbe, type Probe } from './probe.ts';
 import { findTailscale, serveOnTailnet } from './tailscale.ts';
 import { reviewTexts } from './texts.ts';
@@ -106,9 +107,6 @@ export async function runInitReview(context: Context, flags: ReviewFlags) {
     dialog.say(`${readBridge(home).running ? running : texts.start(commandLineFor('start'))}\n${next}`);
     if (dialog.interactive) outro(texts.ready);
   } catch (error) {
-    if (dialog.interactive) cancel(texts.nothingSaved);
-    if (!(error instanceof Cancelled)) throw error;
-    if (!dialog.interactive) printError(texts.nothingSaved);
-    process.exitCode = EXIT_INTERRUPTED;
+    endUnfinishedSetup(error, { language, isInteractive: dialog.interactive });
   }
 }
