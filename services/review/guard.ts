@@ -7,18 +7,12 @@ const STRANGER_INTERVAL_MS = 50;
 const MAX_WAIT_MS = 5000;
 const MAX_KNOWN_TOKENS = 1000;
 
-export const SECURITY_HEADERS = {
-  'Cross-Origin-Resource-Policy': 'same-origin',
-  'Referrer-Policy': 'no-referrer',
-  'X-Content-Type-Options': 'nosniff',
-  'Cache-Control': 'no-store',
-};
-
 /**
  * The pace keeps a flood from the gateway. Codes and tokens are far too long to be guessed, so failures are not
- * counted: a limit on them would let anyone lock everybody out with a few bad attempts.
+ * counted: a limit on them would let anyone lock everybody out with a few bad attempts. `checkToken` throws
+ * unless the token is a sign-in's.
  */
-export function createGuard(tooManyAttempts: string) {
+export function createGuard(tooManyAttempts: string, checkToken: (token: string) => Promise<unknown>) {
   const knownTokens = new Set<string>();
   let nextTurnAt = 0;
 
@@ -35,18 +29,14 @@ export function createGuard(tooManyAttempts: string) {
     if (waitMs) await sleep(waitMs);
   }
 
-  /** `token` is undefined for a sign-in. */
-  async function admit<Result>(token: string | undefined, call: () => Promise<Result>) {
-    if (!token || !knownTokens.has(token)) await waitForTurn();
-    try {
-      const result = await call();
-      if (token) remember(token);
-      return result;
-    } catch (error) {
-      if (token && error instanceof CallFailure && error.failure === 'signed-out') knownTokens.delete(token);
-      throw error;
-    }
+  /** Resolves once the caller's request may be read. `token` is undefined for a sign-in. */
+  async function admit(token: string | undefined) {
+    if (token && knownTokens.has(token)) return;
+    await waitForTurn();
+    if (!token) return;
+    await checkToken(token);
+    remember(token);
   }
 
-  return { admit, remember };
+  return { admit, remember, forget: (token: string) => knownTokens.delete(token) };
 }

@@ -45,6 +45,9 @@ export function startChange({ change, first, session, open, signal }: Options): 
 
   const allFiles = find('#files');
   if (allFiles) loader.adopt(allFiles);
+  // Each link from a chat opens a new tab, so an older one may still show this change.
+  for (const event of ['storage', 'visibilitychange'])
+    addEventListener(event, () => !document.hidden && draft.isOutdated() && open(change), { signal });
   document.addEventListener('keydown', moveByArrow, { signal });
   return { ...loader.actions, ...files.actions, ...comments.actions, ...decisions.actions };
 }

@@ -18,13 +18,17 @@ interface Stored {
 
 export function openDraft(person: string, change: string) {
   const key = `${person} ${change}`;
+  const readStored = () => load<Stored>('localStorage', key);
+  let lastSeen = readStored();
   let hasWarned = false;
   const draft = {
     read: [] as string[],
     comments: [] as Comment[],
     summary: '',
     id: randomId(),
-    ...load<Partial<Stored>>('localStorage', key),
+    ...lastSeen,
+    /** Whether another tab has saved this draft since. Saving here would then overwrite its words. */
+    isOutdated: (): boolean => readStored()?.savedAt !== lastSeen?.savedAt,
     /** The comments that have any text. */
     written: (): Comment[] => draft.comments.filter(({ text }) => text.trim()),
     hasWords: (): boolean => draft.written().length > 0 || draft.summary.trim() !== '',
@@ -32,6 +36,7 @@ export function openDraft(person: string, change: string) {
       const { read, summary, id } = draft;
       const stored: Stored = { read, comments: draft.written(), summary, id, savedAt: Date.now() };
       const isSaved = save('localStorage', key, read.length || draft.hasWords() ? stored : undefined);
+      lastSeen = readStored();
       if (isSaved || hasWarned || !draft.hasWords()) return;
       hasWarned = true;
       toast(texts.notSaved);

@@ -1,6 +1,6 @@
 // Shows the screen that the address names, or a notice in its place.
 import { html, raw } from 'hono/html';
-import type { Screen, SignIn } from '../common/api.ts';
+import { addressOf, type Screen, type SignIn } from '../common/api.ts';
 import { CallFailed, call, currentSession } from './api.ts';
 import { startChange } from './change.ts';
 import { type Actions, find, findAll, texts, toNodes } from './dom.ts';
@@ -23,8 +23,6 @@ let actions: Actions = {};
 export const screenActions = () => actions;
 
 export const changeInAddress = () => new URLSearchParams(location.search).get('change') || undefined;
-
-const addressOf = (change?: string) => (change ? `?change=${encodeURIComponent(change)}` : location.pathname);
 
 function replaceScreen(title: string, content: unknown) {
   shown.abort();
@@ -101,7 +99,7 @@ function replaceWith(change: string) {
 export function goTo(change?: string) {
   // The overview is the root of the history, so going to it never adds a step.
   if (!change && history.state?.hasPrevious) return history.back();
-  if (changeInAddress()) history.replaceState(history.state, '', addressOf(change));
+  if (changeInAddress()) history.replaceState(history.state, '', change ? addressOf(change) : location.pathname);
   else if (change) {
     history.replaceState({ scrollY, followed: change } satisfies Place, '');
     history.pushState({ hasPrevious: true } satisfies Place, '', addressOf(change));

@@ -52,6 +52,8 @@ export interface Part {
 
 export const MAX_PARTS = 16;
 
+export const addressOf = (change: string) => `?change=${encodeURIComponent(change)}`;
+
 /** A call without a `change` is about the overview. */
 export interface Api {
   'sign-in': {

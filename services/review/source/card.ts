@@ -1,6 +1,7 @@
 // Takes a card apart into the text that is shown above its files, and the diff that is shown as files.
-import { parse } from '../../../shared/markdown/parse.ts';
+
 import type { Block } from '../../../shared/markdown/tree.ts';
+import { parseCardText } from '../../../shared/web/markdown.ts';
 import type { Change } from '../../../shared/wire/review.ts';
 import type { Gateway } from './gateway.ts';
 
@@ -15,7 +16,7 @@ export const ownCardOf = (change: Change) => (change.kind === 'turn' ? undefined
 export async function readCardBody(gateway: Gateway, change: Change): Promise<CardBody> {
   const card = ownCardOf(change);
   if (!card) return { blocks: [] };
-  const blocks = parse(card.text.replace(/^🔐 /, ''));
+  const blocks = parseCardText(card.text);
   const fences = blocks.filter((block) => block.type === 'code');
   if (change.kind === 'fork')
     return { blocks: blocks.filter((block) => block.type !== 'code' || block.language !== 'diff') };

@@ -6,11 +6,12 @@ import { drawCounts } from '../../../shared/web/diff/draw.ts';
 import type { Content } from '../../../shared/web/html.ts';
 import { drawBlocks, drawCardText } from '../../../shared/web/markdown.ts';
 import type { Change } from '../../../shared/wire/review.ts';
+import { addressOf } from '../common/api.ts';
 import { reviewTexts } from '../common/texts.ts';
 import type { Files } from '../source/files.ts';
 import { drawAwaited, drawBarOptions, drawOptions } from './decision.ts';
 import { drawFileList, drawFiles } from './files.ts';
-import { addressOf, drawCallout, drawFacts, placeOf, relativeTime, titleOf } from './parts.ts';
+import { drawCallout, drawFacts, placeOf, relativeTime, titleOf } from './parts.ts';
 
 export interface ChangeContent {
   /** The text of the change's own card, without its diff. */

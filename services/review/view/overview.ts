@@ -5,8 +5,9 @@ import { drawCounts } from '../../../shared/web/diff/draw.ts';
 import type { Content } from '../../../shared/web/html.ts';
 import { drawInlineMarkdown } from '../../../shared/web/markdown.ts';
 import type { Overview } from '../../../shared/wire/review.ts';
+import { addressOf } from '../common/api.ts';
 import { reviewTexts } from '../common/texts.ts';
-import { addressOf, drawFacts, placeOf, relativeTime, titleOf } from './parts.ts';
+import { drawFacts, placeOf, relativeTime, titleOf } from './parts.ts';
 
 const drawGroup = (key: string, heading: string, content: Content) =>
   html`<section class="group" data-key="${key}"><h2>${heading}</h2>${content}</section>`;

@@ -32,7 +32,5 @@ export const placeOf = ({ workspace, machine }: { workspace: string; machine?: s
 export const drawFacts = (...facts: Content[]) =>
   html`<div class="meta">${facts.map((fact) => fact && html`<span>${fact}</span> `)}</div>`;
 
-export const addressOf = (change: string) => `?change=${encodeURIComponent(change)}`;
-
 export const drawCallout = (tone: 'good' | 'bad' | 'warn' | 'busy', content: Content, action?: Content) =>
   html`<div class="callout ${tone}"><div>${content}</div>${action}</div>`;

@@ -1,5 +1,7 @@
 // What the review page's port gives to whoever is not signed in, or not allowed: nothing.
 import { createHash, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { OWNER } from '../../support/fakes/telegram.ts';
 import { ORIGIN, PREFIX, startReview } from './rig.ts';
@@ -90,6 +92,15 @@ it('gives an agent on the same machine nothing, whatever headers it sends', asyn
   rig.owner.say(task.prompt);
   expect(JSON.stringify(await task.event('ran'))).toContain('statuses 401 end');
   expect(await statusesOfAllCalls({ ...headers, ...bearer('made-up') })).toEqual([401]);
+});
+
+it('refuses a made-up token without waiting for the body, which could be large', async () => {
+  const headers = { ...bearer('made-up'), 'Content-Type': 'application/json', 'Content-Length': 1_000_000 };
+  const sending = request(`http://127.0.0.1:${rig.port}/api/comment`, { method: 'POST', headers });
+  sending.on('error', () => {}).write('{');
+  const [response] = await once(sending, 'response');
+  sending.destroy();
+  expect(response.statusCode).toBe(401);
 });
 
 it('refuses requests that are malformed or too large, and says why', async () => {

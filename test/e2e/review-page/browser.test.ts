@@ -263,6 +263,36 @@ describe.runIf(hasTools('chromium'))('in Chromium', { timeout: 180_000 }, () => 
     await sees('Recent changes');
   });
 
+  it('keeps one draft across two tabs, and never lets a new line of a command pass for a wrapped one', async () => {
+    await start();
+    const evidence = await rig.turn('Raise the tax', { 'src/prices.ts': TWELVE_FILES['src/prices.ts'] });
+    const older = await open(evidence);
+    await older.button('Comment').waitFor();
+    const newer = await open(evidence);
+    await newer.comment('src/prices.ts', 'vat = 0.11', 'Why 11%?');
+    await older.page.bringToFront();
+    await older.button('Send 1 comment').waitFor();
+    await older.file('src/prices.ts').getByRole('checkbox').tap();
+    await (await open(evidence)).button('Send 1 comment').waitFor();
+
+    const command = `npm test # ${'and so on '.repeat(12)}${' '.repeat(90)}to the end\ntouch second`;
+    rig.owner.say(rig.agent.script([{ ask: shell(command) }]).prompt);
+    await rig.owner.card('touch second');
+    await older.page.bringToFront();
+    await older.page.getByRole('link', { name: 'Overview' }).tap();
+    await older.page.getByRole('link', { name: 'npm test' }).tap();
+    const shown = await older.page.locator('.request pre').evaluate((pre) => {
+      const lefts = [...pre.children].flatMap((line) => {
+        const range = new Range();
+        range.selectNodeContents(line);
+        return [...range.getClientRects()].map(({ left }) => left);
+      });
+      const atEdge = lefts.filter((left) => left === lefts[0]).length;
+      return { atEdge, wraps: lefts.length > 3, ligatures: getComputedStyle(pre).fontVariantLigatures };
+    });
+    expect(shown).toEqual({ atEdge: 2, wraps: true, ligatures: 'none' });
+  });
+
   it('merges a fork from its card', async () => {
     await start();
     const command = commandFor({ 'docs/fees.md': 'Fees are 2%.\n' }, rig.home.base);
