@@ -79,6 +79,15 @@ it('keeps the code out of prompts, the database, the audit log and every file, e
   expect(cards.map(({ detail }) => JSON.parse(detail).sha256)).toEqual([undefined, undefined, undefined]);
 });
 
+it('takes an answer that is sent again for no guess at the next card', async () => {
+  const task = await send({ ask: shell('npm run first') }, { ask: shell('npm run second') });
+  const [[firstAnswer]] = repliesIn((await user.card('npm run first')).text);
+  await user.say(firstAnswer);
+  const [[secondAnswer]] = repliesIn((await user.card('npm run second')).text);
+  for (const words of [...Array(6).fill(firstAnswer), secondAnswer]) fake.say(words);
+  expect((await task.event('outcome', 1)).outcome).toBe('allow_once');
+});
+
 it('closes the route for a session after five wrong codes, says so once, and opens it for the next', async () => {
   const { task, code } = await openCard('npm run four');
   for (const words of [...Array(7).fill('ok 0000'), `ok ${code}`]) fake.say(words);

@@ -12,7 +12,7 @@ import { optionsAt } from './draw.ts';
 import type { Option } from './kind.ts';
 import { hashCode } from './signing.ts';
 import type { ChoiceRow, Delivery } from './store.ts';
-import { findChoice, openDeliveriesIn, recordWrongCode, wasCodeGiven, wrongCodeCount } from './store.ts';
+import { findChoice, openDeliveriesIn, recordWrongCode, wasCodeGivenTo, wrongCodeCount } from './store.ts';
 import { choiceTexts } from './texts.ts';
 
 const MAX_WRONG_CODES = 5;
@@ -78,13 +78,18 @@ export function decideByCode(gw: Gateway, message: Incoming) {
   if (!answerWord || !code || capabilitiesOf(gw, message.channel).buttons) return false;
   const texts = choiceTexts[gw.language];
   const sendersCards = openCardsOfSender(gw, message);
+  const codeHash = hashCode(gw, code);
+  const isOldCode = () =>
+    !sendersCards.some(({ delivery }) => delivery.code === codeHash) && wasCodeGivenTo(gw, message, codeHash);
   // With no card to answer, "no idea" and "ok done" are only words.
-  if (!sendersCards.length && PLAIN_WORD.test(code) && !wasCodeGiven(gw, hashCode(gw, code))) return false;
+  if (!sendersCards.length && PLAIN_WORD.test(code) && !isOldCode()) return false;
   const answerableCards = sendersCards.filter((card) => wrongCodeCount(gw, guessScopeOf(card)) < MAX_WRONG_CODES);
-  const card = answerableCards.find(({ delivery }) => delivery.code === hashCode(gw, code));
+  const card = answerableCards.find(({ delivery }) => delivery.code === codeHash);
 
   if (message.forwardedFrom || message.edited) notify(gw, message, texts.codeNotTyped);
   else if (!sendersCards.length) notify(gw, message, texts.noOpenCard);
+  // An answer that is sent twice is no guess, so it must not bring its sender closer to the limit.
+  else if (isOldCode()) notify(gw, message, texts.refusals.spent);
   else if (!answerableCards.length) audit(gw, 'code.ignored', { actor: authorOf(message) });
   else if (!card) refuseWrongCode(gw, message, answerableCards);
   else {

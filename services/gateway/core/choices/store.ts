@@ -110,8 +110,9 @@ export function saveCardMessage(gw: Gateway, cardId: string, messageId: string |
   sqlOf(gw).update('deliveries', { id: cardId }, { message: messageId });
 }
 
-export const wasCodeGiven = (gw: Gateway, codeHash: string) =>
-  sqlOf(gw).exists`SELECT 1 FROM deliveries WHERE code = ${codeHash}`;
+export const wasCodeGivenTo = (gw: Gateway, { channel, sender }: Incoming, codeHash: string) =>
+  sqlOf(gw)
+    .exists`SELECT 1 FROM deliveries WHERE code = ${codeHash} AND channel = ${channel} AND recipient = ${sender.id}`;
 
 export const wrongCodeCount = (gw: Gateway, scope: string) =>
   sqlOf(gw).count`SELECT count FROM wrongCodes WHERE scope = ${scope}`;
