@@ -52,7 +52,6 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
       : reply;
   };
   const stopController = new AbortController();
-  let ordersInFlight = 0;
   let lastWorkAt = 0;
   let publishedMenuJson = '';
 
@@ -77,12 +76,10 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     peer: name,
     capabilities: channel.capabilities,
     onOrder(order, id) {
-      ordersInFlight++;
       return prefixer
         .inOrder(order)
         .then((shownOrder) => orders.carryOut(shownOrder, id))
         .finally(() => {
-          ordersInFlight--;
           lastWorkAt = Date.now();
         });
     },
@@ -117,7 +114,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
 
   /**
    * Stops the channel. First it keeps delivering orders for a moment, because a gateway that is shutting down sends
-   * last notices to chats.
+   * last notices to chats. It also waits for a gateway that is restarting, which would otherwise repeat a sent message.
    */
   return async function stop() {
     stopController.abort();
@@ -125,7 +122,7 @@ export function runChannel({ name, home, log, config, fail }: ChannelHost, chann
     lastWorkAt = Date.now();
     const drainDeadline = lastWorkAt + MAX_DRAIN_MS;
     const isBusy = () =>
-      ordersInFlight ||
+      gatewayLink.hasUnsettledOrders() ||
       previews.isBusy() ||
       gatewayLink.isAwaitingReply() ||
       Date.now() - lastWorkAt < IDLE_BEFORE_EXIT_MS;

@@ -45,6 +45,8 @@ export interface Link<PeerRole extends Role> {
    * causes arrive before its reply.
    */
   isAwaitingReply(): boolean;
+  /** Whether an order is in progress, or has a result that the gateway has not yet acknowledged. */
+  hasUnsettledOrders(): boolean;
   /** Resolves when the gateway disconnects, or at once if it is not connected. */
   gone(): Promise<void>;
   close(): void;
@@ -123,6 +125,7 @@ export function openLink<PeerRole extends Role>(options: LinkOptions<PeerRole>):
       sendIfWelcome(packFrame({ type: 'signal', signal }));
     },
     isAwaitingReply: () => isHelloAccepted && (!requests.isEmpty() || uploads.isBusy()),
+    hasUnsettledOrders: () => activeAttempts.size > 0,
     async gone() {
       if (isHelloAccepted) await new Promise<void>((resolve) => disconnectWaiters.push(resolve));
     },
