@@ -1,4 +1,4 @@
-// The order in which a link's requests reach the gateway, when some of them carry blobs.
+// The order in which a link's requests reach the gateway, when some of them carry blobs or the gateway restarts.
 import { randomBytes } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -75,3 +75,25 @@ it.each([0, 1, 2 ** 17, 2 ** 17 + 1, 2 ** 18])(
     expect((await (await link.blobs.open(blob)).bytes()).equals(content)).toBe(true);
   },
 );
+
+it('counts an order as unsettled until a gateway has its result, even while none is connected', async () => {
+  link.close();
+  let isDone = false;
+  async function onOrder() {
+    gateway.close();
+    await link.gone();
+    isDone = true;
+    return { type: 'done' };
+  }
+  await new Promise((onWelcome) => {
+    link = openLink({ home, log: console, peer: 'agent-runner', onOrder, onWelcome });
+  });
+  const { facts: earlierFacts } = gateway;
+  const settled = gateway.order({ type: 'session.close', session: 's' });
+  await until('the order to be carried out', () => isDone);
+  expect(link.hasUnsettledOrders()).toBe(true);
+
+  gateway = await playGateway(home, 'agent-runner', until, (fact) => earlierFacts.push(fact) && {});
+  expect(await settled).toEqual({ type: 'done' });
+  await until('the acknowledgement', () => !link.hasUnsettledOrders());
+});
