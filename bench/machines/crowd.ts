@@ -6,14 +6,12 @@ import { type EventName, shell } from '../../test/support/fakes/agent.ts';
 import { now } from '../../test/support/until.ts';
 import { settle, USUAL } from '../support/bridge.ts';
 import { above, type Figure, percentile, repeat } from '../support/figure.ts';
-import { ROUND_TRIP_MS } from '../support/floors.ts';
+import { STEP_MARGIN_MS, trips } from '../support/floors.ts';
 import { mark, prose } from '../support/inputs.ts';
 import { isCardFor } from '../support/steps.ts';
 import type { JoinedMachine, Rig } from './rig.ts';
 
 const ROUNDS = 4;
-/** Any closer, and a message would wait at Telegram for the next poll, which no bridge can help. */
-const GAP_MS = ROUND_TRIP_MS + 10;
 const MARGIN_MS = 25;
 
 async function round({ bridge, chat }: Rig, slugs: string[], gapMs: number) {
@@ -75,8 +73,10 @@ export async function* crowd(rig: Rig, machines: JoinedMachine[], floor: Require
       yield above(`${name}: ${step}, p95`, percentile(times, 0.95), floor, margin);
     }
   }
+  // Any closer, and a message would wait at Telegram for the next poll, which no bridge can help.
+  const pollGapMs = (await trips(2)).value + STEP_MARGIN_MS;
   // The first round starts the agents.
-  await round(rig, slugs, GAP_MS);
-  yield* measure(`${machines.length} runners, ${slugs.length} tasks at once`, GAP_MS, MARGIN_MS);
+  await round(rig, slugs, pollGapMs);
+  yield* measure(`${machines.length} runners, ${slugs.length} tasks at once`, pollGapMs, MARGIN_MS);
   yield* measure('The same, all in one instant', 0);
 }
