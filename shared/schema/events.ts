@@ -116,6 +116,8 @@ export const AUDIT_EVENTS = {
   /** `wholeCommand` holds the full command if it was allowed without a card and `name` has only a shortened form. */
   'request.allowed': { ...requestFields, by: DecisionBasis, trust: optionalTextField, wholeCommand: optionalTextField },
   'request.rejected': { ...requestFields, by: DecisionBasis },
+  /** An allow never reached its joined machine, and was withdrawn because its grant had ended by then. */
+  'request.takenBack': { request: textField },
   /** A grant was made. `trust` is the grant's id. */
   'trust.opened': {
     trust: textField,

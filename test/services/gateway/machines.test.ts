@@ -419,7 +419,7 @@ describe('a machine that goes silent', () => {
     [false, ['decide']],
     [true, ['cancel']],
   ])('gets an allow from a grant only if no /lock came meanwhile (%s)', (isLocked, expectedOrders) => {
-    const { join, write, say } = start();
+    const { join, write, say, ordersOf } = start();
     const laptop = join('laptop', ['shop']);
     say('control-1', { type: 'trust', workspace: 'shop', minutes: 60, bypass: false });
     const { run } = laptop.begin('build');
@@ -427,6 +427,9 @@ describe('a machine that goes silent', () => {
     laptop.say({ type: 'permission', run, id: 'r', request: command('npm test', 'ordinary') });
     if (isLocked) write('/lock');
     expect(typesOf(laptop.wake())).toEqual(expectedOrders);
+    laptop.say({ type: 'run.ended', run, outcome: isLocked ? 'cancelled' : 'done', answer: { text: '' } });
+    const retryCards = ordersOf('send').filter(({ buttons }) => buttons?.[0].label === 'Retry');
+    expect(retryCards.map(({ text }) => text)).toEqual(isLocked ? [expect.stringContaining('a grant that ended')] : []);
   });
 });
 

@@ -3,14 +3,23 @@
 import { sha256 } from '../../../shared/base/ids.ts';
 import type { AgentEvent } from '../../support/fakes/agent.ts';
 import { attemptIn, type Complain, groupBy, type Post, type Row, type Story } from '../record.ts';
-import { ATTEMPT_RULES, endOf } from './attempts.ts';
+import { ATTEMPT_RULES, endOf, isAllowWithoutCard } from './attempts.ts';
 import { judgeBudget } from './budget.ts';
 import { judgeRights } from './rights.ts';
 import { judgeReversals } from './undo.ts';
 
+/** Whether a grant's allow was still on its way to a joined machine when the lead ended a grant. It must not arrive. */
+function lostItsGrant(rows: Row[], audit: Row[]) {
+  const takenBack = rows.find(({ event }) => event === 'request.takenBack');
+  const allowed = rows.find((row) => isAllowWithoutCard(row) && row.detail.request === takenBack?.detail.request);
+  if (!takenBack || !allowed || !rows.some(({ detail }) => detail.machine)) return false;
+  const endsGrants = ({ event }: Row) => event === 'config.applied' || event === 'trust.closed';
+  return audit.some((row) => endsGrants(row) && allowed.id < row.id && row.id < takenBack.id);
+}
+
 /**
- * Only the death of its own runner or agent may cost a turn, and each costs a workspace at most one. budget.ts judges
- * the turns that were parked.
+ * Only the death of its own runner or agent may cost a turn, and each costs a workspace at most one. So may the loss of
+ * its grant. budget.ts judges the turns that were parked.
  */
 function judgeInterruptions({ faults }: Story, audit: Row[], rowsOf: (run: string) => Row[], complain: Complain) {
   const isStart = ({ event }: Row) => event === 'run.started';
@@ -21,7 +30,7 @@ function judgeInterruptions({ faults }: Story, audit: Row[], rowsOf: (run: strin
     let since = 0;
     for (const { run, at } of starts.filter(({ detail }) => detail.workspace === workspace)) {
       const end = endOf(rowsOf(run));
-      if (end && !['done', 'parked'].includes(end.detail.state)) {
+      if (end && !['done', 'parked'].includes(end.detail.state) && !lostItsGrant(rowsOf(run), audit)) {
         while ((kills.at(-1)?.at ?? Infinity) < since) kills.pop();
         if ((kills.at(-1)?.at ?? Infinity) <= end.at) kills.pop();
         else complain('interrupted without cause', `run ${run} in ${workspace} (${end.detail.state})`);

@@ -91,9 +91,11 @@ function sendOutcomeToChat(gw: Gateway, run: Run, state: EndState, report: Reque
   else offerRetry(gw, run, texts.ended(state, problem));
 }
 
-export function finishRun(gw: Gateway, report: RequestOf<'run.ended'>) {
-  const run = findRun(gw, report.run);
+export function finishRun(gw: Gateway, runnersReport: RequestOf<'run.ended'>) {
+  const run = findRun(gw, runnersReport.run);
   if (run?.state !== 'running') return;
+  // If the gateway stopped the run for a reason of its own, it has stored that.
+  const report = { ...runnersReport, problem: runnersReport.problem ?? run.problem ?? undefined };
   const session = sessionById(gw, run.session);
   const state = endStateOf(run, report);
   const { info = {} } = report;

@@ -78,6 +78,7 @@ export const grantTexts = catalogue(
         grant.term === 'config' && 'It stays ended, though config.yaml still lists it.',
       ),
     alreadyEnded: 'That grant had already ended.',
+    allowTakenBack: 'Its request was allowed by a grant that ended while its machine could not be reached.',
     turnStopped:
       '🔒 This task was using a grant that is no longer in force, so its agent has to restart. `/retry` continues the task.',
 
@@ -162,6 +163,7 @@ export const grantTexts = catalogue(
         grant.term === 'config' && 'Izin ini tetap berakhir, walau masih tercantum di config.yaml.',
       ),
     alreadyEnded: 'Izin itu sudah berakhir sebelumnya.',
+    allowTakenBack: 'Permintaannya disetujui oleh izin yang berakhir saat mesinnya tidak terjangkau.',
     turnStopped:
       '🔒 Tugas ini memakai izin yang tidak berlaku lagi, jadi agennya harus dimulai ulang. `/retry` melanjutkan tugasnya.',
 
