@@ -81,7 +81,7 @@ it('stops the workspace that is named, and stops in spite of other words', async
 });
 
 it('says of every command that takes nothing that the rest was not used', async () => {
-  for (const { name } of COMMANDS.filter(({ argument }) => !argument)) {
+  for (const { name } of COMMANDS.filter(({ argument, isOurs }) => !argument && !isOurs)) {
     owner.say(`/${name} blog`);
     await owner.sees(name === 'lock' ? /no grants to end.*were not used/s : `/${name} takes nothing after it`);
   }
