@@ -9,7 +9,7 @@ import { prepare, ROOT } from '../../cli/fixture.ts';
 import { edit } from '../../support/fakes/agent.ts';
 
 const SHIPPED =
-  /^(dist\/[\w-]+\.(cjs|sh)|dist\/bundles\/[\w.-]+\.js(\.map)?|presets\/[\w/.-]+\.(yaml|json|toml)|ecosystem(\.config\.cjs)?|dist\/NOTICES\.txt|docs\/[\w/-]+\.(md|png)|package\.json|README\.md|LICENSE)$/;
+  /^(dist\/[\w-]+\.(cjs|sh|json)|dist\/bundles\/[\w.-]+\.js(\.map)?|presets\/[\w/.-]+\.(yaml|json|toml)|ecosystem(\.config\.cjs)?|dist\/NOTICES\.txt|docs\/[\w/-]+\.(md|png)|package\.json|README\.md|LICENSE)$/;
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'caraka-package-')));
 const prebuilds = join(base, 'prebuilds');
