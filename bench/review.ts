@@ -81,15 +81,18 @@ export default async function* benchReview(): AsyncIterable<Figure> {
     const rig = await startReview({ workspaces: [{ slug: 'shop', files: before }] });
     try {
       using link = await startSlowLink(rig.port, LINK);
-      const evidence = await rig.turn('Rename things', edits);
-      await rig.settled();
-      const address = () => rig.tg.openApp(evidence).replace(ORIGIN, link.origin);
-      const times = await repeat(VISITS, () => visit(browser, address(), (_, ms) => ms));
+      // Each visit opens a new turn, because the runner keeps what it has read once.
+      async function addressOfNewTurn(index: number) {
+        const evidence = await rig.turn(`Rename things ${index}`, index % 2 ? before : edits);
+        await rig.settled();
+        return rig.tg.openApp(evidence).replace(ORIGIN, link.origin);
+      }
+      const times = await repeat(VISITS, async (index) => visit(browser, await addressOfNewTurn(index), (_, ms) => ms));
       const firstDiff = { unit: 'ms', beside, target: FIRST_DIFF_MS };
       yield { name: `Review, ${name}: first diff, after a start`, value: times[0], ...firstDiff };
       yield { name: `Review, ${name}: first diff`, value: median(times), ...firstDiff };
 
-      const frames = await visit(browser, address(), (page) => page.evaluate(scroll, SCROLL));
+      const frames = await visit(browser, await addressOfNewTurn(VISITS), (page) => page.evaluate(scroll, SCROLL));
       const frameMs = percentile(
         frames.map(({ ms }) => ms),
         0.95,
