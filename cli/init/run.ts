@@ -115,5 +115,5 @@ export async function runInit({ home, language: defaultLanguage }: Context, flag
   } catch (error) {
     endUnfinishedSetup(error, { language, isInteractive, isSaved });
   }
-  if (isSaved && servicesToRestart.length) await restart({ home, language }, servicesToRestart);
+  if (servicesToRestart.length) await restart({ home, language }, servicesToRestart);
 }

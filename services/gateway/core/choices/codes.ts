@@ -70,7 +70,7 @@ export function withoutCodes(gw: Gateway, message: Incoming): Incoming {
 }
 
 /**
- * Decides a choice from a typed answer such as `ok AB2C`. Returns true if the message has that form, even with a wrong
+ * Decides a choice from a typed answer such as `ok AB2C`. Returns true if the message is meant as one, even with a wrong
  * code. The caller must then keep the message from the agent.
  */
 export function decideByCode(gw: Gateway, message: Incoming) {
